@@ -8,6 +8,7 @@ from flint import arb
 from verify.numeric import balls
 
 DIGITS = 40
+UNKNOWN = "unknown"  # a ball so wide that it gives neither a sign nor a size
 
 
 def _decimal(x: Fraction | None, rounding: str, digits: int) -> str | None:
@@ -41,4 +42,12 @@ def approximately(x: balls.Number, digits: int = DIGITS) -> str:
     """For reading only: exact if it is a short rational, else to so many digits."""
     if not isinstance(x, arb) and x.height_bits() < 64:
         return str(x)
-    return str(arb(x).str(digits, radius=False)) if balls.is_defined(x) else "undefined"
+    if not balls.is_defined(x):
+        return "undefined"
+    written = str(arb(x).str(digits, radius=False))
+    if not written.startswith(("0e", "[")):  # Arb's two ways to say that it has no digit
+        return written
+    if x > 0 or x < 0:
+        exponent = abs(arb(x)).log() / arb(10).log()
+        return f"{'-' * (x < 0)}10^({exponent.str(digits, radius=False)})"
+    return written if written.startswith("0e-") else UNKNOWN

@@ -14,7 +14,7 @@ from verify.derive.certificate import Derivation
 from verify.derive.checker import Fact
 from verify.families.instance import Picture
 from verify.finding.concrete import Concrete, size
-from verify.finding.numbers import approximately, exactly
+from verify.finding.numbers import UNKNOWN, approximately, exactly
 from verify.finding.stored import Data, plain
 from verify.library.registry import LEMMAS
 from verify.numeric import balls
@@ -187,9 +187,13 @@ def _drawn(picture: Picture, witness: Witness) -> Data:
 
 
 def instance(claim: Claim, witness: Witness, drawn: bool = True) -> Data:
-    made, ev, picture = witness.instance, witness.evaluator(), None
-    with balls.precision(PRECISIONS[1]):
-        left, bound = (approximately(ev(t).values[0]) for t in (claim.left, claim.bound))
+    made, picture = witness.instance, None
+    for bits in PRECISIONS[1:]:
+        with balls.precision(bits):
+            ev = witness.evaluator()
+            left, bound = (approximately(ev(t).values[0]) for t in (claim.left, claim.bound))
+        if UNKNOWN not in (left, bound):
+            break
     with suppress(TooLarge):
         picture = _drawn(made.picture, witness) if drawn and made.picture else None
     values = exact_values(claim, witness)

@@ -1,23 +1,72 @@
 """Numbers for the reader. The end of a bracket is still rounded away from the truth."""
 
 import re
-from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context, Decimal
-from typing import Any
+from decimal import (
+    MAX_EMAX,
+    MAX_PREC,
+    MIN_EMIN,
+    ROUND_CEILING,
+    ROUND_FLOOR,
+    ROUND_HALF_EVEN,
+    Context,
+    Decimal,
+)
+from typing import Any, NamedTuple
 
 from markupsafe import Markup, escape
 
+LONGEST_EXPONENT = 12  # digits; a longer one is itself rounded
 _NEAR = Decimal("0.001")
-_EXACT = Context(prec=200)
-_LONG = re.compile(r"-?\d+(\.\d+)?(e[-+]?\d+)?(/\d+)?")
+_FINE = Context(200, Emin=MIN_EMIN, Emax=MAX_EMAX)
+_EXACT = Context(MAX_PREC, Emin=MIN_EMIN, Emax=MAX_EMAX)
+_NUMBER = re.compile(r"(-?\d+(?:\.\d+)?)(?:e([-+]?\d+))?(?:/(\d+))?")
+
+
+class _Scientific(NamedTuple):
+    """mantissa × 10^exponent, where the mantissa is 0 or has one digit before its point.
+
+    A Decimal's own exponent stops at 10^18, which exp(-x^2) passes at x = 10^10.
+    """
+
+    mantissa: Decimal
+    exponent: Decimal
+
+    @classmethod
+    def of(cls, x: Decimal, exponent: Decimal | int = 0) -> "_Scientific":
+        if not x:
+            return cls(Decimal(0), Decimal(0))
+        mantissa = _EXACT.scaleb(x, -x.adjusted()).normalize(_EXACT)
+        return cls(mantissa, _EXACT.add(exponent, x.adjusted()))
+
+    def rounded(self, digits: int, rounding: str = ROUND_HALF_EVEN) -> "_Scientific":
+        return self.of(Context(digits, rounding).plus(self.mantissa), self.exponent)
+
+    @property
+    def order(self) -> tuple[Decimal, ...]:
+        """A key that sorts as the numbers do."""
+        sign = self.mantissa.compare(0)
+        return sign, _EXACT.multiply(sign, self.exponent), self.mantissa
+
+    def __str__(self) -> str:
+        if -5 < self.exponent < 7:
+            return f"{_EXACT.scaleb(self.mantissa, self.exponent):f}"
+        return f"{self.mantissa}e{self.exponent}"
+
+
+def _read(written: str) -> _Scientific | None:
+    """A decimal or a fraction as a number. Anything else, such as a closed form, is None."""
+    if not (found := _NUMBER.fullmatch(written)):
+        return None
+    value = _FINE.divide(Decimal(found[1]), Decimal(found[3] or 1))
+    return _Scientific.of(value, Decimal(found[2] or 0))
 
 
 def _short(x: Decimal, rounding: str, digits: int) -> str:
-    x = Context(digits, rounding).normalize(x)
-    return format(x, "f" if -5 < x.adjusted() < 7 else "e").replace("e+", "e")
+    return str(_Scientific.of(x).rounded(digits, rounding))
 
 
 def _end(value: str, outward: str, inward: str) -> str:
-    gap = _EXACT.subtract(Decimal(value), 1)
+    gap = _FINE.subtract(Decimal(value), 1)
     if 0 < gap < _NEAR:
         return "1 + " + _short(gap, outward, 1)
     if -_NEAR < gap < 0:
@@ -41,15 +90,8 @@ def upper(value: str) -> str:
     return _end(value, ROUND_CEILING, ROUND_FLOOR)
 
 
-def value_of(written: str) -> Decimal | None:
-    """A decimal or a fraction as a number. Anything else, such as a closed form, is None."""
-    top, _, bottom = written.partition("/")
-    return _EXACT.divide(Decimal(top), Decimal(bottom or 1)) if _LONG.fullmatch(written) else None
-
-
-def _rounded(written: str, digits: int) -> str:
-    exact = value_of(written)
-    return written if exact is None else _short(exact, ROUND_HALF_EVEN, digits)
+def _marked(x: _Scientific, digits: int) -> str:
+    return "≈" * (x.rounded(digits) != x) + str(x.rounded(digits))
 
 
 def about(value: Any, digits: int = 6) -> str:
@@ -57,24 +99,26 @@ def about(value: Any, digits: int = 6) -> str:
     if isinstance(value, list):
         return f"({', '.join(about(entry, digits) for entry in value)})"
     written = str(value)
-    if not _LONG.fullmatch(written) or re.fullmatch(r"[-/\d]{1,10}", written):
+    if (x := _read(written)) is None or re.fullmatch(r"[-/\d]{1,10}", written):
         return written
-    short = _rounded(written, digits)
-    return "≈" * (Decimal(short) != value_of(written) and isinstance(value, str)) + short
+    if x.exponent.adjusted() >= LONGEST_EXPONENT:
+        return f"≈{'-' * (x.mantissa < 0)}10^({_short(x.exponent, ROUND_HALF_EVEN, digits)})"
+    return _marked(x, digits) if isinstance(value, str) else str(x.rounded(digits))
 
 
 def below(left: str, bound: str, digits: int = 30) -> bool:
     """Whether the first number is plainly the smaller, for all that both may be rounded."""
-    a, b = (value_of(_rounded(side, digits)) for side in (left, bound))
-    return a is not None and b is not None and a < b
+    a, b = _read(left), _read(bound)
+    return a is not None and b is not None and a.rounded(digits).order < b.rounded(digits).order
 
 
 def sides(left: str, bound: str) -> tuple[str, str]:
     """The two sides of an inequality, to as many digits as tell them apart."""
+    a, b = _read(left), _read(bound)
     for digits in range(6, 41):
-        shown = _rounded(left, digits), _rounded(bound, digits)
-        if shown[0] != shown[1]:
-            return about(left, digits), about(bound, digits)
+        if a and b and a.rounded(digits) != b.rounded(digits):
+            shown = about(left, digits), about(bound, digits)
+            return shown if shown[0] != shown[1] else (_marked(a, digits), _marked(b, digits))
     return about(left), about(bound)
 
 
