@@ -18,7 +18,7 @@ from hypothesis import strategies
 from scipy.optimize import differential_evolution
 
 from benchmarks.formulas import expression
-from verify.certify.witness import Witness, read
+from verify.kernel.witness import Witness, read
 
 with warnings.catch_warnings(action="ignore"):  # that it cannot plot
     import cma

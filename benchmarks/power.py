@@ -13,10 +13,10 @@ from typing import NamedTuple
 from benchmarks.optimisers import PEERS, Objective
 from benchmarks.table import hardware, head, row
 from theorems.davis_drusvyatskiy.contraction import contraction, finite_sets
-from verify.families import generic
 from verify.options import Options
-from verify.own.lines import claim_from_text
-from verify.pipeline import audit
+from verify.run.pipeline import audit
+from verify.search import generic
+from verify.text.claims import claim_from_text
 
 CUTS = ("1e-6", "1e-12", "1e-20", "1e-30")
 SIDES = ("ours", *PEERS)

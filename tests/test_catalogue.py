@@ -1,8 +1,8 @@
 import pytest
 
 from verify import BadInput
-from verify.catalogue import built_in, improved, one, select, sources
-from verify.source import labels
+from verify.results.source import labels
+from verify.run.catalogue import built_in, improved, one, select, sources
 
 
 def ids(*selectors):

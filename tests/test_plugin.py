@@ -1,6 +1,6 @@
 import pytest
 
-from verify.catalogue import built_in
+from verify.run.catalogue import built_in
 from verify.run.recognise import holds_claims
 
 
@@ -21,7 +21,7 @@ def test_the_catalogue_is_collected_from_anywhere(pytester):
 
 def test_a_repo_without_claims_does_not_load_the_engine(pytester):
     pytester.makefile(".toml", settings="[claims]\nissuer = 'me'")
-    pytester.makepyfile("import sys\ndef test_it(): assert 'verify.claim' not in sys.modules")
+    pytester.makepyfile("import sys\ndef test_it(): assert 'verify.terms.claim' not in sys.modules")
     pytester.runpytest_subprocess().assert_outcomes(passed=1)
 
 

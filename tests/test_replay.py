@@ -6,14 +6,14 @@ import pytest
 
 from theorems.davis_drusvyatskiy import attouch
 from verify import Options
-from verify.derive.derive import Argument
 from verify.errors import BadInput
-from verify.finding.digest import sealed
-from verify.finding.record import record
-from verify.own import claim_from_text
-from verify.pipeline import audit
-from verify.replay import replay
-from verify.verdict import judge
+from verify.kernel.verdict import judge
+from verify.prove.derive import Argument
+from verify.results.digest import sealed
+from verify.results.record import record
+from verify.results.replay import replay
+from verify.run.pipeline import audit
+from verify.text.claims import claim_from_text
 
 GRADIENT = attouch.gradient  # it cites attouch.prox
 CURRENT = {claim.id: claim for claim in (GRADIENT, attouch.prox)}
@@ -49,7 +49,7 @@ def edited(found, path, value):
 def test_an_honest_finding_stands_with_no_search(claim, current, monkeypatch):
     found = finding(claim) | {"seconds": 99}
     monkeypatch.delattr("verify.search.evolve.Population.__init__")
-    monkeypatch.delattr("verify.derive.proof.Proof.__init__")
+    monkeypatch.delattr("verify.prove.proof.Proof.__init__")
     assert not complaints(found, current)
 
 

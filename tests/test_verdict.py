@@ -7,9 +7,9 @@ import pytest
 
 from theorems.davis_drusvyatskiy import lipschitz_prox as lemma
 from verify import Bregman, Claim, Fault, Options, audit, family, function, lam, szarek, variables
-from verify.derive.derive import derive
-from verify.families.instance import vouch
 from verify.library import registry
+from verify.numeric.instance import vouch
+from verify.prove.derive import derive
 
 x, y = variables("x y")
 f = function("f")

@@ -16,7 +16,7 @@ from verify.options import EFFORTS, Options
 from verify.run.recognise import holds_claims
 
 if TYPE_CHECKING:
-    from verify.catalogue import Entry
+    from verify.run.catalogue import Entry
     from verify.run.workers import Worker
 
 _WORKER: pytest.StashKey[Worker] = pytest.StashKey()
@@ -43,7 +43,7 @@ def pytest_unconfigure(config: pytest.Config) -> None:
 
 class ClaimFile(pytest.File):
     def collect(self) -> Iterator[ClaimTest]:
-        from verify.catalogue import entries
+        from verify.run.catalogue import entries
         from verify.run.origins import origin_of
 
         here = self.config.invocation_params.dir

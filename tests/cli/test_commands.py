@@ -30,7 +30,7 @@ def test_a_selector_alone_means_run(cli):
 
 
 def test_only_a_run_of_the_whole_catalogue_writes_the_findings(cli, monkeypatch):
-    from verify import catalogue
+    from verify.run import catalogue
 
     only = catalogue.select(["lipschitz_prox"])
     monkeypatch.setattr(catalogue, "built_in", lambda: only)

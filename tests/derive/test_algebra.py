@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from verify.derive.algebra import normal
-from verify.derive.defined import conditions
+from verify.kernel.algebra import normal
 from verify.terms.build import E, Sample, Sum, eq
+from verify.terms.defined import conditions
 
 
 def spliced(g):

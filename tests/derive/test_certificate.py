@@ -8,13 +8,13 @@ from random import Random
 import pytest
 
 from theorems.davis_drusvyatskiy.lipschitz_prox import lipschitz_prox
-from verify.claim import Claim
-from verify.derive.axioms import AXIOMS
-from verify.derive.certificate import check
-from verify.derive.checker import RULES, Rejected
-from verify.derive.derive import derive, lemma_sequents
+from verify.kernel.axioms import AXIOMS
+from verify.kernel.certificate import check
+from verify.kernel.checker import RULES, Rejected
+from verify.prove.derive import derive, lemma_sequents
 from verify.terms import store
 from verify.terms.build import E, variables
+from verify.terms.claim import Claim
 from verify.terms.term import variable
 
 x, c = variables("x c")

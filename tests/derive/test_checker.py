@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from verify import scalar
-from verify.derive.checker import Fact, Rejected, Sequent, Step, infer
 from verify.errors import BadInput
+from verify.kernel.checker import Fact, Rejected, Sequent, Step, infer
 from verify.terms.build import (
     E,
     Every,

@@ -11,10 +11,8 @@ from random import Random
 import pytest
 
 from verify import scalar
-from verify.claim import Claim
-from verify.derive.checker import RULES
-from verify.derive.defined import conditions
-from verify.derive.derive import derive
+from verify.kernel.checker import RULES
+from verify.prove.derive import derive
 from verify.terms.build import (
     E,
     Interval,
@@ -46,6 +44,8 @@ from verify.terms.build import (
     where,
     within,
 )
+from verify.terms.claim import Claim
+from verify.terms.defined import conditions
 from verify.terms.term import term, variable
 
 x, y, z = variables("x y z")

@@ -1,5 +1,5 @@
 from verify import Claim, variables
-from verify.derive.derive import derive
+from verify.prove.derive import derive
 
 r, s, e, w = variables("r s e w")
 

@@ -10,7 +10,7 @@ from scipy import optimize
 
 from theorems.davis_drusvyatskiy import attouch, contraction, lipschitz_prox, mcdiarmid, stability
 from verify import GEOMETRIES, Bregman, cut, variable, vec
-from verify.certify.witness import requirements, truth
+from verify.kernel.witness import requirements, truth
 from verify.numeric.certain import Certain
 from verify.numeric.rough import Rough
 from verify.terms.build import repeat

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from verify.catalogue import built_in
-from verify.certify.witness import truth
+from verify.kernel.witness import truth
 from verify.numeric.evaluate import Evaluator
 from verify.numeric.rough import Rough
+from verify.run.catalogue import built_in
 
 DRAWS = 40
 # One claim for each family: the one with the most hypotheses.

@@ -8,7 +8,7 @@ import pytest
 from tests.families.test_against_references import Drawn, exact
 from theorems.davis_drusvyatskiy import composite, envelope, polynomial_growth, regression
 from verify import dot, lam, maximum, minimum, variable
-from verify.families.derivatives import directional
+from verify.kernel.derivatives import directional
 from verify.numeric.evaluate import Evaluator
 from verify.numeric.rough import Rough
 from verify.terms.term import term

@@ -3,7 +3,7 @@
 import pytest
 
 from verify import Claim, Pr, event_of, function, unless, variable, variables
-from verify.derive.derive import derive
+from verify.prove.derive import derive
 
 z, P, X, Y = variable("z", "point"), variable("P", "law point"), function("X"), function("Y")
 a, b = variables("a b")

@@ -7,7 +7,7 @@ from itertools import product
 import pytest
 from flint import arb, ctx, fmpq
 
-from verify.certify.witness import lower_end
+from verify.kernel.witness import lower_end
 from verify.numeric import balls
 from verify.numeric.arrays import TooLarge
 from verify.numeric.certain import Certain

@@ -5,8 +5,8 @@ import mpmath
 import pytest
 
 from verify import BadInput, check
-from verify.finding.digest import sealed
-from verify.replay import replay
+from verify.results.digest import sealed
+from verify.results.replay import replay
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,9 @@ import mpmath
 import numpy as np
 import pytest
 
-from verify import BadInput, check, pipeline
-from verify.replay import replay
+from verify import BadInput, check
+from verify.results.replay import replay
+from verify.run import pipeline
 
 FALSE = Path(__file__).with_name("false.txt").read_text().splitlines()[1:]
 

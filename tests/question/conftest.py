@@ -3,8 +3,8 @@ from functools import cache
 import pytest
 
 from verify import Claim, Options
-from verify.families.instance import Family
-from verify.pipeline import audit
+from verify.numeric.instance import Family
+from verify.run.pipeline import audit
 
 
 @cache

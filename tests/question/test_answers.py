@@ -9,17 +9,17 @@ import pytest
 
 from theorems.davis_drusvyatskiy import attouch, contraction, lipschitz_prox, mcdiarmid, stability
 from verify import Claim, Options, family
-from verify.certify.witness import Witness
-from verify.derive.derive import derive
-from verify.families.instance import Family, vouch
-from verify.finding.forms import closed_form
-from verify.own import claim_from_text
-from verify.question import answers, needed
-from verify.question.ledger import ledger
+from verify.explain import answers, needed
+from verify.explain.ledger import ledger
+from verify.kernel.verdict import judge
+from verify.kernel.witness import Witness
+from verify.numeric.instance import Family, vouch
+from verify.prove.derive import derive
+from verify.results.forms import closed_form
 from verify.terms.build import E, Interval, Law, Pr, Sup, exp, holds, log, pi, sqrt, variables
 from verify.terms.printing import text
 from verify.terms.term import variable
-from verify.verdict import judge
+from verify.text.claims import claim_from_text
 
 x, y, t = variables("x y t")
 

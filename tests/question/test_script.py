@@ -8,12 +8,12 @@ from fractions import Fraction as Q
 import pytest
 
 from theorems.davis_drusvyatskiy import attouch, contraction, mcdiarmid, stability
-from verify.certify.witness import Witness, read
-from verify.finding.numbers import approximately
+from verify.explain.paragraph import paragraph
+from verify.explain.script import script
+from verify.kernel.witness import Witness, read
 from verify.numeric import balls
 from verify.numeric.sequences import recursive
-from verify.question.paragraph import paragraph
-from verify.question.script import script
+from verify.results.numbers import approximately
 from verify.terms import build as b
 from verify.terms.sorts import UNARY
 from verify.terms.term import variable

@@ -4,8 +4,8 @@ from unicodedata import normalize
 
 import pytest
 
-from verify.catalogue import select
 from verify.report.mathml import math
+from verify.run.catalogue import select
 from verify.terms import printing
 from verify.terms.build import Pr, Sign, Sum, holds, node, norm
 from verify.terms.sorts import UNARY

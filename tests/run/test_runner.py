@@ -9,8 +9,8 @@ import psutil
 import pytest
 
 from verify import Options
-from verify.catalogue import select
 from verify.run import journal, publish
+from verify.run.catalogue import select
 from verify.run.runner import plan
 
 QUICK = "--effort", "quick"

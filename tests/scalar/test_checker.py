@@ -6,9 +6,9 @@ from random import Random
 
 import pytest
 
+from verify.kernel.closed.certificate import write
+from verify.kernel.closed.signs import ANY, NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE
 from verify.scalar import Rejected, check, prove
-from verify.scalar.checker.certificate import write
-from verify.scalar.checker.signs import ANY, NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE
 from verify.terms.build import ONE, ZERO, atan, cos, cosh, exp, floor, gamma, log, pi, sin, sqrt
 from verify.terms.term import term, variable
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import mpmath
 import pytest
 
+from verify.prove.closed.samples import Samples
 from verify.scalar import check, describe, prove
-from verify.scalar.search.samples import Samples
 from verify.terms.build import Sum, all_of, eq, exp, log, named, norm, pi, sqrt, where
 from verify.terms.term import term, variable
 from verify.text import read_statement
@@ -134,7 +134,7 @@ from verify import scalar, text
 claim, *conditions = sys.argv[1].split(" ; ")
 s, certificate = text.read_statement(claim, conditions), json.loads(sys.argv[2])
 scalar.check(s.parts[0], s.conditions, certificate)
-assert "verify.scalar.search" not in sys.modules
+assert "verify.prove.closed" not in sys.modules
 assert scalar.prove(s.parts[0], s.conditions) == certificate
 assert "z3" not in sys.modules
 """

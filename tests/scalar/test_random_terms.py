@@ -11,11 +11,11 @@ import pytest
 from flint import arb
 
 from verify import scalar
+from verify.kernel.closed import boxes
+from verify.kernel.closed.calculus import derivative, limit
+from verify.kernel.closed.region import BITS, Region
+from verify.kernel.closed.signs import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE
 from verify.numeric import balls
-from verify.scalar.checker import boxes
-from verify.scalar.checker.calculus import derivative, limit
-from verify.scalar.checker.region import BITS, Region
-from verify.scalar.checker.signs import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE
 from verify.terms.build import ZERO, node, pi
 from verify.terms.sorts import UNARY
 from verify.terms.term import term, variable

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from verify import report
-from verify.replay import replay
+from verify.results.replay import replay
 
 
 def test_results_of_format_1_replay_and_render():

@@ -16,13 +16,13 @@ from theorems.davis_drusvyatskiy import (
     stability_euclidean,
 )
 from verify import Family
-from verify.certify.witness import constraints
-from verify.derive.derive import derive
+from verify.kernel.verdict import ceiling, judge
+from verify.kernel.witness import constraints
 from verify.options import EFFORTS
+from verify.prove.derive import derive
 from verify.search.attack import attack
 from verify.search.evolve import Population
 from verify.search.score import Target
-from verify.verdict import ceiling, judge
 
 LOOSE = [stability.prox_error, stability.envelope_bias]
 SHARP = [

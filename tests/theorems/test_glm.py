@@ -15,12 +15,12 @@ from theorems.davis_drusvyatskiy import (
     symmetrisation,
 )
 from verify import E, Family, Finite, Law, eq, family, indicator, lam, variables, vec
-from verify.derive.derive import derive
+from verify.kernel.verdict import ceiling, judge
 from verify.numeric.rough import Rough
 from verify.options import EFFORTS
+from verify.prove.derive import derive
 from verify.search.attack import attack
 from verify.terms.build import repeat
-from verify.verdict import ceiling, judge
 
 CHANCES = [
     deviation.deviation,

@@ -8,12 +8,12 @@ import pytest
 
 from theorems.davis_drusvyatskiy import landscape, landscape_setting
 from verify import Pr, vec
-from verify.derive.derive import derive
+from verify.kernel.verdict import judge
 from verify.numeric.rough import Rough
 from verify.options import EFFORTS
+from verify.prove.derive import derive
 from verify.search.attack import attack
 from verify.terms.build import cut, repeat
-from verify.verdict import judge
 
 
 @pytest.mark.parametrize("claim", [landscape.improved, landscape.landscape], ids=lambda c: c.id)

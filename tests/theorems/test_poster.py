@@ -21,9 +21,9 @@ from theorems.foster_sekhari_sridharan import (
     soft_margin,
 )
 from verify import Options, audit, substitute
-from verify.derive.derive import derive
 from verify.numeric.evaluate import Evaluator
 from verify.numeric.rough import Rough
+from verify.prove.derive import derive
 from verify.terms.term import term
 
 QUICK = Options(effort="quick")

@@ -12,7 +12,7 @@ from theorems.davis_drusvyatskiy import (
     regression,
 )
 from verify import Options, audit, dot, sqrt
-from verify.derive.derive import derive
+from verify.prove.derive import derive
 
 QUICK = Options(effort="quick", seed=1)
 RATIOS = [

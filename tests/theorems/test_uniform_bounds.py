@@ -17,14 +17,14 @@ from theorems.davis_drusvyatskiy import (
     lipschitz_prox,
 )
 from verify import Options, Range, Reals, audit, exp, substitute, variable, variables, vec
-from verify.certify.witness import Witness, read
-from verify.derive.algebra import is_zero
-from verify.derive.checker import Rejected
-from verify.derive.derive import derive
-from verify.derive.proof import Proof
-from verify.library.nets import union
+from verify.kernel.algebra import is_zero
+from verify.kernel.checker import Rejected
+from verify.kernel.witness import Witness, read
+from verify.library.convex.nets import union
 from verify.library.scalars import always
 from verify.numeric.rough import Rough
+from verify.prove.derive import derive
+from verify.prove.proof import Proof
 
 QUICK = Options(effort="quick")
 TAILS = ("subgaussian", "bounded", "subexponential")

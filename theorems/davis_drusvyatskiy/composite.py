@@ -5,6 +5,7 @@ from dataclasses import replace
 from verify import *
 
 from .polynomial_growth import weight
+from .setting import Composition, Radial, polynomial_map
 
 model = Composition()
 f, c, J, q, ell = model.f, model.c, model.jacobian, model.q, model.ell

@@ -7,6 +7,14 @@ from typing import Any
 from verify import *
 
 from . import lipschitz_prox, mcdiarmid, stability
+from .setting import (
+    EnvelopeGradients,
+    Risk,
+    empirical_risk,
+    envelope_gradients,
+    linear_losses,
+    replaced_sample,
+)
 
 rho, rhobar, alpha, sigma, delta, rate, radius, s = variables(
     "rho rhobar alpha sigma delta lam t s"

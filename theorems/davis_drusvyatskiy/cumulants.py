@@ -5,6 +5,8 @@ from collections.abc import Callable
 
 from verify import *
 
+from .setting import Risk
+
 sigma, nu, most, rate = variables("sigma nu L_max lam")
 a, u, theta = variables("a u theta")
 z = variable("z", "point")

@@ -7,6 +7,7 @@ from verify import *
 
 from . import attouch, glm_values
 from .glm_values import G, model
+from .setting import RiskPair, graph_point, kinked_model, linear_losses
 
 rho, rhobar, t, rate, l, u = variables("rho rhobar t lam l u")
 S, m, (z, other) = variable("S", "sample point"), G.m, variables("z z'", "point")

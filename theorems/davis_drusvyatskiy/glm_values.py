@@ -5,6 +5,7 @@ from collections.abc import Callable
 from verify import *
 
 from . import contraction, deviation, linear_class
+from .setting import FeatureLoss, finite_model
 
 t, rate = variables("t lam")
 i, j, k, m = variables("i j k m", "int")

@@ -6,6 +6,7 @@ from verify import *
 
 from . import concentration
 from .concentration import Plane
+from .setting import Risk, RiskGraphs, empirical_risk, graph_points, linear_losses
 
 rho, rhobar, alpha, sigma, delta, reach = variables("rho rhobar alpha sigma delta r_max")
 a, b, t = variables("a b t")

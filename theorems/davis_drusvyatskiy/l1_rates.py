@@ -6,6 +6,7 @@ from . import concentration, l1_geometry, rates
 from .concentration import C, x, y
 from .l1_geometry import geometry, power, section
 from .rates import B, N, a, b, d, rho
+from .setting import Risk
 
 K = 14  # in place of ≲
 risk, net = Risk(geometry, rhobar=2 * rho), Net(geometry)

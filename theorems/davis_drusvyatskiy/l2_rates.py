@@ -5,6 +5,7 @@ from verify import *
 from . import concentration, rates
 from .concentration import C, Plane, S, y
 from .rates import B, d, rho
+from .setting import EnvelopeGradients, Risk, envelope_gradients
 
 K = 12  # in place of ≲
 risk, net = Risk(Plane, rhobar=2 * rho), Net(Plane)

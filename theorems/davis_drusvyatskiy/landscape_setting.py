@@ -5,6 +5,7 @@ from verify import *
 from . import glm_subgradients as corollary
 from . import regression
 from .regression import D, G, X, model, tau
+from .setting import FeatureLoss, RiskPair, line_with_outlier
 
 rho, rhobar, t, theta = variables("rho rhobar t theta")
 a, b = variables("x y", "vector")

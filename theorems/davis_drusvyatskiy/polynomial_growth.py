@@ -2,6 +2,8 @@
 
 from verify import *
 
+from .setting import Radial, degree
+
 x, y, u = variables("x y u", "vector")
 i, L = variable("i", "int"), variable("L")
 f, a = function("f"), function("a")

@@ -9,6 +9,7 @@ from typing import Any
 from verify import *
 
 from . import concentration, cumulants
+from .setting import Risk, empirical_risk, linear_losses
 
 rho, rhobar, sigma, B, gamma_, rate, radius = variables("rho rhobar sigma B gamma lam t")
 d, m, N = variables("d m N", "int")

@@ -4,6 +4,8 @@ from dataclasses import replace
 
 from verify import *
 
+from .setting import CorruptedRegression, corrupted_model, risk_subgradient
+
 model = CorruptedRegression()
 G, X, truth, D = model.losses, Euclidean.X, model.truth, model.margin
 x, y, v = variables("x y v", "vector")

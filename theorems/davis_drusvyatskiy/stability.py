@@ -4,6 +4,8 @@ from typing import Any
 
 from verify import *
 
+from .setting import Risk, empirical_risk, replaced_sample
+
 rho, rhobar, sigma = variables("rho rhobar sigma")
 i, m = variables("i m", "int")
 y, S, z = variable("y", "vector"), variable("S", "sample point"), variable("z'", "point")

@@ -2,6 +2,8 @@
 
 from verify import *
 
+from .setting import Risk, empirical_risk
+
 rho, rhobar, sigma = variables("rho rhobar sigma")
 i, m = variables("i m", "int")
 y, S = variable("y", "vector"), variable("S", "sample point")

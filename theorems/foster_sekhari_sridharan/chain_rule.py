@@ -3,6 +3,7 @@
 from verify import *
 
 from ..davis_drusvyatskiy import contraction
+from .setting import Jacobians
 
 space = NormedSpace()
 W, T, s = space.W, space.T, variable("s", "point")

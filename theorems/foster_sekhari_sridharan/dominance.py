@@ -8,6 +8,8 @@ from functools import partial
 
 from verify import *
 
+from .setting import GeneralisedLinear, LinearModel, RobustRegression, linear_model
+
 glm, robust = GeneralisedLinear(), RobustRegression()
 space, truth = glm.space, glm.truth
 B, R, C, c = glm.B, glm.R, glm.C, glm.c

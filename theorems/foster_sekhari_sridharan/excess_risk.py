@@ -12,6 +12,7 @@ from . import dominance, gradients
 from . import lipschitz_fields as fields
 from .dominance import KAPPA, MU, R, glm, robust, space, w
 from .normed_complexity import Gradients, S, delta, n, samples
+from .setting import LinearModel
 
 j, (u, v) = variable("j", "int"), variables("u v", "vector")
 K, M = gradients.constant(glm), gradients.SLOPES[glm][0] * R

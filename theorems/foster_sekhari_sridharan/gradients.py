@@ -7,6 +7,7 @@ from verify import *
 from . import lipschitz_fields as fields
 from .dominance import LABELS, REGULAR, B, C, R, glm, robust, space
 from .normed_complexity import Gradients, S, confidence, delta, draws, n, samples
+from .setting import LinearModel, linear_model
 
 (w, other), z = variables("w w'", "vector"), variable("z", "point")
 a, b, y = variables("a b y")

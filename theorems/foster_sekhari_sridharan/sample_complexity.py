@@ -8,6 +8,7 @@ from . import dominance
 from .dominance import KAPPA, MU, B, glm, space, truth, w
 from .excess_risk import K, Pointwise, empirical, theorem
 from .normed_complexity import delta, n
+from .setting import linear_model
 
 ridge, tolerance, epsilon = variables("lam tolerance epsilon")
 stationary = space.norm(empirical() + ridge * w) <= tolerance

@@ -29,9 +29,9 @@ def command(
       verify bound stability.prox_error --set sigma=1 rho=0 rhobar=1 m=100
       verify bound stability.prox_error --set sigma=1 rho=0 rhobar=1 --target 0.01 --solve m
     """
-    from verify.catalogue import improved, one
     from verify.cli.parts import terminal
-    from verify.question import calculate
+    from verify.explain import calculate
+    from verify.run.catalogue import improved, one
 
     values = _values([*settings, *more])
     entry = one(selector)

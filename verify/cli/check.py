@@ -37,8 +37,8 @@ def command(
       verify check "2^n >= n^2" --where "n integer" --where "n >= 4"
       verify check "1 - cos(x) <= C*x^2" --sharpen C
     """
-    from verify.catalogue import entries
     from verify.cli.parts.auditing import audit_and_report
+    from verify.run.catalogue import entries
     from verify.run.origins import Line
     from verify.run.runner import Machines, plan
 

@@ -12,8 +12,8 @@ from verify.cli.parts import options
 @options.as_json
 def command(selectors: tuple[str, ...], as_json: bool) -> None:
     """List the built-in claims, or those that the selectors name. Nothing is audited."""
-    from verify.catalogue import select
     from verify.cli.parts import terminal
+    from verify.run.catalogue import select
 
     claims = [
         {

@@ -20,9 +20,9 @@ def command(path: Path, files: tuple[str, ...], as_json: bool) -> int:
     Statements are compared with the built-in claims, and with those of each FILE. Nothing that
     the JSON names is imported.
     """
-    from verify.catalogue import built_in, select
     from verify.cli.parts import terminal
-    from verify.replay import replay
+    from verify.results.replay import replay
+    from verify.run.catalogue import built_in, select
     from verify.run.publish import read_json
 
     results = read_json(path)

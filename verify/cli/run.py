@@ -32,9 +32,9 @@ def command(
     (4.1, A.4), or the path of a .py file, a .toml file or a folder. None means all that are built
     in.
     """
-    from verify.catalogue import select
     from verify.cli import verify
     from verify.cli.parts.auditing import audit_and_report
+    from verify.run.catalogue import select
     from verify.run.runner import Machines, plan
 
     entries = select(selectors, verify.list_commands(click.get_current_context()))

@@ -26,8 +26,8 @@ def command(
 
     It writes no file. A claim of your own is FILE::ID.
     """
-    from verify.catalogue import one
     from verify.cli.parts import details, terminal
+    from verify.run.catalogue import one
     from verify.run.runner import Machines, exit_status, findings, plan
 
     tasks = plan([one(selector)], Options(seed, effort), bound, without)

@@ -1,7 +1,6 @@
 """Textbook lemmas that turn bounds on a derivative into bounds on a function."""
 
-from verify.claim import Claim
-from verify.families.instance import Instance, family, vouch
+from verify.numeric.instance import Instance, family, vouch
 from verify.terms.build import (
     Interval,
     Reals,
@@ -14,6 +13,7 @@ from verify.terms.build import (
     variables,
     within,
 )
+from verify.terms.claim import Claim
 from verify.terms.term import Term
 
 f, first, second = function("f"), function("f'"), function("f''")

@@ -3,13 +3,12 @@
 None mentions an object that is particular to one paper. Keep them few.
 """
 
-from verify.claim import Claim
-from verify.families.functions import curved_function
-from verify.families.instance import Instance, family
-from verify.families.mirrors import GEOMETRIES, L1Mirror
-from verify.library.geometry import Bregman
-from verify.library.p_norms import PNormGeometry
-from verify.library.proximal import minimises
+from verify.library.convex.geometry import Bregman
+from verify.library.convex.mirrors import GEOMETRIES, L1Mirror
+from verify.library.convex.p_norms import PNormGeometry
+from verify.library.convex.proximal import minimises
+from verify.library.convex.proximal_instances import curved_function
+from verify.numeric.instance import Instance, family
 from verify.terms.build import (
     E,
     Signs,
@@ -24,6 +23,7 @@ from verify.terms.build import (
     variables,
     within,
 )
+from verify.terms.claim import Claim
 from verify.terms.term import variable
 
 F, mu, K = function("F"), variable("mu"), variable("K", "int")

@@ -1,7 +1,8 @@
 """The lemmas that a proof may cite without proving them. Any other claim must be proved."""
 
-from verify.claim import Claim
-from verify.library import calculus, lemmas, random_sums
+from verify.library import calculus, lemmas
+from verify.library.probability import random_sums
+from verify.terms.claim import Claim
 
 LEMMAS = {
     lemma.id: lemma

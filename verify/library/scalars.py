@@ -6,13 +6,13 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from verify.derive.checker import Rejected
+from verify.kernel.checker import Rejected
 from verify.terms.build import Every, Interval, forall, implies, variables
 from verify.terms.term import Like, Term
 
 if TYPE_CHECKING:
-    from verify.derive.checker import Fact
-    from verify.derive.proof import Proof
+    from verify.kernel.checker import Fact
+    from verify.prove.proof import Proof
 
 
 def _closed_form(p: Proof, goal: Term, conditions: Sequence[Fact]) -> Fact:

@@ -8,8 +8,8 @@ from verify.terms.build import E, dot, norm, sqrt
 from verify.terms.term import Term
 
 if TYPE_CHECKING:
-    from verify.derive.checker import Fact
-    from verify.derive.proof import Proof
+    from verify.kernel.checker import Fact
+    from verify.prove.proof import Proof
 
 
 def cauchy_schwarz(p: Proof, a: Term, b: Term) -> Fact:

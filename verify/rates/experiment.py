@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from verify.claim import Claim
-from verify.derive.derive import derive
 from verify.errors import Fault
 from verify.numeric.arrays import Array
 from verify.numeric.evaluate import Evaluator
 from verify.numeric.rough import Rough
+from verify.prove.derive import derive
 from verify.rates.measure import Chart, Curve, envelope_gaps, fitted, modulus
 from verify.rates.problem import Composite, Problem
+from verify.terms.claim import Claim
 from verify.terms.term import Term, term
 
 RISK = 1e-6  # the probability with which a bound may fail

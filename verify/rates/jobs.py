@@ -6,7 +6,6 @@ from importlib import import_module
 from pathlib import Path
 from typing import TypeVar
 
-from verify.claim import suggestion
 from verify.errors import BadInput, Fault, described
 from verify.options import Options
 from verify.rates.experiment import PLANS, Guarantee, Study, experiment
@@ -15,6 +14,7 @@ from verify.run.origins import File, Module, imported, origin_of
 from verify.run.recognise import BUILT_IN
 from verify.run.task import Failure, Outcome
 from verify.search.hunt import generator
+from verify.terms.claim import suggestion
 
 T = TypeVar("T")
 

@@ -13,11 +13,11 @@ from functools import cached_property, reduce
 import numpy as np
 
 from verify.errors import BadInput
+from verify.kernel.closed.calculus import derivative
 from verify.numeric.arrays import Array
 from verify.numeric.evaluate import Evaluator
 from verify.numeric.rough import Rough
 from verify.rates.convex import OUTERS, Block, support
-from verify.scalar.checker.calculus import derivative
 from verify.terms.build import where
 from verify.terms.term import Term, subterms, variable
 

@@ -9,7 +9,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import IO
 
-from verify.finding.stored import Data
+from verify.results.stored import Data
 from verify.run.origins import File, digest
 from verify.run.recognise import BUILT_IN
 from verify.run.task import Task

@@ -14,9 +14,9 @@ from pathlib import Path
 from traceback import extract_tb
 from types import ModuleType
 
-from verify.claim import Claim
 from verify.errors import BadInput, Fault, described
 from verify.run.recognise import BUILT_IN, is_built_in
+from verify.terms.claim import Claim
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class File:
         if not self.path.is_file() or digest(self.path) != self.sha256:
             raise BadInput(f"{self.path} is missing or different where its claims are audited")
         if self.path.suffix == ".toml":
-            from verify.own import read_claims
+            from verify.text.files import read_claims
 
             return read_claims(self.path)
         try:
@@ -68,7 +68,7 @@ class Line:
     sharpen: str | None = None
 
     def load(self) -> list[Claim]:
-        from verify.own import claim_from_text
+        from verify.text.claims import claim_from_text
 
         return [claim_from_text(self.text, self.where, self.sharpen)]
 

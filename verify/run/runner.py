@@ -4,9 +4,9 @@ from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
-from verify.catalogue import Entry
-from verify.finding.stored import Data
 from verify.options import Options
+from verify.results.stored import Data
+from verify.run.catalogue import Entry
 from verify.run.task import TIME_LIMITS, Outcome, Task, W
 from verify.run.threads import cores
 from verify.run.workers import on_this_machine

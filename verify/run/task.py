@@ -6,17 +6,17 @@ import shlex
 from dataclasses import dataclass
 from typing import Literal, Protocol, TypeVar
 
-from verify.catalogue import Entry
-from verify.claim import Claim
-from verify.derive.derive import Argument
 from verify.errors import BadInput, Fault, described
-from verify.finding.digest import sealed
-from verify.finding.record import record
-from verify.finding.stored import Data
+from verify.kernel.verdict import judge
 from verify.options import Options
-from verify.pipeline import audit
+from verify.prove.derive import Argument
+from verify.results.digest import sealed
+from verify.results.record import record
+from verify.results.stored import Data
+from verify.run.catalogue import Entry
 from verify.run.origins import File
-from verify.verdict import judge
+from verify.run.pipeline import audit
+from verify.terms.claim import Claim
 
 TIME_LIMITS = {"quick": 60.0, "standard": 120.0, "deep": 1200.0}  # seconds for one claim
 

@@ -5,14 +5,14 @@ from fractions import Fraction
 from itertools import islice, tee
 from time import perf_counter
 
-from verify.certify.witness import LIGHT, Witness
-from verify.claim import Claim
-from verify.families import generic
+from verify.kernel.witness import LIGHT, Witness
 from verify.options import Effort
+from verify.search import generic
 from verify.search.evolve import Population
 from verify.search.hunt import Hunt
 from verify.search.score import INADMISSIBLE
 from verify.search.survey import Survey
+from verify.terms.claim import Claim
 
 GLANCED = 3  # shapes
 

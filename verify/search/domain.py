@@ -10,27 +10,27 @@ from typing import NoReturn
 import numpy as np
 
 from verify import scalar
-from verify.certify.witness import PRECISIONS, Witness, read, truth
-from verify.claim import Claim
-from verify.derive.abstraction import abstracted, is_closed_form
-from verify.derive.defined import conditions, negation
 from verify.errors import BadInput
-from verify.families.generic import instances
-from verify.families.instance import Point
-from verify.families.ranges import sign
-from verify.families.scalars import is_rational
-from verify.families.solving import bounds, is_even
-from verify.finding.numbers import rounded_down, rounded_up
-from verify.finding.views import exact_values
-from verify.library.classes import Recurrence
+from verify.kernel.abstraction import abstracted, is_closed_form
+from verify.kernel.witness import PRECISIONS, Witness, read, truth
 from verify.numeric import balls
 from verify.numeric.arrays import TooLarge
 from verify.numeric.certain import Certain
 from verify.numeric.evaluate import Evaluator, plainly_nonnegative
+from verify.numeric.instance import Point
+from verify.numeric.ranges import sign
 from verify.options import Effort
+from verify.results.numbers import rounded_down, rounded_up
+from verify.results.views import exact_values
 from verify.search.evolve import Population
+from verify.search.generic import instances
+from verify.search.scalars import is_rational
 from verify.search.survey import Survey
 from verify.terms.build import ONE, ZERO, Sum, floor, implies, lam, ne, sqrt
+from verify.terms.claim import Claim
+from verify.terms.classes import Recurrence
+from verify.terms.defined import conditions, negation
+from verify.terms.solving import bounds, is_even
 from verify.terms.sorts import RELATIONS
 from verify.terms.term import Term, fresh, substitute, subterms, term
 from verify.text.relations import echo

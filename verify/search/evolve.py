@@ -5,8 +5,8 @@ from contextlib import suppress
 
 import numpy as np
 
-from verify.families.instance import Point
 from verify.numeric.arrays import Array, TooLarge
+from verify.numeric.instance import Point
 from verify.numeric.rough import Rough, to_float
 from verify.search.score import INADMISSIBLE, Target
 from verify.terms.term import Term

@@ -11,14 +11,14 @@ from time import perf_counter
 
 import numpy as np
 
-from verify.certify.witness import LIGHT, Witness, constraints
-from verify.claim import Claim
-from verify.families.instance import Instance, Point
+from verify.kernel.witness import LIGHT, Witness, constraints
+from verify.numeric.instance import Instance, Point
 from verify.options import Effort
 from verify.search.evolve import POPULATION, Population
 from verify.search.polish import CLOSE, polish
 from verify.search.score import INADMISSIBLE, Target
 from verify.search.simplify import plainest, simplify
+from verify.terms.claim import Claim
 from verify.terms.term import Term
 
 NEAR = -0.05  # a score from which polishing may well break the bound

@@ -8,10 +8,10 @@ from operator import itemgetter
 
 import numpy as np
 
-from verify.certify.witness import truth
-from verify.families.instance import Point
-from verify.families.knobs import Knob
+from verify.kernel.witness import truth
 from verify.numeric.arrays import Array, TooLarge
+from verify.numeric.instance import Point
+from verify.numeric.knobs import Knob
 from verify.numeric.rough import Rough
 from verify.search.score import Target
 

@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from verify.families.instance import Point
+from verify.numeric.instance import Point
 from verify.numeric.rough import to_float
 from verify.search.score import Target
 from verify.search.simplify import anchor, decade, rounded

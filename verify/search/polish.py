@@ -6,8 +6,8 @@ It follows a rise beyond the ranges of the float search, and lands on kinks and 
 from collections.abc import Iterator
 from fractions import Fraction
 
-from verify.families.instance import Point
-from verify.families.knobs import Knob
+from verify.numeric.instance import Point
+from verify.numeric.knobs import Knob
 from verify.search.newton import newton
 from verify.search.score import Target
 from verify.search.simplify import anchor, decade, rounded

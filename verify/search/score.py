@@ -7,12 +7,12 @@ from operator import itemgetter
 
 import numpy as np
 
-from verify.certify.witness import lower_end, truth
-from verify.families.instance import Instance, Point
+from verify.kernel.witness import lower_end, truth
 from verify.numeric import balls
 from verify.numeric.arrays import Array, TooLarge
 from verify.numeric.certain import Certain
 from verify.numeric.evaluate import Evaluator
+from verify.numeric.instance import Instance, Point
 from verify.numeric.rough import EPSILON, Rough
 from verify.terms.build import ZERO
 from verify.terms.term import Term

@@ -8,9 +8,9 @@ from operator import itemgetter
 
 import numpy as np
 
-from verify.families.instance import Point
-from verify.families.knobs import Knob
 from verify.numeric.arrays import Array
+from verify.numeric.instance import Point
+from verify.numeric.knobs import Knob
 from verify.numeric.rough import Rough
 from verify.search.score import Target
 from verify.terms.term import Term

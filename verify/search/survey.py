@@ -10,9 +10,8 @@ from itertools import chain, islice
 
 import numpy as np
 
-from verify.certify.witness import LIGHT, PRECISIONS, Witness, constraints
-from verify.claim import Claim
-from verify.families.instance import Instance, Point
+from verify.kernel.witness import LIGHT, PRECISIONS, Witness, constraints
+from verify.numeric.instance import Instance, Point
 from verify.options import Effort
 from verify.search.climb import CLIMBERS, TRIALS, climb
 from verify.search.evolve import POPULATION, Population
@@ -22,6 +21,7 @@ from verify.search.polish import polish
 from verify.search.score import APART, INADMISSIBLE, Target
 from verify.search.simplify import least, simplify
 from verify.terms.build import ZERO, total
+from verify.terms.claim import Claim
 from verify.terms.term import Term, subterms
 
 WORK = 2500  # for each generation of the effort, and each stage; one is about an exact operation

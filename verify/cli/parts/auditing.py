@@ -9,11 +9,11 @@ from pathlib import Path
 
 import click
 
-from verify.catalogue import sources
 from verify.cli.parts import terminal
 from verify.errors import BadInput
-from verify.finding.stored import Data
+from verify.results.stored import Data
 from verify.run import publish
+from verify.run.catalogue import sources
 from verify.run.journal import Journal, journal_name
 from verify.run.runner import Machines, exit_status, findings
 from verify.run.task import Task

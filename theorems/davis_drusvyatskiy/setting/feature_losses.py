@@ -1,0 +1,211 @@
+"""Losses that depend on x through K inner products, and the two risks that a loss gives."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from verify.library.convex.geometry import Euclidean
+from verify.library.convex.proximal import WELL_POSED, Graph, WeaklyConvex, rho, rhobar
+from verify.library.probability.processes import FunctionClass
+from verify.terms.build import (
+    E,
+    Pr,
+    Range,
+    Signs,
+    Space,
+    Sum,
+    Sup,
+    Vectors,
+    dot,
+    eq,
+    forall,
+    function,
+    implies,
+    lam,
+    named,
+    norm,
+    sqrt,
+    variables,
+    within,
+)
+from verify.terms.claim import Definition, Hypothesis, stated
+from verify.terms.term import Term, substitute, variable
+
+x, y, v = variables("x y v", "vector")
+k, z, S = variable("k", "int"), variable("z", "point"), variable("S", "sample point")
+
+
+@dataclass(frozen=True)
+class FeatureLoss:
+    """f(x, z) for x in X, a Lipschitz function of the inner products of x with phi(1..K, z)."""
+
+    f: Term = function("f")
+    phi: Term = function("phi", "vector")
+    L: Term = function("L")
+    K: Term = variable("K", "int")
+    B: Term = variable("B")
+    x0: Term = variable("x0", "vector")
+    scores: Term = function("scores", "vector")
+
+    @property
+    def losses(self) -> FunctionClass:
+        return FunctionClass(self.f, Euclidean.X)
+
+    def size(self, draw: Term) -> Term:
+        """The sum of the squared lengths of the features."""
+        return Sum(k, 1, self.K, norm(self.phi(k, draw)) ** 2)
+
+    def swing(self, draw: Term) -> Term:
+        """The most by which the loss of an outcome can differ from its value at x0."""
+        return self.B * self.L(draw) * sqrt(self.size(draw))
+
+    def apart(self, a: Term, b: Term, draw: Term) -> Term:
+        """The squared distance between the inner products of a and those of b."""
+        return Sum(k, 1, self.K, dot(a - b, self.phi(k, draw)) ** 2)
+
+    def combination(self, weights: Term, draw: Term) -> Term:
+        return Sum(k, 1, self.K, weights[k] * self.phi(k, draw))
+
+    @property
+    def moment(self) -> Term:
+        mean = E(z, self.losses.P, self.L(z) ** 2 * norm(self.phi(k, z)) ** 2)
+        return Sup(k, Range(1, self.K), mean)
+
+    @property
+    def given(self) -> dict[str, Hypothesis]:
+        X, P, f, scores = Euclidean.X, self.losses.P, self.f, self.scores
+        moves = abs(f(x, z) - f(y, z)) <= self.L(z) * sqrt(self.apart(x, y, z))
+        gap = scores(x, z) - scores(y, z)
+        coordinates = (
+            within(scores(x, z), Space(self.K)),
+            forall(y, X, eq(dot(gap, gap), self.apart(x, y, z))),
+            forall(v, Signs(self.K), eq(dot(v, scores(x, z)), dot(x, self.combination(v, z)))),
+        )
+        return {
+            "sizes": stated("There is a sample, and a feature.", self.losses.m >= 1, self.K >= 1),
+            "region": stated(
+                "X holds x₀, and lies within B of it.",
+                forall(x, X, norm(x - self.x0) <= self.B),
+                within(self.x0, X),
+                self.B > 0,
+            ),
+            "lipschitz": stated(
+                "f(x, z) is an L(z)-Lipschitz function of the ⟨x, φ_k(z)⟩.",
+                forall(z, P, forall([x, y], X, moves)),
+                forall(z, P, self.L(z) >= 0),
+            ),
+            "scores": Definition(
+                tuple(forall(z, P, forall(x, X, part)) for part in coordinates),
+                "scores(x, z) is the vector of R^K whose k-th coordinate is ⟨x, φ_k(z)⟩.",
+                symbol=scores,
+                source="definition",
+            ),
+        }
+
+
+@dataclass(frozen=True)
+class RiskPair:
+    """phi = E f + r and phi_S on X, both rho-weakly convex unless modulus(S) exceeds rho.
+
+    A claim about two weakly convex functions g and h is cited for them with `symbols`.
+    """
+
+    losses: FunctionClass
+    r: Term = function("r")
+    modulus: Term = function("modulus")
+    needs: tuple[str, ...] = WELL_POSED  # what makes their proximal problems convex
+    p_m: Term = variable("p_m")
+    prox: Term = function("prox", "vector")
+    slopes: Term = function("subgradients", "set vector")
+    reach: Term = function("distance")
+    prox_S: Term = function("prox_S", "vector")  # these three take the sample first
+    slopes_S: Term = function("subgradients_S", "set vector")
+    reach_S: Term = function("distance_S")
+    near: Term = function("xhat", "vector")
+    near_slope: Term = function("vhat", "vector")
+
+    g = Graph(WeaklyConvex("g", Euclidean))
+    h = Graph(WeaklyConvex("h", Euclidean))
+
+    def value(self, point: Term, sample: Term | None = None) -> Term:
+        whole = self.losses.mean(point, sample) + self.r(point)
+        if sample is None:
+            return named(r"\varphi(#1)", whole, point)
+        return named(r"\varphi_{#2}(#1)", whole, point, sample)
+
+    @property
+    def symbols(self) -> dict[Term, Term]:
+        """What g and h are: phi, and phi_S for the sample that is named S."""
+        g, h = self.g, self.h
+        return {
+            g.g.symbol: lam(x, self.value(x)),
+            g.g.prox: self.prox,
+            g.slopes: self.slopes,
+            g.reach: self.reach,
+            h.g.symbol: lam(x, self.value(x, S)),
+            h.g.prox: lam(x, self.prox_S(S, x)),
+            h.slopes: lam(x, self.slopes_S(S, x)),
+            h.reach: lam(x, v, self.reach_S(S, x, v)),
+        }
+
+    def _read(self, p: Term) -> Term:
+        """A statement about g or h, as one about phi, or about each weakly convex phi_S."""
+        said = substitute(p, self.symbols)
+        if S not in said.free:
+            return said
+        return forall(S, self.losses.samples, implies(self.modulus(S) <= rho, said))
+
+    def _definitions(self, symbols: list[Term], found: list[Hypothesis]) -> dict[str, Hypothesis]:
+        out: dict[str, Hypothesis] = {}
+        for symbol, h in zip(symbols, found, strict=True):
+            assert isinstance(h, Definition)
+            words = h.words + " Here g is φ, and h is φ_S."
+            parts = tuple(map(self._read, h.parts))
+            out[symbol.name] = replace(h, parts=parts, words=words, symbol=symbol, needs=self.needs)
+        return out
+
+    @property
+    def given(self) -> dict[str, Hypothesis]:
+        pair = self.g.g, self.h.g
+        return {
+            **Euclidean.given,
+            "weak_convexity": stated(
+                "φ is ρ-weakly convex, and so is φ_S except with probability p_m.",
+                *(self._read(g.convexity) for g in pair),
+                Pr(S, self.losses.samples, self.modulus(S) > rho) <= self.p_m,
+                rho > 0,
+            ),
+            **self._definitions([self.prox, self.prox_S], [g.proximal for g in pair]),
+        }
+
+    @property
+    def graphs(self) -> dict[str, Hypothesis]:
+        symbols = [self.slopes, self.reach, self.slopes_S, self.reach_S]
+        return self._definitions(symbols, [*self.g.given.values(), *self.h.given.values()])
+
+    @property
+    def nearest(self) -> Definition:
+        point, slope = self.near(x, v), self.near_slope(x, v)
+        parts = (
+            within(point, Euclidean.X),
+            within(slope, self.slopes(point)),
+            norm(x - point) <= self.reach(x, v),
+            norm(v - slope) / rhobar <= self.reach(x, v),
+        )
+        return Definition(
+            tuple(forall([x, v], Vectors, part) for part in parts),
+            "The graph of ∂φ is closed, so it has a point (x̂, v̂) that is nearest to (x, v).",
+            symbol=self.near,
+            source="Rockafellar and Wets, Variational Analysis",
+            needs=self.needs,
+        )
+
+    def weight(self, gap: Term) -> Definition:
+        """A proof's own choice of rhobar. The subdifferentials do not depend on it."""
+        words = "The proof's choice of ρ̄."
+        return Definition((eq(rhobar, rho + gap),), words, symbol=rhobar, source="definition")
+
+    def on_graph(self, point: Term, slope: Term, empirical: bool) -> tuple[Term, ...]:
+        """(point(S), slope(S)) lies on the graph of the subdifferential of phi, or of phi_S."""
+        slopes = self.slopes_S(S, point(S)) if empirical else self.slopes(point(S))
+        return self._read(within(point(S), Euclidean.X)), self._read(within(slope(S), slopes))

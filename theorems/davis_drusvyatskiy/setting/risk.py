@@ -1,0 +1,188 @@
+"""A regularised risk, its empirical version, and their proximal points."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from verify.library.convex.geometry import Geometry, chord
+from verify.library.convex.proximal import minimises, rho, rhobar
+from verify.library.probability.concentration import marginal
+from verify.terms.build import (
+    E,
+    Interval,
+    Range,
+    Sample,
+    Sum,
+    Vectors,
+    dot,
+    eq,
+    forall,
+    function,
+    lam,
+    named,
+    sqrt,
+    variables,
+)
+from verify.terms.claim import Definition, Hypothesis, stated
+from verify.terms.term import Term, fresh, variable
+
+if TYPE_CHECKING:
+    from verify.kernel.checker import Fact
+    from verify.prove.proof import Proof
+
+x, other, y, v = variables("x x' y v", "vector")
+j, z, S = variable("j", "int"), variable("z", "point"), variable("S", "sample point")
+
+
+@dataclass(frozen=True)
+class Risk:
+    """phi = E f(., z) + r with z ~ P, and phi_S with the mean over a sample of size m."""
+
+    geometry: Geometry
+    f: Term = function("f")
+    r: Term = function("r")
+    L: Term = function("L")
+    A: Term = function("A", "vector")  # A(S, y): the proximal point of y under phi_S
+    Astar: Term = function("Astar", "vector")  # and under phi
+    e: Term = function("e", "vector")
+    P: Term = variable("P", "law point")
+    m: Term = variable("m", "int")
+    sigma: Term = variable("sigma")
+    rhobar: Term = rhobar
+
+    @property
+    def samples(self) -> Term:
+        return Sample(self.P, self.m)
+
+    def losses(self, point: Term, sample: Term) -> Term:
+        k = fresh(j, point, sample)
+        return Sum(k, 1, self.m, self.f(point, sample[k]))
+
+    def value(self, point: Term, sample: Term | None = None) -> Term:
+        """phi at a point, or phi_S."""
+        if sample is None:
+            draw = fresh(z, point)
+            return named(
+                r"\varphi(#1)", E(draw, self.P, self.f(point, draw)) + self.r(point), point
+            )
+        mean = self.losses(point, sample) / self.m
+        return named(r"\varphi_{#2}(#1)", mean + self.r(point), point, sample)
+
+    def objective(self, centre: Term, sample: Term | None = None) -> Term:
+        """What the proximal point of `centre` minimises."""
+        shown = [] if sample is None else [sample]
+        point = fresh(x, centre, *shown)
+        penalised = self.value(point, sample) + self.rhobar * self.geometry.D(point, centre)
+        label = r"\hat{\varphi}_{#2}(#1)" if shown else r"\hat{\varphi}(#1)"
+        return lam(point, named(label, penalised, point, *shown))
+
+    def prox(self, centre: Term, sample: Term | None = None) -> Term:
+        return self.Astar(centre) if sample is None else self.A(sample, centre)
+
+    def envelope(self, centre: Term, sample: Term | None = None) -> Term:
+        least = self.objective(centre, sample)(self.prox(centre, sample))
+        if sample is None:
+            return named(r"\varphi_{1/\bar{\rho}}(#1)", least, centre)
+        return named(r"(\varphi_{#2})_{1/\bar{\rho}}(#1)", least, centre, sample)
+
+    @property
+    def given(self) -> dict[str, Hypothesis]:
+        geometry, f, L, P = self.geometry, self.f, self.L, self.P
+        convex = geometry.convex(lam(x, f(x, z) + self.r(x) + rho * geometry.Phi(x)))
+        changes = abs(f(x, z) - f(other, z)) <= L(z) * sqrt(geometry.Dsym(x, other))
+        population = minimises(geometry, self.prox(y), self.objective(y))
+        empirical = minimises(geometry, self.prox(y, S), self.objective(y, S))
+        source = "Bauschke, Dao and Lindstrom, Regularizing with Bregman-Moreau envelopes"
+        return {
+            "sample_size": stated("The sample is not empty.", self.m >= 1),
+            "weak_convexity": stated(
+                "Each f(·, z) + r is ρ-weakly convex relative to Φ.", forall(z, P, convex)
+            ),
+            "lipschitz": stated(
+                "Each f(·, z) is L(z)-Lipschitz in the root of the symmetrised divergence.",
+                forall(z, P, forall([x, other], geometry.X, changes)),
+                forall(z, P, L(z) >= 0),
+            ),
+            "second_moment": stated(
+                "The root mean square of L is at most σ.",
+                E(z, P, L(z) ** 2) <= self.sigma**2,
+                self.sigma >= 0,
+            ),
+            "prox_population": Definition(
+                tuple(forall(y, geometry.U, p) for p in population),
+                "A*(y) minimises φ + ρ̄ D(·, y).",
+                symbol=self.Astar,
+                source=source,
+            ),
+            "prox_empirical": Definition(
+                tuple(forall(S, self.samples, forall(y, geometry.U, p)) for p in empirical),
+                "A(S, y) minimises φ_S + ρ̄ D(·, y).",
+                symbol=self.A,
+                source=source,
+            ),
+        }
+
+    def balanced(self, centre: Term) -> dict[str, Hypothesis]:
+        """In Euclidean space: subgradients e(z) of the penalised losses at A*, of mean zero."""
+        best, e, D = self.prox(centre), self.e, self.geometry.D
+
+        def loss(point: Term) -> Term:
+            return self.f(point, z) + self.r(point) + self.rhobar * D(point, centre)
+
+        above = loss(best) + dot(e(z), x - best) + (self.rhobar - rho) * D(x, best) <= loss(x)
+        parts = (
+            forall(z, self.P, forall(x, self.geometry.X, above)),
+            forall(v, Vectors, eq(E(z, self.P, dot(e(z), v)), 0)),
+            E(z, self.P, dot(e(z), e(z))) <= self.sigma**2,
+        )
+        words = (
+            "At the population minimiser the penalised losses have subgradients e(z) with "
+            "mean zero "
+            "and mean square at most σ²: take ∇f(·, z) − ∇f where it exists, and pass to limits."
+        )
+        needs = ("legendre", "weak_convexity", "lipschitz", "second_moment")
+        source = "Rockafellar, Convex Analysis"
+        return {"balanced_subgradients": Definition(parts, words, False, e, source, needs)}
+
+    # Moves
+
+    def convexity(self, p: Proof, sample: Term | None = None) -> Fact:
+        """phi + rho Phi is convex, as a mean of convex functions; or phi_S + rho Phi."""
+        taken = [*p.domains, *([] if sample is None else [sample])]
+        a, b = fresh(x, *taken), fresh(variable("w", "vector"), *taken)
+        share, draw, k = (fresh(t, *taken) for t in (variable("theta"), z, j))
+        lifted = lam(a, self.value(a, sample) + rho * self.geometry.Phi(a))
+        with p.scope():
+            p.fix({a: self.geometry.X, b: self.geometry.X, share: Interval(0, 1)})
+            if sample is None:
+                p.fix({draw: self.P})
+                mean = p.mean(draw, p.given("weak_convexity", draw, a, b, share))
+            else:
+                p.fix({k: Range(1, self.m)})
+                mean = p.sum(k, p.given("weak_convexity", sample[k], a, b, share))
+            fact = p.show(
+                chord(lifted, a, b, share), mean, why="a mean of convex functions is convex"
+            )
+            return p.for_all(a, p.for_all(b, p.for_all(share, fact)))
+
+    def beats(self, p: Proof, centre: Term, sample: Term | None, other: Term) -> Fact:
+        """The proximal point beats `other` by (rhobar - rho) D(other, that point)."""
+        objective, best = self.objective(centre, sample), self.prox(centre, sample)
+        return self.geometry.grows(
+            p, objective, self.rhobar - rho, best, other, self.convexity(p, sample)
+        )
+
+    def rises(self, p: Proof, outcome: Term, to: Term, start: Term) -> Fact:
+        """One side of the Lipschitz bound."""
+        both = p.given("lipschitz", outcome, to, start)
+        return p.show(self.f(to, outcome) - self.f(start, outcome) <= both.says.args[1], both)
+
+    def unbiased(self, p: Proof, sample: Term, point: Term) -> Fact:
+        """E phi_S = phi at a point that does not depend on the fixed sample."""
+        k = fresh(j, point, *p.domains)
+        with p.scope():
+            p.fix({k: Range(1, self.m)})
+            each = p.sum(k, marginal(p, sample, k, lambda draw: self.f(point, draw)))
+        goal = eq(E(sample, self.samples, self.value(point, sample)), self.value(point))
+        return p.show(goal, each, why="the empirical risk is unbiased")

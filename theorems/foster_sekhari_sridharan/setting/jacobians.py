@@ -1,0 +1,57 @@
+"""The derivatives of maps F_1, ..., F_n into R^K, given by the gradients of their coordinates."""
+
+from dataclasses import dataclass
+
+from verify.library.convex.norms import NormedSpace
+from verify.terms.build import (
+    Range,
+    Space,
+    Sum,
+    Vectors,
+    dot,
+    eq,
+    forall,
+    function,
+    variables,
+    within,
+)
+from verify.terms.claim import Definition, Hypothesis
+from verify.terms.term import Term, variable
+
+i, k = variables("i k", "int")
+u, v, w = variables("u v w", "vector")
+
+
+@dataclass(frozen=True)
+class Jacobians:
+    """`row(t, w, k)` is the gradient of the k-th coordinate of F_t, and `along(t, w, u)` the
+    derivative of F_t in the direction u."""
+
+    row: Term = function("grad_F", "vector")
+    along: Term = function("derivative_F", "vector")
+    n: Term = variable("n", "int")
+    K: Term = variable("K", "int")
+    space: NormedSpace = NormedSpace()
+
+    def times(self, t: Term, at: Term, weights: Term) -> Term:
+        return Sum(k, 1, self.K, weights[k] * self.row(t, at, k))
+
+    def frobenius(self, t: Term, at: Term) -> Term:
+        """The sum of the squared norms of the rows."""
+        return Sum(k, 1, self.K, self.space.norm(self.row(t, at, k)) ** 2)
+
+    def everywhere(self, statement: Term) -> Term:
+        """For each index i, and each w in W."""
+        return forall(i, Range(1, self.n), forall(w, self.space.W, statement))
+
+    @property
+    def directional(self) -> dict[str, Hypothesis]:
+        along = self.along(i, w, u)
+        coordinates = (
+            within(along, Space(self.K)),
+            eq(dot(along, along), Sum(k, 1, self.K, dot(u, self.row(i, w, k)) ** 2)),
+            forall(v, Vectors, eq(dot(v, along), dot(u, self.times(i, w, v)))),
+        )
+        parts = tuple(self.everywhere(forall(u, Vectors, part)) for part in coordinates)
+        words = "The derivative of F in the direction u has the coordinates ⟨u, ∇F_k⟩."
+        return {"directional": Definition(parts, words, symbol=self.along, source="definition")}

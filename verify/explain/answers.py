@@ -1,0 +1,58 @@
+"""Adds the answers to a finding. None of them can change its verdict, or stop the audit."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from verify.errors import Unanswered
+from verify.explain import needed
+from verify.explain.ledger import ledger
+from verify.explain.limit import limit
+from verify.explain.paragraph import paragraph
+from verify.explain.script import script
+from verify.explain.units import units
+from verify.kernel.verdict import Judgement
+from verify.numeric.instance import Instance
+from verify.options import Options
+from verify.prove.derive import Argument
+from verify.results.stored import Data
+from verify.terms.claim import Verdict
+
+
+def answered(
+    finding: Data,
+    argument: Argument,
+    judgement: Judgement,
+    searched: Sequence[Instance],
+    options: Options,
+) -> Data:
+    claim, unanswered = argument.claim, dict[str, str]()
+
+    def ask(field: str, question: Callable[..., Any], *args: Any) -> Any:
+        try:
+            return question(*args)
+        except Unanswered as reason:
+            unanswered[field] = str(reason)
+        except Exception as error:  # such as from a user's family, when a hypothesis is dropped
+            unanswered[field] = f"it failed with {error!r}"[:200]
+        return None
+
+    needs = ask("needed", needed.needs, argument, judgement, searched, options)
+    answers = {
+        "limit": ask("limit", limit, argument, judgement),
+        "ledger": ask("ledger", ledger, argument, judgement),
+        "needed": None if needs is None else ask("needed", needed.table, claim, needs),
+        "units": ask("units", units, claim, judgement),
+        "evidence": finding["evidence"] | {"needed": needed.evidence(needs or {})},
+        "unanswered": unanswered,
+    }
+    if judgement.verdict is Verdict.SUPPORTED and (
+        met := ask("reason", needed.still_met, claim, searched, options.seed)
+    ):
+        caveat = f"no family has a form without {', '.join(met)}, so the search says nothing of it"
+        answers["reason"] = f"{judgement.reason}; {caveat}"
+    if reading := judgement.counterexample:
+        answers["counterexample"] = finding["counterexample"] | {
+            "script": ask("script", script, claim, reading),
+            "paragraph": ask("paragraph", paragraph, claim, reading),
+        }
+    return finding | answers

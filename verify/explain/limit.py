@@ -1,0 +1,32 @@
+"""The closed form of the bracket's lower end."""
+
+from verify.errors import Unanswered
+from verify.kernel.verdict import Judgement
+from verify.prove.derive import Argument
+from verify.results.concrete import neat, rational
+from verify.results.forms import closed_form
+from verify.results.stored import Data
+from verify.results.views import formula
+from verify.terms.build import ONE
+from verify.terms.term import term
+
+SHORT = 10**12  # of a ratio that is known exactly
+
+
+def limit(argument: Argument, judgement: Judgement) -> Data:
+    claim, low, worst = argument.claim, judgement.low, judgement.worst
+    if low is None or worst is None:
+        raise Unanswered("no instance has a positive bound")
+    if judgement.sharp and argument.derivation:
+        factor = argument.derivation.factor
+        return formula(ONE if factor is None else neat(factor)) | {"exact": True}
+    attained = (
+        rational(worst.witness.evaluator(), claim.left / claim.bound) if worst.light else None
+    )
+    guess = closed_form(low)
+    # The lower end lies below the supremum, so a rational beneath it is not the limit.
+    if guess is not None and not (guess.op == "num" and guess.data < low):
+        return formula(guess) | {"exact": guess.op == "num" and guess.data == attained}
+    if attained is not None and max(abs(attained.numerator), attained.denominator) < SHORT:
+        return formula(term(attained)) | {"exact": True}
+    raise Unanswered("the lower end matches no short closed form")

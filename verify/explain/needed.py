@@ -1,0 +1,200 @@
+"""Which hypotheses a claim needs: each is dropped in turn, and the claim attacked without it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+from math import inf
+from operator import itemgetter
+
+import numpy as np
+
+from verify.errors import BadInput, Fault, Unanswered
+from verify.kernel.verdict import Judgement
+from verify.kernel.witness import Witness, constraints, read, truth
+from verify.numeric.evaluate import Evaluator
+from verify.numeric.instance import Instance, Point
+from verify.numeric.rough import Rough
+from verify.options import EFFORTS, Options
+from verify.prove.derive import Argument
+from verify.results import stored, views
+from verify.results.stored import Data
+from verify.search import generic
+from verify.search.attack import attack
+from verify.search.evolve import POPULATION, Population
+from verify.search.hunt import generator
+from verify.search.score import APART, Target
+from verify.search.simplify import neighbours, simplify
+from verify.terms.claim import Claim, Verdict
+
+SHAPES = 2  # of each family, the simplest, for a hypothesis that the text states
+BUDGET = 18_000  # operations on a batch of floats, for all the stated hypotheses of a claim
+GENERATIONS, OVERHEAD = 12, 4  # batches on one shape: of evolution, and before it
+PLAIN, BATCH = 12, 600  # simple values for each knob, and points drawn from them
+DRAWS = 200  # to see whether a family ever breaks a hypothesis that it does not build in
+
+
+@dataclass(frozen=True)
+class Need:
+    status: str
+    reason: str
+    witness: Witness | None = None
+
+
+def is_unused(argument: Argument, name: str) -> bool:
+    derivation = argument.derivation
+    return argument.proves and derivation is not None and name not in derivation.used
+
+
+def refutes(claim: Claim, witness: Witness) -> bool:
+    reading = read(claim, witness, screened=True)
+    return reading is not None and reading.broken is not None
+
+
+def _can_break(claim: Claim, name: str, strict: Instance, loose: Instance, seed: int) -> bool:
+    """Whether instances that are made without the hypothesis may fail to meet it."""
+    if (strict.knobs, strict.definitions) != (loose.knobs, loose.definitions):
+        return True
+    tested = [p for p in claim.hypotheses[name].parts if p not in strict.guarantees]
+    rng = generator(seed, claim.id, name)
+    columns = {x: knob.spread(rng.random(DRAWS)) for x, knob in loose.knobs.items()}
+    ev = Evaluator(Rough, {x: Rough(c, 0 * c) for x, c in columns.items()}, loose.definitions)
+    return not all(truth(ev, p).possible.all() for p in tested)
+
+
+def _relaxed(
+    claim: Claim, name: str, searched: Sequence[Instance], shapes: int | None, seed: int
+) -> Iterator[Instance]:
+    without = claim.without(name)
+    if not claim.families:  # a generic instance builds in only what is given
+        yield from islice(generic.instances(without), shapes and shapes + 1)
+    for family in claim.families:
+        for strict in [made for made in searched if made.family == family.name][:shapes]:
+            loose = family.instance(without, strict.shape)
+            if _can_break(claim, name, strict, loose, seed):
+                yield loose
+
+
+def still_met(claim: Claim, searched: Sequence[Instance], seed: int) -> list[str]:
+    """The dropped hypotheses that the families build in all the same."""
+    families, found = {family.name: family for family in claim.families}, []
+    for name, h in claim.dropped.items():
+        others = {other: kept for other, kept in claim.dropped.items() if other != name}
+        whole = replace(claim, given={**claim.given, name: h}, dropped=others)
+        pairs = ((families[made.family].instance(whole, made.shape), made) for made in searched)
+        if (
+            families
+            and searched
+            and not any(_can_break(whole, name, *pair, seed) for pair in pairs)
+        ):
+            found.append(name)
+    return found
+
+
+def _plain(target: Target, rng: np.random.Generator) -> Iterator[Point]:
+    """One batch of floats at simple rationals. It finds most counterexamples, already short."""
+    knobs = target.instance.knobs
+    grids = [neighbours(knob, knob.anchors[0], inf)[:PLAIN] for knob in knobs.values()]
+    if not grids or not all(grids):
+        return
+    picks = [(rng.random(BATCH) ** 1.5 * len(grid)).astype(int) for grid in grids]
+    columns = {x: Rough.of(g).reshaped(itemgetter(k)) for x, g, k in zip(knobs, grids, picks)}
+    scores = target.rough(columns, BATCH)
+    # Floats cannot tell a tie, which breaks a strict inequality, from a near miss.
+    ties = np.isin(scores, (-APART, APART)) | (np.abs(scores) < 1e-9)
+    suspects = np.flatnonzero((scores > 0) | (ties & (target.part.op == "lt")))
+    for n in sorted(suspects, key=np.sum(picks, 0).__getitem__)[:3]:
+        yield {x: grid[k[n]] for x, grid, k in zip(knobs, grids, picks)}
+
+
+def _evolved(population: Population, generations: int) -> Iterator[Point]:
+    """A short evolution, which stops at the first point that floats say is a counterexample."""
+    population.scatter(2)
+    for _ in range(generations):
+        if population.score <= 0:
+            population.evolve(1)
+    if population.score > 0:
+        point, estimate = population.point(), population.target.estimate
+        yield simplify(point, population.knobs, lambda points: list(estimate(points) > 0), 1)
+        yield point
+
+
+def _broken(target: Target, points: Iterator[Point]) -> Iterator[Witness]:
+    """One exact look first, since a near miss would be read at every precision."""
+    return (Witness(target.instance, point) for point in points if target.exact([point])[0][1])
+
+
+def _suspects(claim: Claim, targets: Iterator[Target], budget: int, seed: int) -> Iterator[Witness]:
+    """Likely counterexamples, the cheapest first, until the budget is spent."""
+    rng = generator(seed, claim.id, *claim.dropped)
+    for target in targets:
+        yield from _broken(target, _plain(target, rng))
+        population = Population(target, rng)
+        cost = population.operations * POPULATION // population.size
+        generations = min(GENERATIONS, budget // cost - OVERHEAD)
+        if generations > 0:
+            yield from _broken(target, _evolved(population, generations))
+        budget -= cost * (max(generations, 0) + OVERHEAD)
+        if budget < cost * OVERHEAD:
+            return
+
+
+def _hunted(claim: Claim, seed: int) -> Iterator[Witness]:
+    yield from filter(None, [attack(claim, seed, EFFORTS["standard"]).counterexample])
+
+
+def need(claim: Claim, name: str, searched: Sequence[Instance], options: Options) -> Need:
+    # A tacit hypothesis is there because it is needed, so it has a budget of its own.
+    tacit, without, seed = claim.hypotheses[name].tacit, claim.without(name), options.seed
+    deep = options.effort == "deep"
+    targets = (
+        Target(part, instance, constraints(without, instance))
+        for instance in _relaxed(claim, name, searched, None if tacit or deep else SHAPES, seed)
+        for part in (claim.conclusion, *claim.also)
+    )
+    if (first := next(targets, None)) is None:
+        return Need("open", "no family has a form without it")
+    budget = BUDGET if tacit else BUDGET // len(claim.droppable)
+    suspects = _suspects(without, chain([first], targets), budget, seed)
+    for witness in chain(suspects, _hunted(without, seed) if deep else ()):
+        if refutes(without, witness):
+            return Need("needed", "without it the claim is false", witness)
+    return Need("open", "a short search without it found no counterexample")
+
+
+def needs(
+    argument: Argument, judgement: Judgement, searched: Sequence[Instance], options: Options
+) -> dict[str, Need]:
+    """`searched` are the instances on which the whole claim was attacked."""
+    if judgement.verdict is Verdict.REFUTED:
+        raise Unanswered("the claim is false with all of its hypotheses")
+    claim, found = argument.claim, {}
+    for name in claim.droppable:
+        if is_unused(argument, name):
+            found[name] = Need("unused", "the proof does not use it")
+            continue
+        try:
+            found[name] = need(claim, name, searched, options)
+        except (BadInput, Fault) as error:
+            found[name] = Need("open", f"the families do not work without it ({error})")
+    return found
+
+
+def shown(claim: Claim, witness: Witness) -> Data:
+    return views.instance(claim, witness, drawn=False)
+
+
+def table(claim: Claim, found: Mapping[str, Need]) -> list[Data]:
+    return [
+        {
+            "name": name,
+            "status": row.status,
+            "reason": row.reason,
+            "counterexample": row.witness and shown(claim.without(name), row.witness),
+        }
+        for name, row in found.items()
+    ]
+
+
+def evidence(found: Mapping[str, Need]) -> Data:
+    witnesses = {name: row.witness for name, row in found.items() if row.witness}
+    return {"without": list(witnesses), **stored.write_witnesses(list(witnesses.values()))}

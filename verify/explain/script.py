@@ -1,0 +1,143 @@
+"""A counterexample as a stand-alone program, for an author who does not trust this one."""
+
+import ast
+from collections.abc import Iterator
+from functools import cache
+from importlib.resources import files
+
+from verify.errors import Unanswered
+from verify.explain.python import SIGNS, Python
+from verify.kernel.abstraction import is_closed_form
+from verify.kernel.witness import PRECISIONS, Reading, Witness, truth
+from verify.numeric import balls
+from verify.numeric.sequences import Table, is_recursive
+from verify.numeric.symmetry import ignored_indices, without_indices
+from verify.results.concrete import Concrete, rational, size
+from verify.terms.claim import Claim
+from verify.terms.printing import text
+from verify.terms.term import Term, subterms
+
+LONGEST = 5_000  # operators in one definition
+EXACT_CELLS = 2_000  # a larger instance is slow in fractions
+_IMPORTS = {
+    "functools": ("cache",),
+    "itertools": ("product", "zip_longest"),
+    "math": ("comb", "floor", "prod"),
+}
+_OWN = ("Q", "mp", "left", "right", "holds", "weight", "count", "entry", "row", "_")
+
+
+@cache
+def _preamble() -> dict[str, str]:
+    blocks = files(__package__).joinpath("preamble.txt").read_text("utf-8").strip().split("\n\n")
+    return {block.split()[1].partition("(")[0]: block for block in blocks}
+
+
+def _names(code: str) -> set[str]:
+    return {node.id for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Name)}
+
+
+def _digits(witness: Witness, broken: Term) -> int:
+    """Well beyond the precision at which balls show the failure, and the instance's own."""
+    for bits in PRECISIONS:
+        with balls.precision(bits):
+            if not truth(witness.evaluator(), broken).possible.all():
+                break
+    longest = max((balls.exact(x).height_bits() for x in witness.point.values()), default=0)
+    return int(max(bits, 10 * longest) * 0.4 // 10 * 10)
+
+
+def _decorator(witness: Witness, f: Term) -> str:
+    meaning = witness.instance.definitions[f]
+    if is_recursive(meaning):
+        return f"@recursion({Table(witness.evaluator(), meaning).first})\n"
+    return "@cache\n" * any(t.op in ("sum", "E", "sup") for t in subterms(meaning))
+
+
+def _assignments(python: Python, symbols: list[Term], witness: Witness) -> Iterator[str]:
+    for x in symbols:
+        meaning, name = python.definitions[x], python.name(x)
+        if size(meaning) > LONGEST:
+            raise Unanswered(f"the definition of {x.name} is too long to be read")
+        if meaning.op == "lam":
+            head = f"def {name}({', '.join(map(python, meaning.args[:-1]))}):"
+            yield f"\n{_decorator(witness, x)}{head}\n    return {python(meaning.args[-1])}\n"
+        else:
+            yield f"{name} = {python.number(meaning) if x.sort == 'real' else python(meaning)}"
+
+
+def _ordered(concrete: Concrete, terms: list[Term], meanings: dict[Term, Term]) -> list[Term]:
+    """The symbols that the terms need, each after those in its own meaning."""
+    order: list[Term] = []
+    symbols = frozenset().union(*(t.free for t in terms))
+    for x in sorted(symbols, key=lambda x: (x.sort.startswith("fun"), x.data)):
+        if x not in meanings:
+            meanings[x] = concrete.meaning(x)
+            order += [*_ordered(concrete, [meanings[x]], meanings), x]
+    return order
+
+
+def _compares_numbers(p: Term) -> bool:
+    return p.op in SIGNS and p.args[0].sort != "vector"
+
+
+def _comparison(python: Python, broken: Term) -> list[str]:
+    if not _compares_numbers(broken):
+        return [f"holds = {python(broken)}"]
+    shown = "decimal({0}), '=', {0}" if python.exact else "mp.nstr({0}, 50)"
+    return [
+        f"left = {python.number(broken.args[0])}",
+        f"right = {python.number(broken.args[1])}",
+        *(f"print('{side:5} =', {shown.format(side)})" for side in ("left", "right")),
+        f"print('left - right =', {'decimal' if python.exact else 'mp.nstr'}(left - right))",
+        f"holds = left {SIGNS[broken.op]} right",
+    ]
+
+
+def _is_exact(witness: Witness, broken: Term) -> bool:
+    """Fractions serve where both sides are rational, and they must where the two are equal."""
+    if not _compares_numbers(broken):
+        return False
+    ev = witness.evaluator()
+    a, b = (rational(ev, side) for side in broken.args)
+    if a is None or b is None:
+        return False
+    short = max(balls.exact(x).height_bits() for x in (a, b)) < 400
+    searches = any(t.op == "every" for t in subterms(broken))
+    return a == b or (short and ev.most_cells <= EXACT_CELLS and not searches)
+
+
+def script(claim: Claim, reading: Reading) -> str:
+    witness, said = reading.witness, reading.broken
+    assert said is not None
+    made, meanings = witness.instance, dict[Term, Term]()
+    broken = without_indices(said, ignored_indices(made.definitions))
+    tested = [p for p in claim.assumptions if is_closed_form(p) and all(map(made.has, p.free))]
+    symbols = _ordered(Concrete(witness), [broken, *tested], meanings)
+    imported = [name for names in _IMPORTS.values() for name in names]
+    python = Python(_is_exact(witness, said), meanings, [*_OWN, *_preamble(), *imported])
+    body = "\n".join(
+        [
+            "# The instance",
+            *_assignments(python, symbols, witness),
+            *(f"assert {python(p)}" for p in tested),
+            "\n# The claim",
+            f"print('claim:', {ascii(text(said))})",
+            *_comparison(python, broken),
+            "print('The claim holds here.' if holds else 'The claim is violated.')",
+            "raise SystemExit(holds)",
+        ]
+    ).replace("\n\n\n", "\n\n")
+    used = _names(body)
+    for name, block in reversed(_preamble().items()):  # a block needs only those before it
+        used |= _names(block) if name in used else set()
+    wanted = {module: [n for n in names if n in used] for module, names in _IMPORTS.items()}
+    head = [
+        f"# A counterexample to {ascii(claim.id)}. It needs only mpmath.",
+        *["from fractions import Fraction as Q"] * python.exact,
+        *(f"from {module} import {', '.join(names)}" for module, names in wanted.items() if names),
+        "from mpmath import mp" + ", mpf as Q" * (not python.exact),
+        f"\nmp.dps = {_digits(witness, said)}",
+    ]
+    blocks = [block for name, block in _preamble().items() if name in used]
+    return "\n\n".join(["\n".join(head), *blocks, body]) + "\n"

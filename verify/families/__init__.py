@@ -1,1 +1,0 @@
-"""Families of instances, and the constructors that build hypotheses into them."""

@@ -1,0 +1,1 @@
+"""All that a verdict rests on, beyond terms and numbers. Nothing here searches."""

@@ -1,0 +1,181 @@
+"""Certificates: proofs as plain data, and what the checker makes of one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from verify.kernel.abstraction import is_closed_form
+from verify.kernel.axioms import AXIOMS
+from verify.kernel.checker import Fact, Rejected, Sequent, Step, infer, same
+from verify.terms import store
+from verify.terms.claim import Claim, Definition
+from verify.terms.defined import conditions
+from verify.terms.term import Term
+
+Certificate = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Line:
+    """How a step is shown: its reason, and where the variables that it speaks of range."""
+
+    why: str
+    fixed: tuple[Term, ...]
+
+
+def ancestry(*roots: Fact) -> Iterator[Fact]:
+    """Every fact that these rest on, each after those that it uses."""
+    seen: set[Fact] = set()
+    stack = [(fact, False) for fact in reversed(roots)]
+    while stack:
+        fact, ready = stack.pop()
+        if ready:
+            yield fact
+        elif fact not in seen:
+            seen.add(fact)
+            stack.append((fact, True))
+            stack += [(f, False) for f in reversed((*fact.step.premises, *fact.sides))]
+
+
+def write(goals: Mapping[str, Fact], lines: Mapping[Fact, Line]) -> Certificate:
+    table, index, steps = store.Table(), dict[Fact, int](), list[dict[str, Any]]()
+    for fact in ancestry(*goals.values()):
+        index[fact] = len(steps)
+        row = {
+            "rule": fact.step.rule,
+            "terms": [table.add(t) for t in fact.step.terms],
+            "from": [index[f] for f in fact.step.premises],
+            "sides": [index[f] for f in fact.sides],
+            "data": fact.step.data,
+        }
+        if line := lines.get(fact):
+            row |= {"why": line.why, "fixed": [table.add(p) for p in line.fixed]}
+        steps.append({key: value for key, value in row.items() if value not in (None, [])})
+    return {"terms": table.rows, "steps": steps, "goals": {k: index[f] for k, f in goals.items()}}
+
+
+def cited_by(certificate: Certificate) -> list[str]:
+    """The lemmas and claims that a certificate cites."""
+    names = (step["data"] for step in certificate["steps"] if step["rule"] == "cite")
+    return [name for name in dict.fromkeys(names) if name not in AXIOMS]
+
+
+def granted(claim: Claim) -> dict[Term, str]:
+    """What a proof may assume, with the name of the hypothesis that grants it.
+
+    A closed-form hypothesis is defined where it is true. A definition is withdrawn along with any
+    hypothesis on which it rests.
+    """
+    hypotheses = {
+        name: h
+        for name, h in claim.hypotheses.items()
+        if not isinstance(h, Definition) or set(h.needs) <= claim.hypotheses.keys()
+    }
+    pairs = [(p, name) for name, h in hypotheses.items() for p in h.parts]
+    implied = [(c, name) for p, name in pairs if is_closed_form(p) for c in conditions(p)]
+    return dict(implied + pairs)
+
+
+@dataclass(frozen=True)
+class Derivation:
+    """A certificate that the checker has accepted. Each of its goals may be missing.
+
+    `derived` is `left <= B`; `sign` is `0 <= B`; `ratio` is `left <= c printed` for a number c;
+    `conclusion` and `also.K` are what the claim says.
+    """
+
+    goals: Mapping[str, Fact]
+    lines: Mapping[Fact, Line]  # the steps that are shown to a reader
+    complete: bool  # whether all that the claim says is among the goals
+    used: tuple[str, ...]  # the hypotheses and definitions
+    trusts: frozenset[str]
+    cites: tuple[str, ...]
+
+    @property
+    def bound(self) -> Term | None:
+        return self.goals["derived"].says.args[1] if "derived" in self.goals else None
+
+    @property
+    def factor(self) -> Term | None:
+        return self.goals["ratio"].says.args[1].args[0] if "ratio" in self.goals else None
+
+
+def _replay(
+    certificate: Certificate, terms: list[Term], library: Mapping[str, Sequent]
+) -> list[Fact]:
+    facts: list[Fact] = []
+    for number, row in enumerate(certificate["steps"]):
+        premises = tuple(facts[i] for i in row.get("from", ()))
+        step = Step(
+            row["rule"], tuple(terms[i] for i in row.get("terms", ())), premises, row.get("data")
+        )
+        sides = [facts[i] for i in row.get("sides", ())]
+
+        def side(p: Term, sides: list[Fact] = sides) -> Fact:
+            for fact in sides:
+                if same(fact.says, p):
+                    return fact
+            raise Rejected(f"nothing shows `{p}`")
+
+        try:
+            facts.append(infer(step, side, library))
+        except Rejected as error:
+            raise Rejected(f"step {number}: {error}") from None
+    return facts
+
+
+def _meets(name: str, fact: Fact, claim: Claim, goals: Mapping[str, Fact]) -> bool:
+    says, wanted = fact.says, claim_goals(claim)
+    if name in wanted:  # only these rules show that what they conclude is defined
+        closed = fact.step.rule == "closed_form" and is_closed_form(says)
+        return same(says, wanted[name]) and (closed or fact.step.rule in ("restate", "combine"))
+    if says.op not in ("le", "lt"):
+        return False
+    a, b = says.args
+    if name == "sign":
+        return same(says, goals["derived"].says.args[1] >= 0)
+    if name == "ratio":
+        scaled = b.op == "mul" and len(b.args) == 2 and same(b.args[1], claim.bound)
+        return same(a, claim.left) and scaled and not b.args[0].free and is_closed_form(b.args[0])
+    return name == "derived" and same(a, claim.left)
+
+
+def claim_goals(claim: Claim) -> dict[str, Term]:
+    return {"conclusion": claim.conclusion, **{f"also.{k}": p for k, p in enumerate(claim.also)}}
+
+
+def check(claim: Claim, certificate: Certificate, cited: Mapping[str, Sequent]) -> Derivation:
+    """Run every step through the checker, and hold the results against the claim."""
+    try:
+        terms = store.read(certificate["terms"])
+        facts = _replay(certificate, terms, {**cited, **AXIOMS})
+        goals = {name: facts[i] for name, i in certificate["goals"].items()}
+        wrong = [name for name, fact in goals.items() if not _meets(name, fact, claim, goals)]
+        lines = {
+            fact: Line(str(row["why"]), tuple(terms[i] for i in row.get("fixed", ())))
+            for fact, row in zip(facts, certificate["steps"])
+            if "why" in row
+        }
+    except Rejected:
+        raise
+    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+        raise Rejected(f"the certificate is malformed ({error!r})") from None
+    if wrong:
+        raise Rejected(f"the certificate's {wrong[0]} is not about this claim")
+    names, used = granted(claim), set[str]()
+    for p in frozenset().union(*(fact.assumes for fact in goals.values())):
+        name = names.get(p) or next((n for q, n in names.items() if same(p, q)), None)
+        if name is None:
+            raise Rejected(f"the proof assumes `{p}`, which is no hypothesis")
+        used |= {name, *getattr(claim.hypotheses[name], "needs", ())}
+    definitions = {name for name in used if isinstance(claim.hypotheses[name], Definition)}
+    return Derivation(
+        goals,
+        lines,
+        complete=claim_goals(claim).keys() <= goals.keys(),
+        used=tuple(name for name in claim.given if name in used),
+        trusts=frozenset(definitions).union(*(fact.trusts for fact in goals.values())),
+        cites=tuple(cited_by(certificate)),
+    )

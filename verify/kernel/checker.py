@@ -1,0 +1,396 @@
+"""The checker: the only code that makes a `Fact`. It searches for nothing.
+
+A fact says that a proposition holds for all values of its free variables that satisfy what it
+assumes. An undefined term, such as 1/0, has some value about which nothing is known: so the rules
+that use algebra first ask for proof that their terms are defined, and no other rule need care.
+
+A rule takes terms and earlier facts, and gives its conclusion. It asks for its side conditions with
+`need`, and whoever applies it must hand back a fact that says exactly that.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from verify.errors import BadInput
+from verify.kernel.abstraction import abstracted
+from verify.kernel.algebra import BOUNDED, normal, ratio
+from verify.terms.build import (
+    E,
+    Sum,
+    eq,
+    forall,
+    implies,
+    lam,
+    member_of,
+    node,
+    put,
+    total,
+    unnamed,
+    within,
+)
+from verify.terms.defined import conditions, negation
+from verify.terms.sorts import RELATIONS, is_domain
+from verify.terms.term import Term, skeleton, substitute, subterms
+
+PIECEWISE = ("abs", "min", "max", "if")
+_SEAL = object()
+
+
+class Rejected(ValueError):
+    """A step does not follow."""
+
+
+@dataclass(frozen=True)
+class Sequent:
+    """What may be cited: an axiom, a lemma, or the bound that was derived for another claim."""
+
+    hypotheses: tuple[Term, ...]
+    conclusion: Term
+    trusts: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    rule: str
+    terms: tuple[Term, ...] = ()
+    premises: tuple[Fact, ...] = ()
+    data: Any = None  # the name of what is cited, or the certificate of a closed-form inequality
+
+
+@dataclass(frozen=True, eq=False)
+class Fact:
+    says: Term
+    assumes: frozenset[Term]
+    trusts: frozenset[str]
+    step: Step
+    sides: tuple[Fact, ...]
+    seal: object = field(repr=False)
+
+    def __post_init__(self) -> None:
+        if self.seal is not _SEAL:
+            raise Rejected("only the checker makes facts")
+        object.__setattr__(self, "seal", None)  # so that `dataclasses.replace` cannot forge one
+
+
+def same(a: Term, b: Term) -> bool:
+    return skeleton(a) == skeleton(b)
+
+
+def gap(relation: Term) -> Term:
+    """The right side less the left."""
+    return relation.args[1] - relation.args[0]
+
+
+def branches(t: Term) -> list[tuple[Term, Term]]:
+    """The two cases of a piecewise term, each as (test, value). One test negates the other."""
+    first, *rest = _parts(t, *PIECEWISE)
+    op = unnamed(t).op
+    if op == "abs":
+        test, values = first >= 0, [first, -first]
+    elif op == "if":
+        _parts(first, *RELATIONS)
+        test, values = first, rest
+    else:
+        others = node(op, *rest) if len(rest) > 1 else rest[0]
+        test, values = first <= others if op == "min" else others <= first, [first, others]
+    return list(zip((test, negation(test)), values))
+
+
+def _require(condition: bool, complaint: str) -> None:
+    if not condition:
+        raise Rejected(complaint)
+
+
+def _parts(t: Term, *ops: str) -> tuple[Term, ...]:
+    _require(unnamed(t).op in ops, f"expected {' or '.join(ops)}")
+    return unnamed(t).args
+
+
+def _coordinate_law(law: Term, i: Term, need: Callable[[Term], None]) -> Term:
+    laws, size = _parts(law, "sample")
+    need(i >= 1)
+    need(i <= size)
+    return laws(i)
+
+
+class _Rules:
+    """One application of a rule. Each public method is a rule, on terms and then propositions."""
+
+    def __init__(self, step: Step, side: Callable[[Term], Fact], library: Mapping[str, Sequent]):
+        self._step, self._side, self._library = step, side, library
+        self._sides: list[Fact] = []
+        self._assumes = frozenset().union(*(p.assumes for p in step.premises))
+        self._trusts = frozenset().union(*(p.trusts for p in step.premises))
+
+    def _need(self, p: Term) -> None:
+        if not any(same(p, fact.says) for fact in (*self._step.premises, *self._sides)):
+            fact = self._side(p)
+            _require(isinstance(fact, Fact) and same(fact.says, p), "a side condition is not met")
+            self._sides.append(fact)
+            self._assumes |= fact.assumes
+            self._trusts |= fact.trusts
+
+    def _defined(self, *terms: Term) -> None:
+        for t in terms:
+            for condition in conditions(t):
+                self._need(condition)
+
+    def _drop(self, p: Term) -> None:
+        self._assumes = frozenset(a for a in self._assumes if not same(a, p))
+
+    # Logic
+
+    def assume(self, p: Term) -> Term:
+        self._assumes |= {p}
+        return p
+
+    def discharge(self, p: Term, q: Term) -> Term:
+        """From q, assuming p: p implies q."""
+        self._drop(p)
+        return implies(p, q)
+
+    def detach(self, implication: Term) -> Term:
+        p, q = _parts(implication, "implies")
+        self._need(p)
+        return q
+
+    def generalise(self, x: Term, domain: Term, p: Term) -> Term:
+        """From p, assuming of x only that it is in the domain: p for all x in it."""
+        self._drop(within(x, domain))
+        _require(not any(x in t.free for t in (domain, *self._assumes)), f"{x} is not arbitrary")
+        return forall(x, domain, p)
+
+    def specialise(self, value: Term, p: Term) -> Term:
+        self._need(within(value, _parts(p, "forall")[1]))
+        return substitute(p.args[2], {p.args[0]: value})
+
+    def cases(self, if_so: Term, if_not: Term) -> Term:
+        (test, p), (other, q) = _parts(if_so, "implies"), _parts(if_not, "implies")
+        _require(test.op in RELATIONS and same(negation(test), other), "the cases leave a gap")
+        _require(same(p, q), "the cases end differently")
+        return p
+
+    def absurd(self, p: Term, contradiction: Term) -> Term:
+        a, b = _parts(contradiction, "lt")
+        _require(a is b, "that is no contradiction")
+        return p
+
+    def congruence(self, context: Term, equation: Term) -> Term:
+        return eq(*map(context, _parts(equation, "eq")))
+
+    def cite(self, *pairs_then_premises: Term) -> Term:
+        """A sequent of the library, with terms for its variables. Its hypotheses are needed."""
+        terms, cited = self._step.terms, self._library[self._step.data]
+        values = dict(zip(terms[::2], terms[1::2], strict=True))
+        trusts = cited.trusts.union(*map(_standing, (cited.conclusion, *cited.hypotheses)))
+        for value in (unnamed(v) for v in values.values() if is_domain(v.sort)):
+            self._defined(value)
+            *indices, domain = value.args if value.op == "lam" else [value]
+            if "finite_suprema" in trusts and unnamed(domain).op != "var":
+                _require(unnamed(domain).op in BOUNDED, "a supremum over that set may be infinite")
+                probe = node("sup", member_of(domain, "x"), domain, 0)  # defined if it has a member
+                self._defined(lam(*indices, probe) if indices else probe)
+        for hypothesis in cited.hypotheses:
+            self._need(substitute(hypothesis, values))
+        self._trusts |= trusts
+        return substitute(cited.conclusion, values)
+
+    # Algebra
+
+    def restate(self, p: Term, q: Term) -> Term:
+        self._defined(p, q)
+        _require(normal(p) is normal(q), "the two statements differ")
+        return p
+
+    def combine(self, goal: Term, *multipliers_then_premises: Term) -> Term:
+        """The goal's gap is a nonnegative combination of the premises' gaps, plus a number >= 0."""
+        multipliers, premises = self._step.terms[1:], [p.says for p in self._step.premises]
+        _require(all(p.op in ("le", "lt", "eq") for p in (goal, *premises)), "not an inequality")
+        self._defined(goal, *multipliers_then_premises)
+        pairs = list(zip(multipliers, premises, strict=True))
+        _require(all(c.sort in ("int", "real") for c in multipliers), "a multiplier is a number")
+        rest = ratio(total([gap(goal), *(-(c * gap(p)) for c, p in pairs)])).constant
+        if rest is None or rest < 0:
+            raise Rejected("the combination does not add up")
+        _require(goal.op != "eq" or (rest == 0 and {p.op for p in premises} <= {"eq"}), "not equal")
+        strict = goal.op != "lt" or rest > 0
+        for c, p in pairs:
+            if p.op != "eq":
+                sign = c > 0 if p.op == "lt" and not strict else c >= 0
+                if c.op != "num":
+                    self._need(sign)
+                _require(c.op != "num" or c.data >= 0, "a multiplier is negative")
+                strict |= sign.op == "lt" and (c.op != "num" or c.data > 0)
+        _require(strict, "nothing makes it strict")
+        return goal
+
+    def product(self, p: Term, q: Term) -> Term:
+        _require({p.op, q.op} <= {"le", "lt"}, "not an inequality")
+        both = gap(p) * gap(q)
+        return both > 0 if p.op == q.op == "lt" else both >= 0
+
+    def branch(self, piecewise: Term) -> Term:
+        """`abs`, `min`, `max` or `if` equals one of its branches, where that one applies."""
+        test, value = branches(piecewise)[self._step.data]
+        self._need(test)
+        return eq(piecewise, value)
+
+    def closed_form(self, goal: Term, *premises: Term) -> Term:
+        """An inequality between closed forms, by a certificate of `verify.scalar`."""
+        from verify import scalar
+
+        self._defined(*premises)
+        plain, *known = abstracted(goal, *premises)
+        self._trusts |= scalar.check(plain, known, self._step.data)
+        return goal
+
+    # Binders
+
+    def member(self, value: Term, domain: Term) -> Term:
+        """Membership of a built-in set, or of the support of a law."""
+        t, home = unnamed(value), unnamed(domain)
+        if home.op in ("range", "interval"):
+            self._need(home.args[0] <= value)
+            self._need(value <= home.args[1])
+        elif home.op == "space":  # closed under linear combinations
+            self._defined(value)
+            for v in ratio(value).atoms():
+                if v.sort == "vector":
+                    self._need(within(v, domain))
+        elif home.op == "sample" and t.op in ("cut", "put"):
+            for part in t.args[1:] if t.op == "cut" else t.args[:1]:
+                self._need(within(part, domain))
+            if t.op == "put":
+                self._need(within(t.args[2], _coordinate_law(domain, t.args[1], self._need)))
+        else:
+            signs = home.op == "sign" and t.op == "num" and abs(t.data) == 1
+            _require(home.op == "every" or signs, "no rule gives that membership")
+        return within(value, domain)
+
+    def bounds(self, membership: Term) -> Term:
+        """What membership of a range, an interval or {1, -1} says, as `a <= x and x <= b`."""
+        x, domain = _parts(membership, "in")
+        if unnamed(domain).op == "sign":
+            return node("and", x * x <= 1, x * x >= 1)
+        low, high = _parts(domain, "range", "interval")
+        return node("and", low <= x, x <= high)
+
+    def part(self, p: Term, conjunction: Term) -> Term:
+        _require(any(same(p, q) for q in _parts(conjunction, "and")), "it is no part of that")
+        return p
+
+    def coordinate(self, i: Term, membership: Term) -> Term:
+        sample, law = _parts(membership, "in")
+        return within(sample[i], _coordinate_law(law, i, self._need))
+
+    def monotone(self, p: Term) -> Term:
+        """A sum, a mean or a supremum keeps an inequality or an equation that holds throughout."""
+        x, domain, relation = _parts(p, "forall")
+        op = self._step.data
+        _require(op in ("sum", "E", "sup"), "that is no sum, mean or supremum")
+        a, b = (node(op, x, domain, side) for side in _parts(relation, "le", "lt", "eq"))
+        _require(op != "sup" or unnamed(domain).op in BOUNDED, "it may be infinite")
+        self._defined(node(op, x, domain, 0))
+        return node("le" if relation.op == "lt" and op != "E" else relation.op, a, b)
+
+    def upper(self, supremum: Term, value: Term, *bounded: Term) -> Term:
+        """A supremum bounds each value. Over a set such as the reals, first show it finite."""
+        x, domain, body = _parts(supremum, "sup")
+        if unnamed(domain).op not in BOUNDED:
+            _require(same(self.least(*bounded).args[0], supremum), "it may be infinite")
+        self._need(within(value, domain))
+        return substitute(body, {x: value}) <= supremum
+
+    def least(self, p: Term) -> Term:
+        x, domain, relation = _parts(p, "forall")
+        body, bound = _parts(relation, "le")
+        _require(x not in bound.free, "that is no upper bound")
+        _require(unnamed(domain).op in (*BOUNDED, "every", "space", "interval"), "it may be empty")
+        supremum = node("sup", x, domain, body)
+        self._defined(supremum)
+        return supremum <= bound
+
+    def split(self, whole: Term, k: Term) -> Term:
+        """A sum is the terms before the k-th, the k-th, and those after."""
+        i, span, body = _parts(whole, "sum")
+        first, last = span.args
+        self._need(within(k, span))
+        parts = Sum(i, first, k - 1, body) + substitute(body, {i: k}) + Sum(i, k + 1, last, body)
+        return eq(whole, parts)
+
+    def telescope(self, a: Term, i: Term, first: Term, last: Term) -> Term:
+        _require(i not in a.free, f"{i} is not arbitrary")
+        self._need(first <= last + 1)
+        return eq(Sum(i, first, last, a(i) - a(i - 1)), a(last) - a(first - 1))
+
+    def exchange(self, outer: Term) -> Term:
+        """Fubini: two sums or means, one directly inside the other, change places."""
+        x, domain, inner = _parts(outer, "sum", "E")
+        y, other, body = _parts(inner, "sum", "E")
+        _require(x is not y and x not in other.free and y not in domain.free, "they are entangled")
+        self._defined(domain, other)
+        swapped = node(unnamed(inner).op, y, other, node(unnamed(outer).op, x, domain, body))
+        return eq(outer, swapped)
+
+    def swap(self, mean: Term, i: Term) -> Term:
+        """In a mean over a sample and then a draw of its i-th law, the i-th coordinate and the draw
+        change places. If the second is a sample of the same law, their i-th coordinates do."""
+        S, law, inner = _parts(mean, "E")
+        z, other, body = _parts(inner, "E")
+        _require(S is not z and not {S, z} & (i.free | law.free | other.free), "they are entangled")
+        drawn = _coordinate_law(law, i, self._need)
+        if same(other, law):
+            values = {S: put(S, i, z[i]), z: put(z, i, S[i])}
+        else:
+            _require(same(other, drawn), "the laws differ")
+            values = {S: put(S, i, z), z: S[i]}
+        return eq(mean, E(S, law, E(z, other, substitute(body, values))))
+
+    def flip(self, mean: Term) -> Term:
+        """Random signs have the law of their negatives."""
+        x, law, body = _parts(mean, "E")
+        _parts(law, "sign", "signs")
+        return eq(mean, E(x, law, substitute(body, {x: -x})))
+
+
+# How many of a rule's arguments are premises; None where the rule counts them itself. Without this,
+# a certificate could pass a term where a proved proposition is meant.
+_PREMISES: dict[str, int | None] = {
+    **dict.fromkeys(("assume", "member", "split", "telescope", "exchange", "swap", "flip"), 0),
+    "branch": 0,
+    **dict.fromkeys(("discharge", "detach", "generalise", "specialise", "absurd", "congruence"), 1),
+    **dict.fromkeys(("restate", "bounds", "part", "coordinate", "monotone", "least"), 1),
+    **dict.fromkeys(("cases", "product"), 2),
+    **dict.fromkeys(("cite", "combine", "closed_form", "upper"), None),
+}
+_TERMS = {"upper": 2, "closed_form": 1}
+RULES = tuple(_PREMISES)
+
+
+def _standing(p: Term) -> frozenset[str]:
+    """What is taken for granted of the means and suprema in `p`, unless they are plainly finite."""
+    names = {"E": "finite_means", "sup": "finite_suprema"}
+    binders = [t for t in subterms(p) if t.op in names]
+    plain = ("sign", "signs", "range", "finite", "law")
+    return frozenset(names[t.op] for t in binders if unnamed(t.args[1]).op not in plain)
+
+
+def infer(step: Step, side: Callable[[Term], Fact], library: Mapping[str, Sequent]) -> Fact:
+    """Apply a rule. `side` is asked for each side condition."""
+    _require(step.rule in _PREMISES, f"there is no rule {step.rule!r}")
+    _require(all(isinstance(p, Fact) for p in step.premises), "a premise is not a fact")
+    _require(_PREMISES[step.rule] in (None, len(step.premises)), "a premise is missing")
+    _require(_TERMS.get(step.rule) in (None, len(step.terms)), "a term is missing")
+    rules = _Rules(step, side, library)
+    try:
+        says = getattr(rules, step.rule)(*step.terms, *(p.says for p in step.premises))
+    except Rejected:
+        raise
+    except (BadInput, ArithmeticError, LookupError, RecursionError, TypeError, ValueError) as error:
+        raise Rejected(f"{step.rule}: {error or type(error).__name__}") from error
+    _require(says.sort == "prop", "that is no proposition")
+    trusts = rules._trusts | _standing(says)
+    return Fact(says, rules._assumes, trusts, step, tuple(rules._sides), _SEAL)

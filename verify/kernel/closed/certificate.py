@@ -1,0 +1,99 @@
+"""A certificate is a list of steps, each applied to the first goal that is still open."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from verify.kernel.closed.obligations import RELATIONS, unfold
+from verify.kernel.closed.region import BITS, Goal, Region
+from verify.kernel.closed.ring import height
+from verify.kernel.closed.rules import RULES, apply
+from verify.kernel.closed.signs import ANY, Rejected, require
+from verify.numeric import balls
+from verify.terms.defined import conditions as defining
+from verify.terms.sorts import UNARY
+from verify.terms.store import Table, read
+from verify.terms.term import Term
+
+Step = tuple[Any, ...]  # the name of a rule, then its arguments
+CLOSED = frozenset(
+    (*UNARY, "num", "var", "pi", "add", "neg", "mul", "div", "pow")
+    + ("abs", "min", "max", "floor", "ceil", "binomial")
+)
+
+
+def _is_closed(t: Term) -> bool:
+    return t.op in CLOSED and t.sort in ("int", "real")
+
+
+def _plain(p: Term) -> Term:
+    """A proposition without its names. It is rejected unless it is about closed forms."""
+    done: dict[Term, Term] = {}
+
+    def strip(t: Term) -> Term:
+        if t not in done:
+            if t.op == "named":
+                done[t] = strip(t.args[0])
+            else:
+                require(_is_closed(t) or t.op in (*RELATIONS, "and", "if"), "not a closed form")
+                done[t] = Term(t.op, tuple(map(strip, t.args)), t.data)
+        return done[t]
+
+    require(p.sort == "prop", "not a proposition")
+    return strip(p)
+
+
+def goals(claim: Term, conditions: Sequence[Term]) -> list[Goal]:
+    """What must be proved: that the claim is defined, part by part, and then that it is true."""
+    claim = _plain(claim)
+    simplest_first = sorted(map(_plain, conditions), key=height)
+    given = [(q, False) for p in simplest_first for q in (*defining(p), p)]
+    out: list[Goal] = []
+    unfold(Region({}, {}), [*given, *((q, True) for q in (*defining(claim), claim))], out)
+    return [g for g in out if not g.evident]
+
+
+def write(steps: Sequence[Step]) -> dict[str, Any]:
+    table = Table()
+    rows = [[table.add(a) if isinstance(a, Term) else a for a in step] for step in steps]
+    return {"terms": table.rows, "steps": rows}
+
+
+def _argument(kind: str, value: Any, terms: list[Term]) -> Any:
+    if kind == "E" and value is None:
+        return None
+    require(type(value) is {"L": list, "B": bool, "W": str}.get(kind, int), "a malformed argument")
+    if kind == "L":
+        return [_argument("S", item, terms) for item in value]
+    require(kind != "S" or 0 < value <= ANY, "malformed signs")
+    require(kind not in "TE" or 0 <= value < len(terms), "no such term")
+    return terms[value] if kind in "TE" else value
+
+
+def steps(certificate: Any) -> list[Step]:
+    try:
+        terms = read(certificate["terms"])
+        require(all(map(_is_closed, terms)), "a term is not a closed form")
+        return [
+            (rule, *(_argument(k, v, terms) for k, v in zip(RULES[rule][1], values, strict=True)))
+            for rule, *values in certificate["steps"]
+        ]
+    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+        raise Rejected(f"the certificate is malformed: {error}") from error
+
+
+def check(goal: Term, conditions: Sequence[Term], certificate: Any) -> frozenset[str]:
+    """Replays a proof that `goal` is defined and true wherever the conditions are.
+
+    Returns what it trusted beyond Arb and calculus. Raises `Rejected` if the proof fails.
+    """
+    proof = steps(certificate)
+    try:
+        with balls.precision(BITS):
+            pending = goals(goal, conditions)
+            for step in proof:
+                require(pending, "steps are left over")
+                pending[:1] = apply(pending[0], *step)
+    except RecursionError as error:
+        raise Rejected("a term is nested too deeply") from error
+    require(not pending, "the proof is unfinished")
+    return frozenset(step[0] for step in proof) & {"z3"}

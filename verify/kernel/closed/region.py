@@ -1,0 +1,245 @@
+"""A set of points, given by facts, and the signs of terms that are evident on it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from functools import cache, lru_cache, reduce
+from typing import NamedTuple
+
+from verify.kernel.closed import signs as sign
+from verify.kernel.closed.intervals import INFINITY, LINE, Box, encloser, meet, signs_of
+from verify.kernel.closed.normal import Normaliser
+from verify.kernel.closed.ring import Form, coefficients, factorise, height
+from verify.kernel.closed.signs import (
+    ANY,
+    NEGATIVE,
+    NIL,
+    NONNEGATIVE,
+    NONPOSITIVE,
+    NONZERO,
+    POSITIVE,
+    within,
+)
+from verify.terms.build import ZERO
+from verify.terms.term import Term
+
+BITS = 192
+SHARP = NEGATIVE, NIL, POSITIVE
+Fact = tuple[Term, int]  # this term is defined, and its sign is one of these
+
+
+class Bound(NamedTuple):
+    """x - `end` has one of `signs`."""
+
+    end: Term
+    signs: int
+
+
+class Region:
+    """The points of `box` at which the facts hold. Int-sorted variables are whole there.
+
+    What is said of any other term holds at the points where that term is defined.
+    """
+
+    def __init__(self, facts: dict[Term, int], box: Box, empty: bool = False) -> None:
+        self.facts, self.box, self.empty = facts, box, empty
+        self.variables = frozenset(box).union(*(t.free for t in facts))
+        self.enclose = encloser(box, facts)
+        self._plain, self._bounded = cache(self._by_parts), cache(self._by_bounds)
+        self.bounds = cache(self._bounds)
+        self._normaliser = Normaliser(self._bounded, self.enclose)
+
+    def form(self, t: Term) -> Form:
+        return self._normaliser.form(t)
+
+    def normal(self, t: Term) -> Term:
+        return self.form(t).term
+
+    def signs(self, t: Term) -> int:
+        return 0 if self.empty else self._plain(t) & self._bounded(self.normal(t))
+
+    def shows(self, t: Term, signs: int) -> bool:
+        return self.empty or within(self._plain(t), signs) or within(self.signs(t), signs)
+
+    def _by_bounds(self, t: Term) -> int:
+        """a + b x is (a + b end) + b (x - end), for any bound on x."""
+        signs = self._plain(t)
+        if signs in SHARP:
+            return signs
+        if t.op == "gamma" and self._bounded(t.args[0]) == POSITIVE:
+            return POSITIVE
+        if t.op == "mul":
+            return signs & reduce(sign.times, map(self._bounded, t.args))
+        if t.op == "pow" and t.args[1].op == "num" and t.args[1].sort == "int":
+            return signs & sign.power(self._bounded(t.args[0]), t.args[1].data.numerator)
+        for x in t.free if t.op == "add" and height(t) <= 8 else ():
+            for a, b in filter(None, [linear(t, x)]):
+                for end, gap in self.bounds(x):
+                    at_end = self._plain(factorise(a + b * end).term)
+                    signs &= sign.plus(at_end, sign.times(self._plain(b), gap))
+        return signs
+
+    def _by_parts(self, t: Term) -> int:
+        signs = self.facts.get(t, ANY) & signs_of(self.enclose(t))
+        return signs if signs in SHARP else signs & self._by_operator(t)
+
+    def _by_operator(self, t: Term) -> int:
+        parts = [self._plain(arg) for arg in t.args]
+        match t.op:
+            case "add":
+                return reduce(sign.plus, parts)
+            case "mul":
+                return reduce(sign.times, parts)
+            case "div":
+                return sign.times(parts[0], parts[1] & NONZERO)
+            case "neg":
+                return sign.opposite(parts[0])
+            case "abs":
+                return sign.power(parts[0], 2)
+            case "pow" if t.args[1].op == "num" and t.args[1].data.denominator == 1:
+                return sign.power(parts[0], t.args[1].data.numerator)
+            case "pow":
+                return POSITIVE if parts[0] == POSITIVE else ANY
+            case "sqrt" | "sinh" | "tanh" | "asin" | "atan" | "asinh" | "atanh" | "erf":
+                return parts[0]
+            case "exp" | "erfc":
+                return POSITIVE
+            case "log":
+                return self._plain(factorise(t.args[0] - 1).term)
+            case "max" | "min":
+                return reduce(int.__or__, parts)
+        return ANY
+
+    def assume(self, t: Term, signs: int) -> Region:
+        """The part of this region on which `t` is defined and has one of these signs."""
+        region = self._with(t, signs)
+        if region is self or region.empty:
+            return region
+        # What is now known may simplify earlier facts: |x| < 1 and x > 0 give x < 1.
+        simpler = {
+            f: g for f in self.facts if _may_simplify(f) and (g := region.normal(f)) is not f
+        }
+        facts = region.facts
+        if simpler:
+            region = Region({f: s for f, s in facts.items() if f not in simpler}, region.box)
+        for f, g in simpler.items():
+            region = region._with(g, facts[f])
+        return region
+
+    def _with(self, t: Term, signs: int) -> Region:
+        if self.empty or not self.signs(t) & signs:
+            return Region(self.facts, self.box, empty=True)
+        facts = dict(self.facts)
+        for f, own in self._consequences(self.form(t), signs):
+            # What is evident is kept only if it may be the sharpest bound on a variable.
+            if not within(self._plain(f), own) or (
+                signs_of(self.enclose(f)) & NIL and any(linear(f, x) for x in f.free)
+            ):
+                facts[f] = facts.get(f, ANY) & own
+        return self if facts == self.facts else Region(facts, self.box)._tightened()
+
+    def _consequences(self, form: Form, signs: int) -> Iterator[Fact]:
+        """Factors of a certain sign cancel. If just one is left, the fact is about it alone."""
+        signs, left = sign.times(sign.of(form.constant), signs), []
+        for f, n in form.factors:
+            own = self._plain(f) & (NONZERO if n < 0 or not signs & NIL else ANY)
+            if own != self._plain(f):
+                yield f, own
+            if len(form.factors) > 1 and sign.power(own, n) in (NEGATIVE, POSITIVE):
+                signs = sign.times(sign.power(own, n), signs)
+            elif signs != NIL or own & NIL:
+                left.append((f, n))
+        if len(left) > 1:
+            yield Form(Fraction(1), tuple(left)).term, signs
+        elif left:
+            f, n = left[0]
+            own = sum(s for s in (NEGATIVE, NIL, POSITIVE) if sign.power(s, n) & signs)
+            yield f, own
+            own &= self._plain(f)
+            if f.sort == "int" and own in (NEGATIVE, POSITIVE):  # so by at least 1
+                constant, factors = factorise(f - 1 if own == POSITIVE else f + 1)
+                yield Form(Fraction(1), factors).term, sign.times(sign.of(constant), own | NIL)
+
+    def assuming(self, facts: Iterable[Fact]) -> Region:
+        return reduce(lambda region, fact: region.assume(*fact), facts, self)
+
+    def _tightened(self) -> Region:
+        box, facts = dict(self.box), dict(self.facts)
+        for x in 2 * sorted(self.variables, key=lambda v: v.key):
+            enclose = encloser(box, self.facts)
+            for end, signs in self.bounds(x):
+                if not within(self._plain(x), own := sign.plus(self._plain(end), signs)):
+                    facts[x] = facts.get(x, ANY) & own
+                low, high = enclose(end)
+                if x.sort == "int" and not signs & NIL:
+                    low, high = (low.floor() + 1).lower(), (high.ceil() - 1).upper()
+                elif x.sort == "int":
+                    low, high = low.ceil().lower(), high.floor().upper()
+                low = low if low.is_finite() and not signs & NEGATIVE else LINE[0]
+                high = high if high.is_finite() and not signs & POSITIVE else INFINITY
+                box[x] = meet(box.get(x, LINE), (low, high))
+        if any(low > high for low, high in box.values()):
+            return Region(self.facts, self.box, empty=True)
+        region = Region(facts, box)
+        region.empty = not all(map(region._plain, facts))
+        return region
+
+    def _bounds(self, x: Term) -> list[Bound]:
+        """What the facts that are linear in `x` say of it."""
+        found = []
+        for t, signs in self.facts.items():
+            if x in t.free and (line := linear(t, x)) is not None:
+                slope = self._plain(line[1])
+                if slope in (NEGATIVE, POSITIVE):
+                    end = factorise(-line[0] / line[1]).term
+                    found.append(Bound(end, sign.times(slope, signs)))
+        return found
+
+    def without(self, x: Term) -> Region:
+        """A region that does not speak of `x`, and holds the shadow of this one."""
+        facts = {t: signs for t, signs in self.facts.items() if x not in t.free}
+        rest = Region(facts, {v: span for v, span in self.box.items() if v is not x}, self.empty)
+        bounds = self.bounds(x)
+        return rest.assuming(
+            (high.end - low.end, sign.plus(low.signs, sign.opposite(high.signs)))
+            for low in bounds
+            for high in bounds
+            if low is not high
+            and within(low.signs, NONNEGATIVE)
+            and within(high.signs, NONPOSITIVE)
+        )
+
+
+@lru_cache(maxsize=50_000)
+def _may_simplify(t: Term) -> bool:
+    return t.op in ("abs", "min", "max", "floor", "log") or any(map(_may_simplify, t.args))
+
+
+@lru_cache(maxsize=50_000)
+def linear(t: Term, x: Term) -> tuple[Term, Term] | None:
+    """(a, b) such that t = a + b x, if `t` is a polynomial of that shape."""
+    row = coefficients(t).get(x, {})
+    if max(row, default=0) != 1 or any(x in c.free for c in row.values()):
+        return None
+    a, b = row.get(0, ZERO), row[1]
+    return None if factorise(a + b * x - t).constant else (a, b)
+
+
+class Goal(NamedTuple):
+    """At each point of `region`, where `term` is known to be defined, its sign is in `signs`."""
+
+    region: Region
+    term: Term
+    signs: int
+
+    @property
+    def evident(self) -> bool:
+        return self.region.shows(self.term, self.signs)
+
+
+def goal(region: Region, t: Term, signs: int) -> Goal:
+    """Turned, if need be, so that it asks for the positive side."""
+    if signs in (NEGATIVE, NONPOSITIVE):
+        return Goal(region, -t, sign.opposite(signs))
+    return Goal(region, t, signs)

@@ -1,0 +1,284 @@
+"""The rules of proof. Each takes a goal and returns goals that together imply it, or rejects it.
+
+A goal's term is always known to be defined on its region. So a rule that brings in a new term
+first asks, as goals of their own, for the conditions that make it defined.
+"""
+
+from collections.abc import Callable
+from fractions import Fraction
+
+from flint import fmpq
+
+from verify.kernel.closed import boxes, polynomials
+from verify.kernel.closed import signs as sign
+from verify.kernel.closed.calculus import derivative, limit, replace
+from verify.kernel.closed.obligations import ask, ask_defined
+from verify.kernel.closed.region import Goal, Region, goal
+from verify.kernel.closed.ring import unscale
+from verify.kernel.closed.signs import (
+    ANY,
+    NEGATIVE,
+    NIL,
+    NONNEGATIVE,
+    NONPOSITIVE,
+    NONZERO,
+    POSITIVE,
+    require,
+    within,
+)
+from verify.numeric import balls
+from verify.terms.build import ZERO, exp, log, pi, total
+from verify.terms.term import Term, fresh, subterms, variable
+
+MOST_BITS = 8192
+
+
+def have(g: Goal, t: Term, signs: int) -> list[Goal]:
+    out: list[Goal] = []
+    region = ask(g.region, t, signs, out)
+    return [*out, Goal(region, g.term, g.signs)]
+
+
+def cases(g: Goal, t: Term, signs: int) -> list[Goal]:
+    out: list[Goal] = []
+    region = ask_defined(g.region, t, out)
+    return out + [Goal(region.assume(t, s), g.term, g.signs) for s in (signs, ANY & ~signs)]
+
+
+def factors(g: Goal, signs: list[int]) -> list[Goal]:
+    """The signs of the factors of the normal form give the sign of their product."""
+    constant, parts = g.region.form(g.term)
+    require(len(signs) == len(parts), "one set of signs is needed for each factor")
+    product = sign.of(constant)
+    for s, (_, n) in zip(signs, parts):
+        product = sign.times(product, sign.power(s, n))
+    require(within(product, g.signs), "the factors do not give the sign")
+    return [goal(g.region, f, s) for s, (f, _) in zip(signs, parts)]
+
+
+def divide(g: Goal, t: Term) -> list[Goal]:
+    out: list[Goal] = []
+    region = ask(g.region, t, POSITIVE, out)
+    return [*out, Goal(region, g.term / t, g.signs)]
+
+
+def compare(g: Goal, t: Term) -> list[Goal]:
+    """The goal's term is at least t, or more if that is needed, and t is nonnegative."""
+    require(g.signs in (NONNEGATIVE, POSITIVE), "the signs do not add up")
+    out: list[Goal] = []
+    ask(g.region, g.term - t, g.signs, out)
+    return [*out, Goal(g.region, t, NONNEGATIVE)]
+
+
+def logarithms(g: Goal, t: Term) -> list[Goal]:
+    """The goal's term is a difference t - s of positive terms: it has the sign of log(t/s)."""
+    out: list[Goal] = []
+    region = ask(ask(g.region, t, POSITIVE, out), t - g.term, POSITIVE, out)
+    return [*out, Goal(region, log(t) - log(t - g.term), g.signs)]
+
+
+def powers(g: Goal, t: Term, n: int) -> list[Goal]:
+    """The goal's term is a difference t - s of nonnegative terms: it has the sign of t^n - s^n."""
+    require(n > 0, "the power must be positive")
+    out: list[Goal] = []
+    region = ask(ask(g.region, t, NONNEGATIVE, out), t - g.term, NONNEGATIVE, out)
+    return [*out, Goal(region, t**n - (t - g.term) ** n, g.signs)]
+
+
+def contrapose(g: Goal, t: Term) -> list[Goal]:
+    """Where the goal fails and the other facts hold, the fact about t fails."""
+    require(t in g.region.facts and g.region.facts[t] != ANY, "no such fact")
+    others = Region({f: s for f, s in g.region.facts.items() if f is not t}, g.region.box)
+    return [goal(others.assume(g.term, ANY & ~g.signs), t, ANY & ~g.region.facts[t])]
+
+
+def forget(g: Goal, x: Term) -> list[Goal]:
+    require(x.op == "var", "not a variable")
+    return [Goal(g.region.without(x), g.term, g.signs)]
+
+
+def substitute(g: Goal, x: Term, t: Term) -> list[Goal]:
+    """Where x equals t, t may stand for it."""
+    require(x.op == "var" and x not in t.free, "only a variable can be replaced")
+    out: list[Goal] = []
+    region = ask(g.region, x - t, NIL, out)
+    return [*out, _put(Goal(region, g.term, g.signs), x, t)]
+
+
+def _put(g: Goal, x: Term, t: Term) -> Goal:
+    facts = ((replace(f, {x: t}), s) for f, s in g.region.facts.items() if x in f.free)
+    return Goal(g.region.without(x).assuming(facts), replace(g.term, {x: t}), g.signs)
+
+
+def residues(g: Goal, x: Term, modulus: int) -> list[Goal]:
+    """An integer is modulus * k + r. The quotient k takes over its name."""
+    require(x.op == "var" and x.sort == "int" and 0 < modulus <= 64, "no such residues")
+    return [_put(g, x, modulus * x + r) for r in range(modulus)]
+
+
+def periodic(g: Goal, x: Term, turns: int) -> list[Goal]:
+    """If x acts only through waves that repeat after 2 pi `turns`, one period is enough."""
+    f = g.region.normal(g.term)
+    waves = {
+        t: ZERO
+        for t in subterms(f)
+        if t.op in ("sin", "cos")
+        and unscale(t.args[0])[1] is x
+        and (unscale(t.args[0])[0] * turns).denominator == 1
+    }
+    require(x.op == "var" and x.sort == "real" and turns > 0, "not a period")
+    require(x not in replace(f, waves).free, "not a period")
+    period = [(x + turns * pi, NONNEGATIVE), (x - turns * pi, NONPOSITIVE)]
+    return [Goal(g.region.without(x).assuming(period), f, g.signs)]
+
+
+def _is_new(x: Term, g: Goal, t: Term) -> None:
+    taken = g.region.variables | g.term.free | t.free
+    require(x.op == "var" and x.sort == "real" and x not in taken, "the variable is not new")
+
+
+def let(g: Goal, x: Term, t: Term) -> list[Goal]:
+    """A new variable names t."""
+    _is_new(x, g, t)
+    out: list[Goal] = []
+    region = ask_defined(g.region, t, out)
+    region = Region(region.facts, {**region.box, x: region.enclose(t)}, region.empty)
+    region = region.assume(x, region.signs(t)).assume(x - t, NIL)
+    return [*out, Goal(region, g.term, g.signs)]
+
+
+def relax(g: Goal, t: Term, x: Term, length: int) -> list[Goal]:
+    """A floor or a gamma in the normal form is written with an unknown x between 0 and 1."""
+    _is_new(x, g, t)
+    require(t.op in ("floor", "gamma") and 0 <= length <= 20, "nothing to relax")
+    out: list[Goal] = []
+    u, region = t.args[0], ask_defined(g.region, t, out).assume(x - 1, NEGATIVE)
+    if t.op == "floor":
+        region, value = region.assume(x, NONNEGATIVE), u - x
+    else:
+        # Stirling's series errs by a fraction of the first term left out (DLMF 5.11.1, 5.11(ii)).
+        region = ask(region, u, POSITIVE, out).assume(x, POSITIVE)
+        *kept, last = (
+            Fraction(str(fmpq.bernoulli(k))) / (k * (k - 1)) / u ** (k - 1)
+            for k in range(2, 2 * length + 3, 2)
+        )
+        value = exp(total([(u - Fraction(1, 2)) * log(u), -u, log(2 * pi) / 2, *kept, x * last]))
+    return [*out, Goal(region, replace(g.region.normal(g.term), {t: value}), g.signs)]
+
+
+def _along(g: Goal, x: Term) -> tuple[Term, Term]:
+    """A real variable to stand for x, and the goal's normal form as a function of it."""
+    require(x.op == "var", "not a variable")
+    y = x if x.sort == "real" else fresh(variable(x.name), g.term, *g.region.variables)
+    return y, replace(g.region.normal(g.term), {x: y})
+
+
+def _start(
+    g: Goal, x: Term, end: Term | None, gap: int, by_limit: bool, signs: int, out: list[Goal]
+) -> Region:
+    """Asks that x - `end` have the signs `gap`, and that the goal's term have `signs` at `end`."""
+    y, f = _along(g, x)
+    require(gap in (NEGATIVE, NONPOSITIVE, NONNEGATIVE, POSITIVE), "the end must lie on one side")
+    require(not gap & NIL if by_limit else end is not None, "a limit is taken from a distance")
+    region = g.region
+    if end is not None:
+        require(end.free.isdisjoint((x, y)), "the end moves with the variable")
+        region = ask(region, x - end, gap, out)
+    rest = region.without(x)
+    if rest.empty:
+        return region
+    if by_limit or end is None:
+        out.append(goal(rest, limit(rest, f, y, end, 1 if gap & POSITIVE else -1), signs))
+    else:
+        ask(rest, replace(f, {y: end}), signs, out)
+    return region
+
+
+def monotone(
+    g: Goal, x: Term, end: Term | None, gap: int, by_limit: bool, start: int, slope: int
+) -> list[Goal]:
+    """The mean value theorem: f(x) = f(end) + (x - end) f'(y) for some y strictly between."""
+    require(within(sign.plus(start, sign.times(gap, slope)), g.signs), "the signs do not add up")
+    out: list[Goal] = []
+    region = _start(g, x, end, gap, by_limit, start, out)
+    (y, f), side = _along(g, x), gap & NONZERO
+    # Such a y keeps each bound on x that lies beyond x, as seen from the end.
+    between = [(y - b.end, sign.opposite(side)) for b in region.bounds(x) if not b.signs & side]
+    inner = region.without(x).assuming(between if end is None else [*between, (y - end, side)])
+    ask(ask_defined(inner, f, out), derivative(f, y), slope, out)
+    return out
+
+
+def concave(g: Goal, x: Term, low: Term, high: Term, by_limit: bool, bend: int) -> list[Goal]:
+    """f(x) is a mean of f(low) and f(high), less (x - low) (high - x) f''(y) / 2."""
+    require(within(NONNEGATIVE, g.signs) or g.signs == POSITIVE, "the signs do not add up")
+    require(within(bend, NONPOSITIVE), "the signs do not add up")
+    ends = NONNEGATIVE if bend == NEGATIVE else g.signs & NONNEGATIVE
+    gap = POSITIVE if by_limit or not within(ends, g.signs) else NONNEGATIVE
+    out: list[Goal] = []
+    _start(g, x, low, gap, by_limit, ends, out)
+    _start(g, x, high, sign.opposite(gap), by_limit, ends, out)
+    y, f = _along(g, x)
+    inner = g.region.without(x).assuming([(y - low, POSITIVE), (y - high, NEGATIVE)])
+    inner = ask_defined(ask_defined(inner, f, out), slope := derivative(f, y), out)
+    if not inner.empty:
+        ask(inner, derivative(inner.normal(slope), y), bend, out)
+    return out
+
+
+def bisection(g: Goal, tree: str, bits: int) -> list[Goal]:
+    """In `tree`, a dot is a box on which the goal is certain, and a letter halves along an axis."""
+    require(64 <= bits <= MOST_BITS, "the precision is out of range")
+    axes, pending = boxes.axes(g), [g.region.box]
+    g.region.normal(g.term)  # at the usual precision, since the region remembers what it finds
+    with balls.precision(bits):
+        for mark in tree:
+            require(pending and (mark == "." or 0 <= ord(mark) - 97 < len(axes)), "a bad tree")
+            box = pending.pop()
+            if mark == ".":
+                require(boxes.holds(g, box), "the goal is not certain on a box")
+            else:
+                pending += boxes.halves(box, axes[ord(mark) - 97])
+    require(not pending, "boxes are left over")
+    return []
+
+
+def z3(g: Goal, whole: bool, effort: int) -> list[Goal]:
+    require(0 < effort <= polynomials.MOST_EFFORT, "the effort is out of range")
+    against = g.region.assume(g.term, ANY & ~g.signs)
+    require(polynomials.ask(against, whole, effort)[0] == "unsat", "z3 did not agree")
+    return []
+
+
+# Each rule, with the kinds of its arguments: Term, End (a term or None), Signs, List of signs,
+# Integer, Boolean, Word.
+RULES: dict[str, tuple[Callable[..., list[Goal]], str]] = {
+    rule.__name__: (rule, kinds)
+    for rule, kinds in list[tuple[Callable[..., list[Goal]], str]](
+        [
+            (have, "TS"),
+            (cases, "TS"),
+            (factors, "L"),
+            (divide, "T"),
+            (logarithms, "T"),
+            (contrapose, "T"),
+            (forget, "T"),
+            (substitute, "TT"),
+            (periodic, "TI"),
+            (powers, "TI"),
+            (residues, "TI"),
+            (compare, "T"),
+            (let, "TT"),
+            (relax, "TTI"),
+            (monotone, "TESBSS"),
+            (concave, "TTTBS"),
+            (bisection, "WI"),
+            (z3, "BI"),
+        ]
+    )
+}
+
+
+def apply(g: Goal, rule: str, *arguments: object) -> list[Goal]:
+    """The goals that a step leaves, but for those that are evident."""
+    return [new for new in RULES[rule][0](g, *arguments) if not new.evident]

@@ -1,0 +1,1 @@
+"""Convex analysis: geometries, proximal maps, norms and nets, each beside its instances."""

@@ -1,0 +1,43 @@
+"""Subgradients of weakly convex functions, and the slopes of their envelopes."""
+
+from typing import Any
+
+from verify.kernel.derivatives import directional
+from verify.library.convex.envelopes import envelope, envelope_slope, epsilon, frechet, near
+from verify.library.convex.mirrors import Box
+from verify.library.convex.proximal import WeaklyConvex, rhobar
+from verify.library.convex.proximal_instances import proximal_model
+from verify.numeric.instance import Instance, vouch
+from verify.terms.build import lam, maximum, variables, within
+from verify.terms.term import Term
+
+centre, other = variables("centre other_centre", "vector")
+
+
+def subgradient_pair(
+    instance: Instance, g: WeaklyConvex, at: Term, slope: Term, point: Term, **shape: Any
+) -> None:
+    """Any point of the graph of g's subdifferential, by Fermat's rule, and any point of X."""
+    model = proximal_model(instance, g, centre, other, **shape)
+    space, geometry = model.mirror, g.geometry
+    assert isinstance(space, Box)
+    instance.define(at, g.prox(centre))
+    instance.define(point, g.prox(other))
+    instance.define(slope, rhobar * (geometry.grad(centre) - geometry.grad(at)))
+    # D(a, x) <= steepest ‖a - x‖², and g is a convex function plus (kappa - rhobar) Phi.
+    steepest = space.scale * maximum(*map(space.profile.curve, (space.low, space.high)))
+    instance.define(near, lam(epsilon, epsilon / (steepest * (1 + abs(model.kappa - rhobar)))))
+    members = within(at, geometry.X), within(point, geometry.X)
+    vouch(instance, "subgradient_pair", *frechet(g, at, slope).values(), *members)
+
+
+def differentiated_envelope(
+    instance: Instance, g: WeaklyConvex, at: Term, along: Term, slope: Term, **shape: Any
+) -> None:
+    """The envelope's closed form is differentiated term by term, its proximal point included."""
+    proximal_model(instance, g, at, other, **shape)
+    instance.define(along, other - at)
+    closed = lam(centre, envelope(g, centre))
+    instance.define(slope, directional(closed, at, along, instance.definitions))
+    vouch(instance, "differentiated_envelope", envelope_slope(g, at, along, slope))
+    instance.say("The slope of the envelope comes from its closed form, by the chain rule.")

@@ -1,0 +1,65 @@
+"""What a subgradient is, and what the derivative of an envelope is, before any formula for them."""
+
+from verify.library.convex.proximal import WeaklyConvex
+from verify.terms.build import (
+    Interval,
+    Reals,
+    dot,
+    forall,
+    function,
+    holds,
+    implies,
+    lam,
+    named,
+    norm,
+    variables,
+    within,
+)
+from verify.terms.claim import Hypothesis, stated
+from verify.terms.term import Term, fresh
+
+a, b = variables("a b", "vector")
+epsilon, theta = variables("epsilon theta")
+near = function("near")  # how near is near enough, for each epsilon
+
+
+def little_o(g: WeaklyConvex, at: Term, error: Term) -> Term:
+    """error(a) <= o(‖a - at‖) as a tends to `at` within X."""
+    apart = norm(a - at)
+    small = forall(a, g.geometry.X, implies(apart <= near(epsilon), error(a) <= epsilon * apart))
+    return forall(epsilon, Reals, implies(epsilon > 0, small))
+
+
+def frechet(g: WeaklyConvex, at: Term, slope: Term) -> dict[str, Hypothesis]:
+    """`slope` is a subgradient of g at `at`, where Phi is differentiable."""
+    X = g.geometry.X
+    return {
+        "domain": stated(
+            f"X, where {g.name} is finite, is convex.",
+            forall(
+                [a, b], X, forall(theta, Interval(0, 1), within(theta * a + (1 - theta) * b, X))
+            ),
+        ),
+        "differentiable": stated(
+            "D(a, x) is o(‖a − x‖), as Φ is differentiable: near(ε) > 0 is near enough for ε.",
+            little_o(g, at, lam(a, g.geometry.D(a, at))),
+            forall(epsilon, Reals, implies(epsilon > 0, near(epsilon) > 0)),
+        ),
+        "subgradient": stated(
+            f"{g.name}(a) ≥ {g.name}(x) + ⟨v, a − x⟩ + o(‖a − x‖).",
+            little_o(g, at, lam(a, g(at) + dot(slope, a - at) - g(a))),
+        ),
+    }
+
+
+def envelope(g: WeaklyConvex, at: Term) -> Term:
+    return named(rf"{g.name}^\Phi_{{1/\bar{{\rho}}}}(#1)", g.objective(at)(g.prox(at)), at)
+
+
+def envelope_slope(g: WeaklyConvex, at: Term, along: Term, slope: Term) -> Hypothesis:
+    point = fresh(a, at, along)
+    words = "#4 is the one-sided derivative of #1 at #2 along #3"
+    return stated(
+        "The slope is the one-sided derivative of the envelope at x, along u.",
+        holds(words, lam(point, envelope(g, point)), at, along, slope),
+    )

@@ -1,0 +1,63 @@
+"""The ℓ₂ and ℓ∞ norms in a few dimensions, and points of their unit balls."""
+
+from collections.abc import Sequence
+
+from verify.library.convex.geometry import Bregman
+from verify.library.convex.norms import NormedSpace
+from verify.numeric.instance import Instance, vouch
+from verify.terms.build import (
+    ONE,
+    Finite,
+    Vectors,
+    dot,
+    lam,
+    maximum,
+    norm,
+    total,
+    variables,
+    vec,
+    where,
+)
+from verify.terms.term import Term, term
+
+v, w, s = variables("v w s", "vector")
+
+
+def normed_space(instance: Instance, space: NormedSpace, d: int, kind: str) -> None:
+    """`kind` is `l2` or `max`; or `lp`, which is `max` with the ℓp norm for its Ψ."""
+    sizes = [abs(v[k]) for k in range(1, d + 1)]
+    round_ = kind == "l2" and d > 1
+    instance.define(space.d, d)
+    instance.define(Bregman.primal, lam(v, norm(v) if round_ else maximum(*sizes)))
+    instance.define(Bregman.dual, lam(v, norm(v) if round_ else total(sizes)))
+    probes = [vec(*[1, -2, 3][:d]), vec(*[-2, 0, 1][:d])]
+    instance.definitions[Vectors] = Finite(*probes)
+    vouch(instance, "normed_space", *space.norms.values())
+    if not round_:
+        vouch(instance, "normed_space", *space.maximum_norm.values())
+    if kind == "lp":
+        powers = total(size**space.power for size in sizes)
+        instance.define(space.Psi, lam(v, powers ** (2 / space.power)))
+        vouch(instance, "normed_space", *space.p_norm.values())
+    else:  # the parallelogram law, and ‖v‖₂² <= d ‖v‖∞²
+        instance.define(space.Psi, lam(v, dot(v, v)))
+        instance.define(space.beta, ONE if round_ else term(d))
+        vouch(instance, "normed_space", *space.smooth.values())
+    if d > 1:
+        instance.say(f"The norm is {'ℓ₂' if round_ else 'ℓ∞'} in {d} dimensions.")
+
+
+def short_vector(instance: Instance, name: str, d: int, size: Term) -> Term:
+    """Any point at which the norm `size` is at most 1."""
+    raw = vec(*(instance.real(f"{name}_{k}" if d > 1 else name, -1, 1) for k in range(1, d + 1)))
+    return raw / maximum(1, size(raw)) if d > 1 else raw
+
+
+def finite_weights(instance: Instance, space: NormedSpace, points: Sequence[Term], d: int) -> None:
+    """W is these points. On a line, the directions that count are 1 and -1."""
+    instance.define(space.W, Finite(*points))
+    if d == 1:
+        instance.define(space.T, Finite(*(vec(p[1], side) for p in points for side in (1, -1))))
+        instance.define(space.point, lam(s, vec(s[1])))
+        instance.define(space.direction, lam(s, vec(s[2])))
+        instance.define(space.norming, lam(w, v, vec(w[1], where(v[1] >= 0, 1, -1))))

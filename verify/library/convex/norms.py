@@ -1,0 +1,229 @@
+"""A norm with its dual: smoothness, and the norm as a supremum of linear functions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from verify.library.convex.geometry import Bregman
+from verify.terms.build import (
+    E,
+    Range,
+    Signs,
+    Space,
+    Sum,
+    Sup,
+    Vectors,
+    dot,
+    eq,
+    forall,
+    function,
+    holds,
+    lam,
+    log,
+    sqrt,
+    variables,
+    vec,
+    within,
+)
+from verify.terms.claim import Definition, Hypothesis, stated
+from verify.terms.term import Like, Term, variable
+
+if TYPE_CHECKING:
+    from verify.kernel.checker import Fact
+    from verify.prove.proof import Proof
+
+u, v, w = variables("u v w", "vector")
+s, k = variable("s", "point"), variable("k", "int")
+Field = Callable[[Term], Term]  # a vector for each w, or for each index
+AXES = vec(1, 0), vec(0, 1)
+axes = Definition(
+    (
+        *(forall(v, Signs(2), eq(abs(dot(v, e)), 1)) for e in AXES),
+        *(eq(dot(AXES[a], AXES[b]), int(a == b)) for a, b in ((0, 0), (0, 1), (1, 1))),
+        *(within(e, Space(2)) for e in AXES),
+    ),
+    "The two axes of the plane are orthonormal, and each reads one sign of a pair.",
+    source="definition",
+)
+
+
+@dataclass(frozen=True)
+class NormedSpace:
+    """A set W in the dual of a normed space. T holds the pairs of a point of W and a direction."""
+
+    W: Term = variable("W", "set vector")
+    T: Term = variable("T", "set point")
+    Psi: Term = function("Psi")
+    beta: Term = variable("beta")
+    d: Term = Bregman.d
+    point: Term = function("point", "vector")
+    direction: Term = function("direction", "vector")
+    norming: Term = function("norming", "point")
+
+    axes = AXES
+    norm = staticmethod(Bregman.norm)
+    dual = staticmethod(Bregman.dual_norm)
+
+    @property
+    def norms(self) -> dict[str, Hypothesis]:
+        return Bregman.norms
+
+    @property
+    def duality(self) -> dict[str, Hypothesis]:
+        best = self.norming(w, v)
+        attained = (
+            within(best, self.T),
+            eq(self.point(best), w),
+            self.norm(v) <= dot(self.direction(best), v),
+        )
+        parts = (
+            forall(s, self.T, within(self.point(s), self.W)),
+            forall(s, self.T, self.dual(self.direction(s)) <= 1),
+            *(forall(w, self.W, forall(v, Vectors, part)) for part in attained),
+        )
+        words = "T is W times the dual unit ball, on which a norm is the largest inner product."
+        source = "Boyd and Vandenberghe, Convex Optimization"
+        return {"duality": Definition(parts, words, symbol=self.T, source=source)}
+
+    @property
+    def plane(self) -> dict[str, Hypothesis]:
+        return {"axes": axes}
+
+    def midpoint(self, beta: Term) -> Term:
+        Psi = self.Psi
+        return (Psi(u + v) + Psi(u - v)) / 2 <= Psi(u) + beta * self.norm(v) ** 2
+
+    @property
+    def _envelope(self) -> tuple[Term, Term]:
+        return forall(v, Vectors, self.norm(v) ** 2 <= self.Psi(v)), self.Psi(vec(0)) <= 0
+
+    @property
+    def smooth(self) -> dict[str, Hypothesis]:
+        words = (
+            "The norm is β-smooth: its square lies below a Ψ that is 0 at 0 and curves by at most "
+            "β. The Euclidean norm has β = 1."
+        )
+        curved = forall([u, v], Vectors, self.midpoint(self.beta))
+        return {"smooth_norm": stated(words, *self._envelope, curved, self.beta > 0)}
+
+    @property
+    def maximum_norm(self) -> dict[str, Hypothesis]:
+        named = holds("#1 is the ℓ∞ norm on #2 coordinates", Bregman.primal, self.d)
+        sums = (
+            forall(u, self.W, eq(self.dual(u), Sum(k, 1, self.d, abs(u[k])))),
+            forall([u, v], self.W, eq(self.dual(u - v), Sum(k, 1, self.d, abs(u[k] - v[k])))),
+        )
+        return {
+            "maximum_norm": stated("The norm is ℓ∞, and its dual ℓ₁.", named, self.d >= 1, *sums)
+        }
+
+    @property
+    def power(self) -> Term:
+        """The p for which the ℓp norm is within √e of the ℓ∞ norm."""
+        return 2 + 2 * log(self.d)
+
+    @property
+    def p_norm(self) -> dict[str, Hypothesis]:
+        named = holds("#1 is the square of the ℓp norm, for p = #2", self.Psi, self.power)
+        words = "Ψ is the square of the ℓp norm, for p = 2 + 2 log d."
+        parts = (named, *self._envelope)
+        needs = ("maximum_norm",)
+        return {
+            "p_norm": Definition(parts, words, symbol=self.Psi, source="definition", needs=needs)
+        }
+
+    # Moves
+
+    def scales(self, p: Proof, factor: Like, vector: Term) -> Fact:
+        return Bregman.scales(p, factor, vector)
+
+    def divided(self, p: Proof, vector: Term, count: Term, side: int = 1) -> Fact:
+        """‖±vector / count‖ = ‖vector‖ / count, for a positive count."""
+        steps = self.scales(p, side / count, vector), p.unfold(abs(1 / count))
+        goal = eq(self.norm(side * vector / count), self.norm(vector) / count)
+        return p.step("combine", goal, 1, self.norm(vector), by=steps)
+
+    def holder(self, p: Proof, a: Term, b: Term, small: Fact, short: Fact | None) -> list[Fact]:
+        """<a, b> and -<a, b> are at most B R, from ‖a‖* <= B and ‖b‖ <= R (or R = ‖b‖)."""
+        B, R = small.says.args[1], short.says.args[1] if short else self.norm(b)
+        sizes = [p.times(small, self.norm(b)), *([p.times(short, B)] if short else [])]
+        even = p.times(self.scales(p, -1, b), self.dual(a))
+        p.hide(*sizes, even)
+        return [
+            p.show(side * dot(a, b) <= B * R, p.given("holder", a, side * b), *same, *sizes)
+            for side, same in ((1, [p.times(self.scales(p, 1, b), self.dual(a))]), (-1, [even]))
+        ]
+
+    def random_sum(self, p: Proof, signs: Term, axis: Term, x: Field, R: Term) -> Fact:
+        """E ‖sum of <signs[j], axis> x(j)‖ <= R √β √n over fixed signs, where ‖x(j)‖ <= R."""
+        law, n = p.domains[signs].args
+        i, j = variables("i j", "int")
+        V = lam(i, Sum(j, 1, i, dot(signs[j], axis) * x(j)))
+        potential = lam(i, E(signs, p.domains[signs], self.Psi(V(i))))
+        with p.scope():
+            p.fix({i: Range(1, n), w: law(i)})
+            new = dot(w, axis) * x(i)
+            unit = p.times(p.given("axes", w, part=AXES.index(axis)), self.norm(x(i)))
+            short = p.show(
+                self.norm(new) <= R,
+                self.scales(p, dot(w, axis), x(i)),
+                unit,
+                p.prove(self.norm(x(i)) <= R),
+            )
+            curved = p.show(
+                (self.Psi(V(i - 1) + new) + self.Psi(V(i - 1) - new)) / 2
+                <= self.Psi(V(i - 1)) + self.beta * R**2,
+                p.given("smooth_norm", V(i - 1), new, part=2),
+                p.times(short, p.prove(self.norm(new) + R >= 0)),
+            )
+            step = p.show(
+                potential(i) <= potential(i - 1) + self.beta * R**2,
+                p.mean(signs, p.inside(self.Psi, p.split(V(i), i))),
+                p.swap(signs, w, i, self.Psi(V(i - 1) + new)),
+                p.mean(signs, p.flip(E(w, law(i), self.Psi(V(i - 1) + new)))),
+                p.mean(signs, p.mean(w, curved)),
+            )
+            summed = p.unroll(potential, i, step)
+        mean = E(signs, p.domains[signs], self.norm(V(n)))
+        squared = p.show(
+            mean**2 <= R**2 * self.beta * n,
+            p.mean(signs, p.square(self.norm(V(n)) - mean)),
+            p.mean(signs, p.given("smooth_norm", V(n))),
+            summed,
+            p.given("smooth_norm", part=1),
+        )
+        root = p.axiom("unsquare", squared, x=mean, y=R * sqrt(self.beta) * sqrt(n))
+        return p.line("take roots", root)
+
+    def linear(self, field: Field) -> Term:
+        return dot(self.direction(s), field(self.point(s)))
+
+    def attained(self, p: Proof, at: Term, vector: Term) -> tuple[Term, Fact, Fact]:
+        """A direction u, with ‖vector‖ <= <u, vector> and ‖u‖* <= 1. `at` is any point of W."""
+        best = p.know(p.given("duality", at, vector, part=2)).says.args[0]
+        large, unit = p.given("duality", at, vector, part=4), p.given("duality", best, part=1)
+        return self.direction(best), large, unit
+
+    def linearised(self, p: Proof, field: Field) -> Fact:
+        """sup over W of ‖field‖ <= sup over T of `linear(field)`."""
+        with p.scope():
+            p.fix({w: self.W})
+            direction, large, _ = self.attained(p, w, field(w))
+            same = p.given("duality", w, field(w), part=3)
+            moved = p.inside(lambda a: dot(direction, field(a)), same)
+            p.hide(same, moved)
+            whole = Sup(s, self.T, self.linear(field))
+            member = p.member(whole, self.norming(w, field(w)))
+            return p.sup(w, p.show(self.norm(field(w)) <= whole, large, moved, member))
+
+    def normed(self, p: Proof, field: Field) -> Fact:
+        """The converse of `linearised`."""
+        with p.scope():
+            p.fix({s: self.T})
+            at = p.know(p.given("duality", s)).says.args[0]
+            unit = p.given("duality", s, part=1)
+            pairing = self.holder(p, self.direction(s), field(at), unit, None)[0]
+            whole = Sup(w, self.W, self.norm(field(w)))
+            return p.sup(s, p.show(self.linear(field) <= whole, pairing, p.member(whole, at)))

@@ -1,0 +1,1 @@
+"""Concentration and empirical processes, each object beside its instances."""

@@ -1,0 +1,163 @@
+"""Families of instances. An instance says what each symbol of a claim is, in terms of knobs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from itertools import product
+from typing import Any
+
+from verify.errors import BadInput
+from verify.numeric.arrays import Numbers
+from verify.numeric.evaluate import Evaluator
+from verify.numeric.knobs import Knob
+from verify.terms.build import vec
+from verify.terms.claim import Claim, Hypothesis
+from verify.terms.sorts import fits
+from verify.terms.term import Like, Term, term, variable
+
+Point = dict[Term, Fraction]  # an exact value for each knob
+Shape = Mapping[str, Any]
+End = Fraction | int | None
+
+
+def _end(end: End) -> Fraction | None:
+    return None if end is None else Fraction(end)
+
+
+@dataclass(frozen=True)
+class Picture:
+    """How to draw an instance: functions of one number over an interval, points, broken lines."""
+
+    axis: str = ""
+    over: tuple[Term, Term] | None = None
+    curves: Mapping[str, Term] = field(default_factory=dict)
+    marks: Mapping[str, Sequence[tuple[Term, Term]]] = field(default_factory=dict)
+    paths: Mapping[str, Sequence[tuple[Term, Term]]] = field(default_factory=dict)
+
+
+@dataclass(eq=False)
+class Instance:
+    """What a family builds for one shape. A family's function fills it in."""
+
+    family: str = ""
+    shape: Shape = field(default_factory=dict)
+    dropped: Mapping[str, Hypothesis] = field(default_factory=dict)
+    knobs: dict[Term, Knob] = field(default_factory=dict)
+    definitions: dict[Term, Term] = field(default_factory=dict)
+    guarantees: dict[Term, str] = field(default_factory=dict)  # proposition: its constructor
+    provisos: list[Term] = field(default_factory=list)  # tested, as the guarantees rest on them
+    words: list[str] = field(default_factory=list)
+    picture: Picture | None = None
+
+    def knob(self, name: str | Term, knob: Knob) -> Term:
+        """A new knob. If `name` is a symbol of the claim, the knob is that symbol."""
+        x = name if isinstance(name, Term) else variable(name, "int" if knob.whole else "real")
+        self._claim(x)
+        if x.sort not in ("int", "real") or (x.sort == "int" and not knob.whole):
+            raise BadInput(f"the family {self.family} cannot turn {x.name} ({x.sort}) like that")
+        self.knobs[x] = knob
+        return x
+
+    def real(self, name: str | Term, low: End = None, high: End = None) -> Term:
+        return self.knob(name, Knob(_end(low), _end(high)))
+
+    def integer(self, name: str | Term, low: End = None, high: End = None) -> Term:
+        return self.knob(name, Knob(_end(low), _end(high), whole=True))
+
+    def nonnegative(self, name: str | Term) -> Term:
+        return self.real(name, 0)
+
+    def positive(self, name: str | Term) -> Term:
+        return self.knob(name, Knob(Fraction(0), open_low=True))
+
+    def share(self, name: str | Term) -> Term:
+        """A knob strictly between 0 and 1."""
+        return self.knob(name, Knob(Fraction(0), Fraction(1), True, True))
+
+    def vector(self, name: str, size: int) -> Term:
+        """Any vector, with a knob for each coordinate."""
+        return vec(*(self.real(f"{name}{k}") for k in range(1, size + 1)))
+
+    def define(self, symbol: Term, meaning: Like) -> Term:
+        self._claim(symbol)
+        if not fits(term(meaning).sort, symbol.sort):
+            raise BadInput(f"the family {self.family}: `{meaning}` cannot stand for {symbol}")
+        self.definitions[symbol] = term(meaning)
+        return symbol
+
+    def let(self, name: str, meaning: Like) -> Term:
+        """A name for a quantity of the family's own. It keeps the description short."""
+        return self.define(variable(name, term(meaning).sort), meaning)
+
+    def tie(self, **meanings: Like) -> None:
+        """Put terms in place of knobs that a constructor drew, each within its knob's range."""
+        for name, meaning in meanings.items():
+            del self.knobs[variable(name)]
+            self.define(variable(name), meaning)
+
+    def say(self, words: str) -> None:
+        self.words.append(words)
+
+    def relaxed(self, name: str) -> bool:
+        """Whether the hypothesis of this name is dropped, so that it need not be built in."""
+        return name in self.dropped
+
+    def misstated(self, name: str) -> Term:
+        """A factor for the constant of a hypothesis: 1, or any positive number if it is dropped."""
+        return self.positive(f"stated_{name}") if self.relaxed(name) else term(1)
+
+    def has(self, symbol: Term) -> bool:
+        return symbol in self.knobs or symbol in self.definitions
+
+    def _claim(self, symbol: Term) -> None:
+        if self.has(symbol):
+            raise BadInput(f"the family {self.family} says twice what {symbol} is")
+
+    def evaluator(
+        self, kind: type[Numbers], points: Sequence[Point], trusting: bool = False
+    ) -> Evaluator:
+        knobs = {x: kind.of([point[x] for point in points]) for x in self.knobs}
+        return Evaluator(kind, knobs, self.definitions, trusting)
+
+
+def vouch(instance: Instance, constructor: str, *hypotheses: Term | Hypothesis) -> None:
+    """Record that a constructor of the library makes these true, whatever the knobs are.
+
+    Balls cannot confirm them, so a counterexample trusts the constructor and names it. They are
+    still tried on every certified instance. This is no part of the public interface.
+    """
+    for h in hypotheses:
+        for p in h.parts if isinstance(h, Hypothesis) else [h]:
+            if not any(p in gone.parts for gone in instance.dropped.values()):
+                instance.guarantees[p] = constructor
+
+
+@dataclass(frozen=True)
+class Family:
+    """`build(instance, **shape)` for each shape. Shapes are listed simplest first."""
+
+    name: str
+    build: Callable[..., object]
+    shapes: Sequence[Shape] = ({},)
+
+    def instance(self, claim: Claim, shape: Shape) -> Instance:
+        made = Instance(self.name, shape, claim.dropped)
+        self.build(made, **shape)
+        for p in (claim.conclusion, *claim.also):
+            if missing := sorted(x.name for x in p.free if not made.has(x)):
+                raise BadInput(
+                    f"{claim.id}: the family {self.name} does not say what {missing[0]} is"
+                )
+        return made
+
+    def instances(self, claim: Claim) -> Iterator[Instance]:
+        return (self.instance(claim, shape) for shape in self.shapes)
+
+
+def family(*shapes: Shape, **choices: Sequence[Any]) -> Callable[[Callable[..., object]], Family]:
+    """Make a function a family: of every combination of `choices`, and then of `shapes`."""
+    grid = [dict(zip(choices, values)) for values in product(*choices.values())]
+    every = [*(grid if choices or not shapes else []), *shapes]
+    return lambda build: Family(build.__name__, build, every)

@@ -1,0 +1,86 @@
+"""The range of each number, as far as the conditions on it alone give one."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context
+from fractions import Fraction
+from functools import partial
+from math import ceil, floor, prod
+
+from verify.numeric import balls
+from verify.numeric.arrays import TooLarge
+from verify.numeric.certain import Certain
+from verify.numeric.evaluate import Evaluator
+from verify.numeric.knobs import Knob
+from verify.terms.solving import bounds, is_even
+from verify.terms.term import Term
+
+BITS, DIGITS = 256, 48  # an irrational end is moved inwards to a decimal of so many digits
+Box = Mapping[Term, Knob]
+
+
+def constant(t: Term) -> balls.Number:
+    """The value of a term without variables."""
+    try:
+        with balls.precision(BITS):
+            return Evaluator(Certain, {}, {})(t).values[0]
+    except TooLarge:
+        return balls.NAN
+
+
+def sign(box: Box, t: Term) -> int:
+    """1 or -1 if `t` plainly does not take the other sign, else 0."""
+    if not t.free:
+        value = constant(t)
+        return int(value > 0) - int(value < 0)
+    if t in box:
+        low, high = box[t].low, box[t].high
+        return 1 if low is not None and low >= 0 else -1 if high is not None and high <= 0 else 0
+    if is_even(t) or t.op in ("exp", "sqrt", "cosh"):
+        return 1
+    signs = [sign(box, arg) for arg in t.args]
+    match t.op:
+        case "neg":
+            return -signs[0]
+        case "mul" | "div":
+            return prod(signs)
+        case "add" | "min" | "max" if len(set(signs)) == 1:
+            return signs[0]
+        case "pow" if signs[0] > 0:
+            return 1
+    return 0
+
+
+def _fits(x: Fraction) -> bool:
+    return max(x.numerator.bit_length(), x.denominator.bit_length()) < balls.MOST_BITS // 2
+
+
+def narrowed(knob: Knob, side: int, end: Term, strict: bool) -> Knob:
+    """The knob with an upper (1) or a lower (-1) end that has no variables."""
+    value = constant(end)
+    if (x := balls.rational(value)) is None and balls.is_defined(value):
+        with balls.precision(BITS):
+            x, strict = balls.rational(value.lower() if side > 0 else value.upper()), False
+        if x:
+            inward = Context(DIGITS, ROUND_FLOOR if side > 0 else ROUND_CEILING)
+            x = Fraction(inward.divide(x.numerator, x.denominator)) if _fits(x) else None
+    if x is None or not _fits(x):
+        return knob
+    if knob.whole:
+        inner = floor(x) if side > 0 else ceil(x)
+        x, strict = Fraction(inner - side * (strict and inner == x)), False
+    if side > 0 and (knob.high is None or (x, not strict) < (knob.high, not knob.open_high)):
+        return replace(knob, high=x, open_high=strict)
+    if side < 0 and (knob.low is None or (x, strict) > (knob.low, knob.open_low)):
+        return replace(knob, low=x, open_low=strict)
+    return knob
+
+
+def ranges(variables: Iterable[Term], conditions: Sequence[Term]) -> dict[Term, Knob]:
+    box = {x: Knob(whole=x.sort == "int") for x in variables}
+    alone = [p for p in conditions if p.op in ("le", "lt") and len(p.free) == 1]
+    for p in alone * 2:  # the second reading knows the signs
+        for x in p.free & box.keys():
+            for side, end in bounds(p, x, partial(sign, box)):
+                box[x] = narrowed(box[x], side, end, p.op == "lt")
+    return box

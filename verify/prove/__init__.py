@@ -1,0 +1,1 @@
+"""Tactics and automatic provers. They only suggest proofs, which the kernel then checks."""

@@ -1,0 +1,160 @@
+"""Iterative deepening over moves. A move whose goals fail at a sample is dropped unproved."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import tee
+from typing import Any
+
+from verify.kernel.closed.certificate import Step, goals, write
+from verify.kernel.closed.region import BITS, Goal, Region
+from verify.kernel.closed.rules import RULES
+from verify.kernel.closed.signs import Rejected
+from verify.numeric import balls
+from verify.prove.closed.effort import Effort, Spent, size
+from verify.prove.closed.order import Option, options
+from verify.prove.closed.samples import Samples
+from verify.prove.closed.view import Move, View, by_name
+from verify.terms.term import Term
+
+DEPTHS = (5, 9, 13, 18, 26)  # of each round
+DETOUR = 3  # the extra depth that a move costs when a likelier one has failed
+LARGEST = 700  # operators in a goal
+RESTATING = {
+    "cases": 2,
+    "substitute": 1,
+    "logarithms": 1,
+    "powers": 1,
+    "divide": 1,
+    "let": 1,
+    "factors": 99,
+}
+
+
+@dataclass(eq=False)
+class Node:
+    """A goal, and all that has been learnt of it."""
+
+    goal: Goal
+    view: View | None = None
+    options: Iterator[Option] | None = None
+    proof: list[Step] | None = None
+    busy: bool = False
+    failed: tuple[int, int] = (-1, -1)  # the last round, and the greatest depth in it
+    left: dict[Hashable, list["Node"] | None] = field(default_factory=dict)
+
+    @property
+    def false(self) -> bool:
+        return self.view is not None and self.view.false
+
+
+def _key(region: Region) -> Hashable:
+    box = tuple((x, low.repr(), high.repr()) for x, (low, high) in region.box.items())
+    return tuple(region.facts.items()), box, region.empty
+
+
+class Prover:
+    def __init__(self, budget: int) -> None:
+        self.effort, self.round = Effort(budget), 0
+        self._nodes: dict[Hashable, Node] = {}
+        self._samples: dict[Hashable, Samples] = {}
+
+    def node(self, g: Goal) -> Node:
+        key = _key(g.region), g.term, g.signs
+        if key not in self._nodes:
+            self.effort.spend(40 + 12 * size(g.term))
+            self._nodes[key] = Node(g, proof=[] if g.evident else None)
+        return self._nodes[key]
+
+    def view(self, node: Node) -> View:
+        if node.view is None:
+            g = node.goal
+            f = g.region.normal(g.term)
+            self.effort.spend(12 * size(f))
+            if size(f) > LARGEST:
+                raise Rejected
+            variables = by_name(f.free | g.region.variables)
+            key = _key(g.region), tuple(variables)
+            if key not in self._samples:
+                self._samples[key] = Samples(g.region, variables, self.effort)
+            node.view = View(g, self._samples[key], self.effort, self._after)
+        return node.view
+
+    def _after(self, g: Goal, move: Move) -> View:
+        node = self.node(g)
+        for step in move:
+            if not (left := self.apply(node, step)):
+                raise Rejected
+            node = left[-1]
+        return self.view(node)
+
+    def apply(self, node: Node, step: Step) -> list[Node] | None:
+        key = tuple(tuple(a) if isinstance(a, list) else a for a in step)
+        if key not in node.left:
+            node.left[key] = None
+            self.effort.spend(200 + 12 * size(node.goal.term) + 40 * len(node.goal.region.facts))
+            with suppress(Rejected):
+                node.left[key] = list(map(self.node, RULES[step[0]][0](node.goal, *step[1:])))
+        return node.left[key]
+
+    def plan(self, node: Node, move: Move) -> list[Step | Node] | None:
+        """The steps of a move and the goals that it leaves, in the certificate's order."""
+        out: list[Step | Node] = []
+        for step in move:
+            if node.proof == []:
+                break
+            if (left := self.apply(node, step)) is None:
+                return None
+            try:
+                if any(new.proof is None and self.view(new).false for new in left):
+                    return None
+            except Rejected:
+                return None
+            *others, node = left
+            out += [step, *others]
+        return [*out, node]
+
+    def follow(self, node: Node, move: Move, depth: int) -> list[Step] | None:
+        proofs = []
+        for item in reversed(self.plan(node, move) or []):  # the last goal is the likeliest to fail
+            proof = self.prove(item, depth) if isinstance(item, Node) else [item]
+            if proof is None:
+                return None
+            proofs.append(proof)
+        return [step for proof in reversed(proofs) for step in proof]
+
+    def prove(self, node: Node, depth: int) -> list[Step] | None:
+        if node.proof is not None or node.busy or node.failed >= (self.round, depth):
+            return node.proof
+        v, detour, node.busy = self.view(node), 0, True
+        node.options, choices = tee(node.options or options(v))
+        for cost, choice, most in () if v.false else choices:
+            if callable(choice):
+                node.proof = None if (step := choice(self.round)) is None else [step]
+            elif (rest := depth - cost - detour) >= 0:
+                if self.plan(node, choice) is not None:
+                    node.proof = self.follow(node, choice, min(rest, most))
+                    detour = DETOUR if rest <= most else detour
+                restated = RESTATING.get(choice[0][0], 0)
+                left = self.apply(node, choice[0]) or []
+                v.false |= bool(restated) and any(new.false for new in left[-restated:])
+            if node.proof is not None or v.false:
+                break
+        node.busy, node.failed = False, (self.round, depth)
+        return node.proof
+
+
+def search(goal: Term, conditions: Sequence[Term], budget: int) -> dict[str, Any] | None:
+    prover = Prover(budget)
+    with balls.precision(BITS), suppress(Rejected, Spent, RecursionError):
+        nodes = [prover.node(g) for g in goals(goal, conditions)]
+        views = [prover.view(node) for node in nodes]
+        for level, depth in enumerate(DEPTHS):
+            prover.round = level
+            if any(v.false for v in views):
+                break
+            if all(prover.prove(node, depth) is not None for node in nodes):
+                with suppress(ValueError):  # Python will not write numbers of over 4,300 digits
+                    return write([step for node in nodes for step in node.proof or ()])
+                break
+    return None

@@ -1,0 +1,225 @@
+"""What is known at a point of a proof, and the routine logic that gets side conditions from it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from verify.kernel import axioms
+from verify.kernel.algebra import normal
+from verify.kernel.checker import Fact, Rejected, Sequent, Step, infer, same
+from verify.prove import signs
+from verify.prove.matching import guesses
+from verify.terms.build import ZERO, unnamed, within
+from verify.terms.defined import negation
+from verify.terms.sorts import RELATIONS
+from verify.terms.term import Like, Term, fresh, substitute, term
+
+EFFORT = 1500  # monomials whose sign may be tried, for one side condition
+
+
+class Stuck(Rejected):
+    """The tactics found no proof. That says nothing of whether there is one."""
+
+    def __init__(self, what: str, *terms: Term) -> None:
+        super().__init__(what, *terms)
+
+    def __str__(self) -> str:
+        what, *terms = self.args
+        return " ".join([what, *(f"`{str(t)[:300]}`" for t in terms)])
+
+
+class Context:
+    def __init__(self) -> None:
+        self.library: dict[str, Sequent] = dict(axioms.AXIOMS)
+        self.known: list[Fact] = []
+        self.domains: dict[Term, Term] = {}  # of the variables that were fixed
+        self.thorough = False  # whether the slower closed-form prover may be tried
+        self.settled: dict[Any, Fact] = {}
+        self.failed: set[Any] = set()
+        self._open: list[Term] = []
+        self._spent = 0
+
+    def spend(self, monomials: int) -> None:
+        """Count the work on one side condition, so that a hopeless one is soon given up."""
+        self._spent += monomials * bool(self._open)
+        if self._spent > EFFORT and self._open:
+            raise Stuck("gave up on", self._open[0])
+
+    def step(
+        self, rule: str, *terms: Like, by: tuple[Fact, ...] | list[Fact] = (), data: Any = None
+    ) -> Fact:
+        """Apply one of the checker's rules."""
+        step = Step(rule, tuple(map(term, terms)), tuple(by), data)
+        return infer(step, self.prove, self.library)
+
+    def instance(self, name: str, values: Mapping[Term, Like], *premises: Fact) -> Fact:
+        return self.step(
+            "cite", *(t for pair in values.items() for t in pair), by=premises, data=name
+        )
+
+    def axiom(self, name: str, *premises: Fact, **values: Like) -> Fact:
+        """One of `axioms.AXIOMS`. Premises are restated to meet its first hypotheses."""
+        given = {getattr(axioms, letter): term(value) for letter, value in values.items()}
+        wanted = [substitute(h, given) for h in axioms.AXIOMS[name].hypotheses]
+        return self.instance(name, given, *map(self.convert, premises, wanted))
+
+    def know(self, fact: Fact) -> Fact:
+        """Let side conditions use this fact from now on."""
+        self.known.append(fact)
+        self.failed.clear()
+        says = fact.says
+        if says.op == "and":
+            for part in says.args:
+                self.know(self.step("part", part, by=[fact]))
+        elif says.op == "in" and unnamed(says.args[1]).op in ("range", "interval", "sign"):
+            self.know(self.step("bounds", by=[fact]))
+        return fact
+
+    def fix(self, domains: Mapping[Term, Term]) -> None:
+        """Let each variable be an arbitrary member of its set, or an outcome of its law."""
+        for x, domain in domains.items():
+            self.domains[x] = domain
+            self.know(self.step("assume", within(x, domain)))
+
+    @contextmanager
+    def scope(self) -> Iterator[None]:
+        """What is fixed or learnt inside is forgotten after."""
+        before = len(self.known), dict(self.domains), dict(self.settled)
+        try:
+            yield
+        finally:
+            del self.known[before[0] :]
+            still = frozenset().union(*(fact.assumes for fact in self.known))
+            kept = {key: fact for key, fact in self.settled.items() if fact.assumes <= still}
+            self.domains, self.settled = before[1], before[2] | kept
+
+    @contextmanager
+    def suppose(self, p: Term) -> Iterator[Fact]:
+        with self.scope():
+            yield self.know(self.step("assume", p))
+
+    def either(self, test: Term, if_so: Fact, if_not: Fact) -> Fact:
+        """Join two proofs of one statement: one supposes `test`, the other its negation."""
+        arms = [(test, if_so), (negation(test), self.convert(if_not, if_so.says))]
+        return self.step("cases", by=[self.step("discharge", p, by=[fact]) for p, fact in arms])
+
+    def for_all(self, x: Term, fact: Fact) -> Fact:
+        return self.step("generalise", x, self.domains[x], by=[fact])
+
+    def at(self, fact: Fact, *values: Like) -> Fact:
+        """A universal fact at these values, with its conditions proved."""
+        for value in (*values, None):
+            while fact.says.op == "implies":
+                fact = self.step("detach", by=[fact])
+            if value is not None:
+                fact = self.step("specialise", value, by=[fact])
+        return fact
+
+    def convert(self, fact: Fact, goal: Term) -> Fact:
+        """The same fact in other words, or a weakening of it by a number."""
+        if same(fact.says, goal):
+            return fact
+        if goal.op in ("le", "lt", "eq") and fact.says.op in ("le", "lt", "eq"):
+            c = signs.proportion(goal, fact.says)
+            if c is None:
+                raise Stuck("does not follow:", goal, fact.says)
+            return self.step("combine", goal, c, by=[fact])
+        return self.step("restate", goal, by=[fact])
+
+    def relevant(self, goal: Term) -> Iterator[Fact]:
+        """Known facts, latest first, but none that would tie the goal to another fixed variable."""
+        fixed = set(goal.free & self.domains.keys())
+        for x in list(fixed):
+            fixed |= self.domains[x].free
+        others = self.domains.keys() - fixed
+        return (f for f in self.known[::-1] if all(a.free.isdisjoint(others) for a in f.assumes))
+
+    def lookup(self, goal: Term) -> Fact | None:
+        """The goal from a single known fact, which may be universal."""
+        for fact in self.relevant(goal):
+            body, names = fact.says, list[Term]()
+            while body.op in ("forall", "implies"):
+                names += body.args[:1] if body.op == "forall" else []
+                body = body.args[-1]
+            if body.op != goal.op and not {body.op, goal.op} <= {"le", "lt", "eq"}:
+                continue
+            if not _variables(body) <= goal.free.union(names):
+                continue
+            for values in guesses(body, names, goal) if names else [{}]:
+                with suppress(Rejected):
+                    if _gives(substitute(body, values), goal):
+                        return self.convert(self.at(fact, *(values[x] for x in names)), goal)
+        return None
+
+    def prove(self, goal: Term) -> Fact:
+        """A side condition: a sign, a membership, or a known fact in other words."""
+        if goal in self.settled:
+            return self.settled[goal]
+        if goal in self._open:
+            raise Stuck("cannot show", goal)
+        if not self._open and self._spent:
+            self._spent = 0
+            self.failed.clear()  # it may hold attempts that were only cut short
+        self._open.append(goal)
+        try:
+            fact = next((f for f in self.known if same(f.says, goal)), None) or self._prove(goal)
+        finally:
+            self._open.remove(goal)
+        self.settled[goal] = fact
+        return fact
+
+    def _prove(self, goal: Term) -> Fact:
+        if goal.op == "forall":
+            old, domain, body = goal.args
+            x = fresh(old, goal, *self.domains, *(fact.says for fact in self.known))
+            with self.scope():
+                self.fix({x: domain})
+                return self.for_all(x, self.prove(substitute(body, {old: x})))
+        if goal.op == "implies":
+            test, then = goal.args
+            with self.suppose(test) as case:
+                sign = test.op in ("le", "lt") and test.args[1] is ZERO  # as of an exponent
+                fact = (signs.vacuous(self, case, then) if sign else None) or self.prove(then)
+                return self.step("discharge", test, by=[fact])
+        found = signs.relation(self, goal) if goal.op in RELATIONS else self.lookup(goal)
+        if found is None and goal.op == "in":
+            found = self._membership(goal)
+        if found is None:
+            raise Stuck("cannot show", goal)
+        return found
+
+    def _membership(self, goal: Term) -> Fact:
+        value, domain = goal.args
+        if unnamed(value).op == "at":
+            sample, i = unnamed(value).args
+            if (plain := normal(value)) is not value and not same(plain, value):
+                return self.convert(self.prove(within(plain, domain)), goal)
+            for fact in self.known:
+                if fact.says.op == "in" and fact.says.args[0] in sample.free:
+                    with suppress(Rejected):
+                        drawn = self.prove(within(sample, fact.says.args[1]))
+                        return self.convert(self.step("coordinate", i, by=[drawn]), goal)
+        for fact in self.relevant(goal):  # a set that lies within another
+            x, _, body = fact.says.args if fact.says.op == "forall" else [ZERO] * 3
+            if body.op == "in" and body.args[0] is x and same(body.args[1], domain):
+                with suppress(Rejected):
+                    return self.at(fact, value)
+        try:
+            return self.step("member", value, domain)
+        except Rejected as error:
+            raise error if isinstance(error, Stuck) else Stuck("cannot show", goal) from None
+
+
+def _variables(p: Term) -> frozenset[Term]:
+    """Those that do not cancel. A fact with one that the goal lacks cannot be the goal."""
+    with suppress(ArithmeticError):
+        return normal(p).free
+    return p.free
+
+
+def _gives(p: Term, goal: Term) -> bool:
+    if goal.op in ("le", "lt", "eq"):
+        return signs.proportion(goal, p) is not None
+    return normal(p) is normal(goal)

@@ -1,5 +1,0 @@
-"""What a reviewer asks once there is a verdict. docs/questions.md describes the answers."""
-
-from verify.question.calculator import calculate
-
-__all__ = ["calculate"]

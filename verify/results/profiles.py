@@ -1,0 +1,64 @@
+"""What was searched, and how the ratio varies with the parameters. These are floats, for
+reading."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from math import exp
+
+import numpy as np
+
+from verify.numeric.arrays import TooLarge
+from verify.results.stored import Data, plain
+from verify.search.evolve import Population
+from verify.search.score import APART
+from verify.terms.claim import Claim
+
+SWEEP = 25  # positions of each knob
+SWEPT = 2  # of the best shapes; the others give their best point alone
+
+
+def _ratio(score: float) -> float | None:
+    return float(f"{exp(score):.6g}") if abs(score) < APART / 2 else None
+
+
+def searched(populations: Sequence[Population]) -> list[Data]:
+    return [
+        {
+            "family": p.target.instance.family,
+            "shape": plain(p.target.instance.shape),
+            "knobs": len(p.knobs),
+            "instances": p.evaluations,
+            "admissible": p.admissible,
+            "ratio": _ratio(p.score),
+        }
+        for p in populations
+    ]
+
+
+def profiles(claim: Claim, populations: Sequence[Population]) -> dict[str, list[list[float]]]:
+    """For each parameter, pairs (size, highest ratio seen near that size), as each knob of the
+    best instances is swept across its range."""
+    best: dict[str, dict[float, list[float]]] = {name: {} for name in claim.parameters}
+    for rank, population in enumerate(sorted(populations, key=lambda p: -round(p.score, 3))):
+        positions = population.positions[[population.scores.argmax()]]
+        if rank < SWEPT and (width := positions.shape[1]):
+            swept = np.tile(positions, (width * SWEEP, 1))
+            swept[np.arange(len(swept)), np.arange(width).repeat(SWEEP)] = np.tile(
+                np.linspace(0, 1, SWEEP), width
+            )
+            positions = np.vstack([positions, swept])
+        knobs = population.values(positions)
+        scores, ev = (
+            population.target.rough(knobs, len(positions)),
+            population.target.evaluator(knobs),
+        )
+        for name, x in claim.parameters.items():
+            with suppress(TooLarge):
+                for size, score in np.broadcast(np.abs(ev(x).mid), scores):
+                    if 0 < size < np.inf and (ratio := _ratio(score)) is not None:
+                        place = np.round(np.log10(size) * (8 if x.sort == "int" else 1))
+                        point = [float(f"{size:.4g}"), ratio]
+                        best[name][place] = max(
+                            best[name].get(place, point), point, key=lambda p: p[1]
+                        )
+    return {name: sorted(points.values()) for name, points in best.items() if len(points) > 1}

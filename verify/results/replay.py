@@ -1,0 +1,194 @@
+"""Checks the findings of a results file again from their evidence. It searches for nothing, and
+runs no code from the file."""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from verify.errors import BadInput, Fault
+from verify.explain import needed
+from verify.kernel.certificate import cited_by
+from verify.kernel.checker import Rejected
+from verify.kernel.verdict import judge
+from verify.kernel.witness import Witness
+from verify.prove.derive import Argument
+from verify.results import stored
+from verify.results.digest import altered
+from verify.results.record import conclusions, foundations, record
+from verify.results.stored import Data
+from verify.search import generic
+from verify.search.constant import Bracket, at, read_bracket
+from verify.terms.claim import Claim, Definition
+from verify.terms.term import term
+from verify.text.claims import claim_from_text
+
+# Beside the conclusions, what a reader sees that follows from the evidence and the claim's words.
+_SHOWN = ("statement", "derivation", "trusted", "worst", "counterexample")
+_MADE = ("family", "knobs", "definitions", "guarantees")
+_SIDES = ("values", "knobs", "left", "bound")
+_MALFORMED = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
+
+
+def replay(results: Data, current: Mapping[str, Claim]) -> list[tuple[str, str]]:
+    """Each (claim, complaint). `current` holds the claims as they are stated today."""
+    if not isinstance(results, dict) or results.get("format") != 1:
+        raise BadInput('this is no results file of a known format: it lacks "format": 1')
+    findings = results.get("claims")
+    if not isinstance(findings, list) or not all(
+        isinstance(finding, dict) and isinstance(finding.get("id"), str) for finding in findings
+    ):
+        raise BadInput('this is no results file: "claims" must list findings, each with an "id"')
+    return [(f["id"], complaint) for f in findings for complaint in _guarded(f, current)]
+
+
+def _guarded(finding: Data, current: Mapping[str, Claim]) -> Iterator[str]:
+    try:
+        yield from _complaints(finding, current)
+    except Rejected as error:
+        yield f"a certificate is rejected: {error!s:.300}"
+    except (BadInput, Fault) as error:
+        yield f"{error!s:.300}"
+    except _MALFORMED as error:
+        yield f"the finding is malformed ({error!r:.200})"
+
+
+def _complaints(finding: Data, current: Mapping[str, Claim]) -> Iterator[str]:
+    if changed := altered(finding):
+        yield f"it was altered after the audit, in {', '.join(changed)}"
+        return
+    evidence = finding["evidence"]
+    claim = stored.read_claim(finding["id"], evidence["claim"])
+    witnesses = stored.read_witnesses(evidence["witnesses"])
+    best = read_bracket(claim.id, evidence["constant"]) if "constant" in finding else None
+    today = _today(finding, claim if best is None else best.general, current)
+    if best is not None:
+        best = _rebuilt_bracket(best, today)
+        today = best.claim
+    if today is not None:
+        if _statement(today) != _statement(claim):
+            yield "the statement has changed since the audit"
+            return
+        claim = today
+        witnesses = [_rebuilt(claim, witness) for witness in witnesses]
+    argument = _argument(claim, evidence, evidence["cited"], current, {})
+    judgement = judge(argument, witnesses)
+    again, whole = conclusions(argument, judgement), record(argument, judgement)
+    if best is not None:
+        again["constant"] = best.fields(proved=again["verdict"] == "proved")
+    if all(a.claim.id in current for a in (argument, *foundations(argument))):
+        again |= {key: whole[key] for key in _SHOWN}
+    else:  # the words of its hypotheses are not at hand
+        again["statement"] = whole["statement"] | {"given": finding["statement"]["given"]}
+    for key, value in json.loads(json.dumps(again)).items():
+        if not _agrees(finding[key], value):
+            given = f", which gives {value}" * (len(str(value)) < 120)
+            yield f"its {key} does not follow from the evidence{given}"
+    if finding.get("needed"):
+        yield from _needs(finding, argument, today is not None)
+
+
+def _agrees(said: Any, found: Any) -> bool:
+    """An instance is held to its numbers: its picture is in floats, and its script is extra."""
+    if isinstance(found, dict) and "picture" in found:
+        return isinstance(said, dict) and all(said[k] == found[k] for k in found if k != "picture")
+    return bool(said == found)
+
+
+def _today(finding: Data, then: Claim, current: Mapping[str, Claim]) -> Claim | None:
+    """The claim of this finding, from its module or its formula, and changed as it was then."""
+    claim, echo = current.get(then.id), finding.get("echo")
+    if claim is not None and echo not in (None, claim.echo):
+        raise BadInput("its formula is not that of the claim")
+    if claim is None and echo is not None:
+        claim = _read(echo, then)
+    if claim is not None:
+        changes = finding["changes"]
+        claim = claim if changes["bound"] is None else claim.with_bound(changes["bound"])
+        for name in changes["without"]:
+            claim = claim.without(name)
+    return claim
+
+
+def _read(echo: str, then: Claim) -> Claim:
+    """What a formula reads as. Its conditions may come in another order, so each takes the name
+    that it had."""
+    claim = claim_from_text(echo, id=then.id)
+    read = {h.parts: h for h in claim.hypotheses.values()}
+    named = {**then.hypotheses, **then.dropped}
+    if read.keys() != {h.parts for h in named.values()}:
+        raise BadInput("its formula reads as another statement")
+    return replace(claim, given={name: read[h.parts] for name, h in named.items()})
+
+
+def _statement(claim: Claim) -> tuple[object, ...]:
+    defining = {n: (h.symbol, h.needs) for n, h in claim.given.items() if isinstance(h, Definition)}
+    return claim.fingerprint, claim.trivial, defining, list(claim.dropped)
+
+
+def _rebuilt(claim: Claim, witness: Witness) -> Witness:
+    """The witness on the instance that the claim's own family makes. Only that family may say what
+    is guaranteed."""
+    old = witness.instance
+    families = [
+        replace(family, shapes=[s for s in family.shapes if stored.plain(s) == old.shape])
+        for family in claim.families
+    ]
+    for new in generic.instances(replace(claim, families=families)):
+        alike = all(getattr(new, part) == getattr(old, part) for part in _MADE)
+        if alike and stored.plain(new.shape) == old.shape:
+            return Witness(new, witness.point)
+    raise BadInput(f"a witness is no instance of the family {old.family} as it is today")
+
+
+def _rebuilt_bracket(best: Bracket, today: Claim | None) -> Bracket:
+    """The bracket of the claim as it is today, with the witness of its refuted end rebuilt."""
+    if today is None or _statement(today) != _statement(best.general):
+        raise BadInput("the statement has changed since the audit")
+    general, refuted = replace(today, sharpen=best.general.sharpen), best.refuted
+    if refuted is not None:
+        refuted = refuted[0], _rebuilt(at(general, term(refuted[0])), refuted[1])
+    return replace(best, general=general, claim=at(general, best.value), refuted=refuted)
+
+
+def _argument(
+    claim: Claim,
+    evidence: Data,
+    library: Data,
+    current: Mapping[str, Claim],
+    done: dict[str, Argument | None],
+) -> Argument:
+    certificate, cited = evidence["certificate"], {}
+    done[claim.id] = None
+    for name in (
+        name for name in (cited_by(certificate) if certificate else []) if name in library
+    ):
+        if name not in done:
+            other = stored.read_claim(name, library[name]["claim"])
+            if name in current and _statement(current[name]) != _statement(other):
+                raise BadInput(f"the statement of {name}, on which it rests, has changed")
+            done[name] = _argument(current.get(name, other), library[name], library, current, done)
+        if (argument := done[name]) is None:
+            raise BadInput(f"the proof of {name} cites itself")
+        cited[name] = argument
+    if certificate:
+        stored.read_terms(certificate["terms"])
+    return Argument(claim, certificate, cited)
+
+
+def _needs(finding: Data, argument: Argument, at_hand: bool) -> Iterator[str]:
+    claim, evidence = argument.claim, finding["evidence"]["needed"]
+    witnesses = dict(zip(evidence["without"], stored.read_witnesses(evidence), strict=True))
+    if [row["name"] for row in finding["needed"]] != claim.droppable:
+        yield "its table of needed hypotheses does not list its hypotheses"
+        return
+    for row in finding["needed"]:
+        name, status = row["name"], row["status"]
+        if status == "unused" and not needed.is_unused(argument, name):
+            yield f"no proof does without {name}"
+        if status == "needed":
+            without, witness = claim.without(name), witnesses[name]
+            witness = _rebuilt(without, witness) if at_hand else witness
+            shown = needed.shown(without, witness) if needed.refutes(without, witness) else None
+            if shown is None or any(row["counterexample"][k] != shown[k] for k in _SIDES):
+                yield f"its counterexample does not show that {name} is needed"

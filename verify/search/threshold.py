@@ -1,0 +1,142 @@
+"""Finds where a constant stops admitting counterexamples. It only proposes that value.
+
+Each instance is a counterexample up to its own threshold. The search finds an instance, moves it
+to push the threshold as far as it goes, and looks for another one beyond that.
+"""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from verify.kernel.witness import PRECISIONS, Witness, constraints
+from verify.numeric import balls
+from verify.numeric.certain import Certain
+from verify.numeric.instance import Point
+from verify.numeric.knobs import Knob
+from verify.options import Effort
+from verify.search.generic import instances
+from verify.search.polish import polish
+from verify.search.score import Target
+from verify.search.simplify import decade, rounded
+from verify.search.survey import Survey, bits_for
+from verify.terms.build import ZERO
+from verify.terms.claim import Claim
+from verify.terms.term import Term, substitute, term
+
+DIGITS = 42
+BEYOND = Fraction(1, 10**33)  # the next search runs so far beyond the threshold
+FARTHEST = 10**30
+ROUNDS, PUSHES = 6, 4
+
+
+def size(c: Fraction) -> Fraction:
+    """What a step from `c` is measured against."""
+    return decade(c) if abs(c) > Fraction(1, FARTHEST) else Fraction(1)
+
+
+def counterexamples(claim: Claim, seed: int, effort: Effort) -> tuple[int, list[Witness]]:
+    """The number of a part that is broken, and some instances that break it."""
+    made = list(instances(claim))
+    for k, part in enumerate([claim.conclusion, *claim.also]):
+        survey = Survey(claim, part, None, effort)
+        survey.run(made, seed)
+        if survey.breaks:
+            instance = survey.populations[-1].target.instance
+            return k, [Witness(instance, p) for p in survey.broken or survey.breaks.values()]
+    return 0, []
+
+
+@dataclass(frozen=True)
+class Threshold:
+    """`witness` breaks `part` at `value`, and no longer does just beyond it, towards `way`."""
+
+    constant: Term
+    claim: Claim
+    part: Term
+    witness: Witness
+    value: Fraction
+    way: int = 0
+
+    def target(self, part: Term) -> Target:
+        """The constant is one more knob."""
+        made = self.witness.instance
+        made = replace(made, knobs={**made.knobs, self.constant: Knob()})
+        bits = max(PRECISIONS[1], bits_for([self.witness.point]))
+        return Target(part, made, constraints(self.claim, made), bits)
+
+    def at(self, values: list[Fraction]) -> list[tuple[Fraction | None, bool]]:
+        """By how much the part fails at each value, and whether it does."""
+        excess = self.part.args[0] - self.part.args[1]
+        points = [self.witness.point | {self.constant: c} for c in values]
+        return self.target(Term(self.part.op, (excess, ZERO))).exact(points)
+
+    def outwards(self, way: int) -> list[Fraction]:
+        """Values that lead away: up to 0 by ever smaller steps, and then on."""
+        c, steps = self.value, [Fraction(10) ** k for k in (-24, -12, -6, -3, -2, -1, 0)]
+        steps += [Fraction(10) ** k for k in (1, 2, 3, 6, 12, 30, 60)]
+        found = {c + way * step * size(c) for step in steps} | {way * step for step in steps}
+        found |= {c * step for step in (Fraction(1, 2), *steps)} | {Fraction(0)}
+        return sorted((x for x in found if way * (x - c) > 0), key=lambda x: way * x)
+
+    def solved(self, way: int) -> "Threshold | None":
+        """The last value towards `way` at which this witness breaks the part, if there is one."""
+        values = [self.value, *self.outwards(way)]
+        for _ in range(5 * DIGITS):
+            found = self.at(values)
+            k = next((k for k, (_, broken) in enumerate(found) if not broken), None)
+            if not k:
+                return None
+            (a, b), (up, _), (down, _) = values[k - 1 : k + 1], found[k - 1], found[k]
+            if abs(b - a) < size(a) / 10**DIGITS:
+                break
+            shares = {Fraction(n, 4) for n in range(5)}
+            if up is not None and down is not None and up != down:  # around the secant's root
+                root = rounded(up / (up - down), DIGITS + 20)
+                shares |= {root + Fraction(s, 10**n) for n in (2, 5, 12, 25, 50) for s in (1, -1)}
+            values = [a + (b - a) * share for share in sorted(shares) if 0 <= share <= 1]
+        return replace(self, value=_short(a, way), way=way)
+
+    def _reach(self) -> Term:
+        """One step of the secant method from here, in units of the constant's size."""
+        excess = self.part.args[0] - self.part.args[1]
+        step = self.way * size(self.value) / 10**20
+        here, before = (
+            substitute(excess, {self.constant: term(self.value - h)}) for h in (0, step)
+        )
+        return here / abs(before - here) / 10**20
+
+    def farthest(self, others: list[Point]) -> "Threshold":
+        """With the point that promises the farthest threshold."""
+        target = self.target(self._reach() <= 0)
+        target = replace(target, bits=max(target.bits, bits_for(others)))
+        found = target.exact([point | {self.constant: self.value} for point in others])
+        rated = [(reach, p) for (reach, _), p in zip(found, others) if reach is not None]
+        point = max(rated, key=lambda pair: pair[0])[1] if rated else self.witness.point
+        return replace(self, witness=Witness(self.witness.instance, point))
+
+    def pushed(self, effort: Effort) -> "Threshold":
+        """With the witness moved to a local optimum."""
+        made, now = self.witness.instance, self
+        for _ in range(PUSHES):
+            fixed = {self.constant: term(now.value)}
+            met = [substitute(p, fixed) for p in constraints(self.claim, made)]
+            target = Target(now._reach() <= 0, made, met, now.target(self.part).bits)
+            ev = made.evaluator(Certain, [now.witness.point])
+            with balls.precision(PRECISIONS[0]):
+                ev(target.part)
+            most = 8000 * effort.generations // ev.work
+            if most < 40 * len(made.knobs):
+                break
+            point, _ = polish(target, now.witness.point, None, effort.rounds, most)
+            moved = replace(now, witness=Witness(made, point)).solved(self.way)
+            if moved is None:
+                break
+            gain, now = abs(moved.value - now.value), moved
+            if gain < size(now.value) / 10**20:
+                break
+        return now
+
+
+def _short(c: Fraction, way: int) -> Fraction:
+    """`c` in few digits, rounded against `way`."""
+    unit = size(c) / 10 ** (DIGITS + 2) if abs(c) > Fraction(1, FARTHEST) else decade(c) / 1000
+    return way * (way * c // unit) * unit

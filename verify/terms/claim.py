@@ -1,0 +1,198 @@
+"""A claim, written once as terms for both halves of the audit."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
+from enum import StrEnum
+from hashlib import blake2b
+from typing import TYPE_CHECKING, Literal
+
+from verify.errors import BadInput
+from verify.terms.sorts import fits
+from verify.terms.term import Like, Term, skeleton, term
+
+if TYPE_CHECKING:
+    from verify.kernel.checker import Fact
+    from verify.numeric.instance import Family
+    from verify.prove.proof import Proof
+
+
+class Verdict(StrEnum):
+    PROVED = "proved"
+    REFUTED = "refuted"
+    SUPPORTED = "supported"
+    UNDECIDED = "undecided"
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    """Propositions under one name. A tacit one is needed by the text, which does not state it."""
+
+    parts: tuple[Term, ...]
+    words: str = ""
+    tacit: bool = False
+
+
+@dataclass(frozen=True)
+class Definition(Hypothesis):
+    """What the library says a symbol is. It is listed among what a proof trusts.
+
+    That such a thing exists rests on the hypotheses in `needs`, so a proof that uses the
+    definition uses them too.
+    """
+
+    symbol: Term | None = None
+    source: str = ""
+    needs: tuple[str, ...] = ()
+
+
+Given = Mapping[str, Term | Hypothesis]
+
+
+def stated(words: str, *parts: Term) -> Hypothesis:
+    return Hypothesis(parts, words)
+
+
+def tacit(*parts: Term, words: str = "") -> Hypothesis:
+    return Hypothesis(parts, words, tacit=True)
+
+
+def labelled(given: Mapping[str, Hypothesis], **labels: str) -> dict[str, Hypothesis]:
+    """Hypotheses of the library, each with the label that a paper has for it, if any."""
+    return {
+        name: replace(h, words=f"{labels[name]}: {h.words}") if name in labels else h
+        for name, h in given.items()
+    }
+
+
+@dataclass(frozen=True)
+class Note:
+    """A remark on the audited text that no verdict captures.
+
+    A `slip` is in a proof whose statement survives. An `artefact` likely comes from the text's
+    conversion. A `reading` says how the text was understood. An `effect` says what else an
+    error touches.
+    """
+
+    kind: Literal["slip", "artefact", "reading", "effect", "remark"]
+    text: str
+
+
+def suggestion(typed: str, known: Iterable[str]) -> str:
+    close = get_close_matches(typed, list(known), n=1, cutoff=0.5)
+    return f"; did you mean {close[0]}?" if close else ""
+
+
+def _running_module() -> str:
+    """The module whose top level is running, through whatever functions it has called."""
+    frame = sys._getframe()
+    while frame.f_back and frame.f_code.co_name != "<module>":
+        frame = frame.f_back
+    return str(frame.f_globals.get("__name__"))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Claim:
+    """Under `given`: `left <= printed` (or `<`, if `strict`), and each proposition in `also`.
+
+    `proof` never sees `printed`. It returns a fact `left <= bound`, then one for each of `also`.
+    """
+
+    id: str
+    left: Term
+    printed: Like
+    cites: str = ""
+    title: str = ""
+    given: Given = field(default_factory=dict)
+    strict: bool = False
+    also: Sequence[Term] = ()
+    proof: Callable[[Proof], Fact | Sequence[Fact]] | None = None
+    families: Sequence[Family] = ()
+    expect: str = Verdict.PROVED
+    notes: Sequence[Note] = ()
+    trivial: int | None = None  # a bound this high says nothing: 1, if `left` is a probability
+    source: str = ""  # for a lemma of the library: the textbook that has it
+    dropped: Mapping[str, Hypothesis] = field(default_factory=dict)  # by `without`
+    formula: str = ""  # the bound that `with_bound` was given
+    echo: str = ""  # for a claim from text: how it was understood
+    sharpen: Term | None = None  # a constant whose best value is wanted
+    module: str = field(init=False, default_factory=_running_module)  # that made it
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "left", term(self.left))
+        if not all(isinstance(words, str) for words in (self.id, self.cites, self.title)):
+            raise BadInput(f"{self.id}: id, cites and title are strings")
+        if not all(hasattr(family, "instances") for family in self.families):
+            raise BadInput(f"{self.id}: a family is a function under @family()")
+        if self.conclusion.sort != "prop" or self.expect not in (*Verdict, "holds"):
+            raise BadInput(f"{self.id}: expect is one of {', '.join(Verdict)} or holds")
+        for name, h in [*self.hypotheses.items(), ("also", Hypothesis(tuple(self.also)))]:
+            if not all(isinstance(p, Term) and p.sort == "prop" for p in h.parts):
+                raise BadInput(f"{self.id}: {name} is no proposition; an equation is eq(a, b)")
+        names = [v.name for v in self.symbols]
+        if twice := {name for name in names if names.count(name) > 1}:
+            raise BadInput(f"{self.id}: two variables of different sorts are named {min(twice)}")
+
+    @property
+    def bound(self) -> Term:
+        return term(self.printed)
+
+    @property
+    def conclusion(self) -> Term:
+        return self.left < self.bound if self.strict else self.left <= self.bound
+
+    @property
+    def hypotheses(self) -> dict[str, Hypothesis]:
+        """Everything in `given`, definitions too."""
+        return {
+            name: h if isinstance(h, Hypothesis) else Hypothesis((h,))
+            for name, h in self.given.items()
+        }
+
+    @property
+    def droppable(self) -> list[str]:
+        return [name for name, h in self.hypotheses.items() if not isinstance(h, Definition)]
+
+    @property
+    def assumptions(self) -> list[Term]:
+        return [p for h in self.hypotheses.values() for p in h.parts]
+
+    @property
+    def symbols(self) -> list[Term]:
+        terms = [self.conclusion, *self.also, *self.assumptions]
+        terms += [p for h in self.dropped.values() for p in h.parts]
+        return sorted(frozenset().union(*(t.free for t in terms)), key=lambda v: v.data)
+
+    @property
+    def parameters(self) -> dict[str, Term]:
+        """The symbols that are numbers."""
+        return {v.name: v for v in self.symbols if fits(v.sort, "real")}
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes when the statement does."""
+        given = [(name, [skeleton(p) for p in h.parts]) for name, h in self.hypotheses.items()]
+        said = [skeleton(p) for p in (self.conclusion, *self.also)]
+        return blake2b(repr((said, sorted(given))).encode(), digest_size=12).hexdigest()
+
+    def expects(self, verdict: str) -> bool:
+        """`holds` means proved where the checker can reach it, and otherwise supported."""
+        holds = self.expect == "holds" and verdict in (Verdict.PROVED, Verdict.SUPPORTED)
+        return holds or verdict == self.expect
+
+    def with_bound(self, formula: str) -> Claim:
+        from verify.text import read_expression
+
+        bound = read_expression(formula, {**self.parameters, "printed": self.bound})
+        return replace(self, printed=bound, formula=formula, expect=Verdict.PROVED)
+
+    def without(self, name: str) -> Claim:
+        if name not in self.droppable:
+            hint = suggestion(name, self.droppable) or f"; it has {', '.join(self.droppable)}"
+            raise BadInput(f"{self.id} has no hypothesis {name!r}{hint}")
+        given = {other: h for other, h in self.given.items() if other != name}
+        dropped = {**self.dropped, name: self.hypotheses[name]}
+        return replace(self, given=given, dropped=dropped, expect=Verdict.PROVED)
