@@ -3,7 +3,12 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from verify import GeneralisedLinear, Instance, RobustRegression, linear_model, variable, vec
+from theorems.foster_sekhari_sridharan.setting import (
+    GeneralisedLinear,
+    RobustRegression,
+    linear_model,
+)
+from verify import Instance, variable, vec
 from verify.numeric.evaluate import Evaluator
 from verify.numeric.rough import Rough
 from verify.terms.term import term

@@ -7,22 +7,18 @@ from verify.terms.build import (
     cos,
     forall,
     function,
-    holds,
     lam,
     sin,
     variables,
     within,
 )
 from verify.terms.claim import Claim
+from verify.terms.properties import derivative as derivative
 from verify.terms.term import Term
 
 f, first, second = function("f"), function("f'"), function("f''")
 a, b, s, reach, low, high, modulus = variables("a b s reach low high L")
 span = Interval(-reach, reach)
-
-
-def derivative(of: Term, slope: Term) -> Term:
-    return holds("#2 is the derivative of #1", of, slope)
 
 
 def _wave(instance: Instance, *derivatives: Term) -> None:

@@ -6,7 +6,8 @@ from verify.numeric.instance import Instance, vouch
 from verify.numeric.matrices import LARGEST
 from verify.terms.build import ONE, ZERO, rows, total, trace, transpose, vec
 from verify.terms.claim import Claim
-from verify.terms.classes import is_symmetric, psd
+from verify.terms.classes import psd
+from verify.terms.properties import is_symmetric
 from verify.terms.term import Term
 
 Entry = Callable[[str], Term]  # makes a number, given a label for it

@@ -13,16 +13,12 @@ from verify.terms.build import (
     eq,
     forall,
     function,
-    holds,
     implies,
     norm,
 )
 from verify.terms.claim import Hypothesis
+from verify.terms.properties import is_symmetric
 from verify.terms.term import Like, Term, fresh, term, variable
-
-
-def is_symmetric(matrix: Term) -> Term:
-    return holds("#1 is symmetric", matrix)
 
 
 def symmetric(matrix: Term) -> Hypothesis:

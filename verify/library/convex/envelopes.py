@@ -7,7 +7,6 @@ from verify.terms.build import (
     dot,
     forall,
     function,
-    holds,
     implies,
     lam,
     named,
@@ -16,6 +15,7 @@ from verify.terms.build import (
     within,
 )
 from verify.terms.claim import Hypothesis, stated
+from verify.terms.properties import one_sided_derivative
 from verify.terms.term import Term, fresh
 
 a, b = variables("a b", "vector")
@@ -58,8 +58,7 @@ def envelope(g: WeaklyConvex, at: Term) -> Term:
 
 def envelope_slope(g: WeaklyConvex, at: Term, along: Term, slope: Term) -> Hypothesis:
     point = fresh(a, at, along)
-    words = "#4 is the one-sided derivative of #1 at #2 along #3"
     return stated(
         "The slope is the one-sided derivative of the envelope at x, along u.",
-        holds(words, lam(point, envelope(g, point)), at, along, slope),
+        one_sided_derivative(lam(point, envelope(g, point)), at, along, slope),
     )

@@ -14,7 +14,6 @@ from verify.terms.build import (
     eq,
     forall,
     function,
-    holds,
     lam,
     named,
     norm,
@@ -22,6 +21,7 @@ from verify.terms.build import (
     within,
 )
 from verify.terms.claim import Definition, Hypothesis, stated
+from verify.terms.properties import legendre
 from verify.terms.term import Like, Term, fresh, term, variable
 
 if TYPE_CHECKING:
@@ -81,10 +81,9 @@ class Geometry:
 
     @cached_property
     def legendre(self) -> Hypothesis:
-        words = "#1 is Legendre with gradient #2, and #3 is convex and inside #4, its open domain"
         return stated(
             "Φ is a Legendre function, compatible with the functions at hand.",
-            holds(words, self.Phi, self.grad, self.X, self.U),
+            legendre(self.Phi, self.grad, self.X, self.U),
             forall([x, y], self.X, self.D(x, y) >= 0),
             forall(x, self.X, within(x, self.U)),
             self.d >= 1,

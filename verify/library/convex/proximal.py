@@ -12,7 +12,6 @@ from verify.terms.build import (
     eq,
     forall,
     function,
-    holds,
     lam,
     maximum,
     named,
@@ -21,6 +20,7 @@ from verify.terms.build import (
     within,
 )
 from verify.terms.claim import Definition, Hypothesis, stated
+from verify.terms.properties import hessian_of
 from verify.terms.term import Term, fresh
 
 if TYPE_CHECKING:
@@ -90,9 +90,7 @@ class WeaklyConvex:
         formula = eq(self.envelope_gradient(y), hessian(y, rhobar * (y - self.prox(y))))
         undone = eq(inverse(y, hessian(y, v) - hessian(y, w)), v - w)
         return {
-            "twice_differentiable": stated(
-                "Φ is twice differentiable.", holds("#1 has the Hessian #2", Phi, hessian)
-            ),
+            "twice_differentiable": stated("Φ is twice differentiable.", hessian_of(Phi, hessian)),
             self.envelope_gradient.name: Definition(
                 (forall(y, U, formula),),
                 f"The gradient of the envelope of {self.name}, by Danskin's theorem.",
