@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 from verify.numeric.arrays import TooLarge, Truth
-from verify.numeric.certain import Certain
+from verify.numeric.enclosures import Enclosures
 from verify.numeric.evaluate import Evaluator
 from verify.terms.build import (
     E,
@@ -72,7 +72,7 @@ class Model:
         for x in sorted(p.free - self.values.keys(), key=lambda x: x.data):
             self.values[x] = self._draw(x)
         try:
-            return Evaluator(Certain, {}, self.values)(p)
+            return Evaluator(Enclosures, {}, self.values)(p)
         except TooLarge:
             return Truth.unknown()._replace(defined=Truth.unknown().sure)
 

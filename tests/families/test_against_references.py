@@ -11,8 +11,8 @@ from scipy import optimize
 from theorems.davis_drusvyatskiy import attouch, contraction, lipschitz_prox, mcdiarmid, stability
 from verify import GEOMETRIES, Bregman, cut, variable, vec
 from verify.kernel.witness import requirements, truth
-from verify.numeric.certain import Certain
-from verify.numeric.rough import Rough
+from verify.numeric.enclosures import Enclosures
+from verify.numeric.floats import Floats
 from verify.terms.build import repeat
 from verify.terms.term import term
 
@@ -29,7 +29,7 @@ class Drawn:
         for x, knob in self.instance.knobs.items():
             values = (Fraction(int(n), 1 if knob.whole else 8) for n in rng.integers(-12, 13, 999))
             self.point[x] = next(value for value in values if value in knob)
-        self.ev = self.instance.evaluator(Rough, [self.point], trusting=True)
+        self.ev = self.instance.evaluator(Floats, [self.point], trusting=True)
 
     def __call__(self, t):
         value = self.ev(t)
@@ -85,9 +85,9 @@ def test_the_envelope_gradient_is_the_slope_of_the_envelope():
 @pytest.mark.parametrize("seed", range(6))
 def test_the_distance_to_a_graph_is_that_to_its_nearest_point(seed):
     at, rhobar = Drawn(attouch.graph, {}, seed), attouch.rhobar
-    ev = at.instance.evaluator(Rough, [at.point])
+    ev = at.instance.evaluator(Floats, [at.point])
     centres = np.linspace(-40, 40, 400_001)  # Minty: each centre gives one point of the graph
-    ev.root.values[variable("c0")] = Rough.rounded(centres)
+    ev.root.values[variable("c0")] = Floats.rounded(centres)
     points = ev(attouch.H.g.prox(vec(variable("c0"))))[0].mid
     gaps = np.abs(points - at(attouch.x)), np.abs(centres - points - at(attouch.v / rhobar))
     assert at(attouch.H.distance(attouch.x, attouch.v)) == pytest.approx(
@@ -115,7 +115,7 @@ def test_a_mean_over_counts_is_exactly_the_mean_over_all_samples(outcomes):
     for sample in product(range(1, outcomes + 1), repeat=3):
         error = Bregman.D(risk.prox(y, listed(sample)), risk.prox(y))
         total += prod(chance[z - 1] for z in sample) * error
-    ev = at.instance.evaluator(Certain, [at.point])
+    ev = at.instance.evaluator(Enclosures, [at.point])
     assert abs(ev(total - stability.error).values[0]) < 1e-12 < ev(total).values[0]
 
 
@@ -170,7 +170,9 @@ def test_no_guarantee_is_false_anywhere_in_the_range_of_the_knobs(claim):
                 }
                 for _ in range(12)
             ]
-            ev = instance.evaluator(Rough, points, trusting=True)
+            ev = instance.evaluator(Floats, points, trusting=True)
             for p in set(requirements(claim)) & instance.guarantees.keys():
                 for k in np.flatnonzero(~truth(ev, p).possible):
-                    assert truth(instance.evaluator(Certain, [points[k]], True), p).possible.all()
+                    assert truth(
+                        instance.evaluator(Enclosures, [points[k]], True), p
+                    ).possible.all()

@@ -7,7 +7,7 @@ import pytest
 
 from verify.kernel.witness import truth
 from verify.numeric.evaluate import Evaluator
-from verify.numeric.rough import Rough
+from verify.numeric.floats import Floats
 from verify.run.catalogue import built_in
 
 DRAWS = 40
@@ -23,8 +23,8 @@ def broken(claim, instance):
     """The hypotheses that are guaranteed, yet false at a draw that meets all the tested ones."""
     rng = np.random.default_rng(0)
     columns = {x: k.spread(rng.beta(2, 2, DRAWS)) for x, k in instance.knobs.items()}
-    knobs = {x: Rough(column, 0 * column) for x, column in columns.items()}
-    ev = Evaluator(Rough, knobs, instance.definitions, True)
+    knobs = {x: Floats(column, 0 * column) for x, column in columns.items()}
+    ev = Evaluator(Floats, knobs, instance.definitions, True)
     said = [p for p in claim.assumptions if all(map(instance.has, p.free))]
     met = np.ones(DRAWS, bool)
     for p in [*instance.provisos, *(p for p in said if p not in instance.guarantees)]:

@@ -10,7 +10,7 @@ from theorems.foster_sekhari_sridharan.setting import (
 )
 from verify import Instance, variable, vec
 from verify.numeric.evaluate import Evaluator
-from verify.numeric.rough import Rough
+from verify.numeric.floats import Floats
 from verify.terms.term import term
 
 GLM, ROBUST, w = GeneralisedLinear(), RobustRegression(), variable("w", "vector")
@@ -26,10 +26,10 @@ def drawn(model, shape, seed):
     instance, rng = Instance(), np.random.default_rng(seed)
     linear_model(instance, model, **shape)
     knobs = {
-        x: Rough.of([Fraction(rng.uniform(-1 if knob.low == -1 else 0.1, 1))])
+        x: Floats.of([Fraction(rng.uniform(-1 if knob.low == -1 else 0.1, 1))])
         for x, knob in instance.knobs.items()
     }
-    return instance, Evaluator(Rough, knobs, instance.definitions, trusting=True)
+    return instance, Evaluator(Floats, knobs, instance.definitions, trusting=True)
 
 
 def number(ev, t):

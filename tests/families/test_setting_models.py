@@ -10,7 +10,7 @@ from theorems.davis_drusvyatskiy import composite, envelope, polynomial_growth, 
 from verify import dot, lam, maximum, minimum, variable
 from verify.kernel.derivatives import directional
 from verify.numeric.evaluate import Evaluator
-from verify.numeric.rough import Rough
+from verify.numeric.floats import Floats
 from verify.terms.term import term
 
 STEP = Fraction(1, 10**6)
@@ -22,7 +22,7 @@ seeds = pytest.mark.parametrize("seed", range(3))
 def test_a_derivative_at_a_kink_is_one_sided(along, slope):
     s = variable("s")
     f = lam(s, abs(s) + maximum(2 * s, 0) + minimum(3 * s, 0))
-    assert Evaluator(Rough, {}, {})(directional(f, term(0), term(along), {})).mid[0] == slope
+    assert Evaluator(Floats, {}, {})(directional(f, term(0), term(along), {})).mid[0] == slope
 
 
 @seeds

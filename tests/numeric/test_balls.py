@@ -10,14 +10,14 @@ from flint import arb, ctx, fmpq
 from verify.kernel.witness import lower_end
 from verify.numeric import balls
 from verify.numeric.arrays import TooLarge
-from verify.numeric.certain import Certain
+from verify.numeric.enclosures import Enclosures
 
 WIDE, HALF = arb(0, 1), fmpq(1, 2)  # WIDE is 0 ± 1
 BINARY = ("div", "pow", "max", "min", "binomial")
 
 
 def sign(op, x):
-    truth = Certain.holding([x]).sign(op)
+    truth = Enclosures.holding([x]).sign(op)
     return "true" if truth.sure.all() else "unknown" if truth.possible.all() else "false"
 
 
@@ -28,7 +28,7 @@ def encloses(ball, *values):
 @pytest.mark.parametrize("op", ["le", "lt", "eq"])
 @pytest.mark.parametrize("x", [WIDE, balls.NAN, arb("inf")], ids=str)
 def test_an_uncertain_comparison_is_unknown_and_so_is_its_negation(op, x):
-    opposite = ~Certain.holding([x]).sign(op)
+    opposite = ~Enclosures.holding([x]).sign(op)
     assert sign(op, x) == "unknown"
     assert opposite.possible.all() and not opposite.sure.any()
 
@@ -48,12 +48,12 @@ def test_the_greater_of_overlapping_balls_is_neither_of_them():
     for a, b in ((WIDE, HALF), (HALF, WIDE)):
         assert encloses(balls.maximum(a, b), HALF, 1)
         assert encloses(balls.minimum(a, b), -1, HALF)
-        assert encloses(Certain.holding([a, b]).fold("max").arrays[0], HALF, 1)
+        assert encloses(Enclosures.holding([a, b]).fold("max").arrays[0], HALF, 1)
 
 
 def test_an_uncertain_test_selects_both_branches():
-    test = Certain.holding([WIDE]).sign("le")
-    found = Certain.select(test, Certain.holding([fmpq(3)]), Certain.holding([fmpq(5)]))
+    test = Enclosures.holding([WIDE]).sign("le")
+    found = Enclosures.select(test, Enclosures.holding([fmpq(3)]), Enclosures.holding([fmpq(5)]))
     assert encloses(found.values[0], 3, 5)
 
 
@@ -83,7 +83,7 @@ def test_a_radius_is_never_dropped():
     assert balls.rational(near_two) is None
     assert lower_end(near_two) < 2
     with pytest.raises(TooLarge):
-        Certain.holding([near_two]).whole()
+        Enclosures.holding([near_two]).whole()
     assert encloses(balls.floor(near_two), 1, 2)
 
 
@@ -111,7 +111,7 @@ def test_an_exponential_is_enclosed_where_interval_libraries_miss_it():
 
 def test_a_long_sum_is_exact_while_it_is_short_to_write_and_enclosed_after():
     def total(terms):
-        return Certain(Certain.holding(terms).values[:, None]).fold("sum").values[0]
+        return Enclosures(Enclosures.holding(terms).values[:, None]).fold("sum").values[0]
 
     assert total([fmpq(1, k * (k + 1)) for k in range(1, 5001)]) == fmpq(5000, 5001)
     with balls.precision(200):

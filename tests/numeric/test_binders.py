@@ -6,7 +6,7 @@ import pytest
 
 from verify.numeric import balls
 from verify.numeric.arrays import TooLarge
-from verify.numeric.certain import Certain
+from verify.numeric.enclosures import Enclosures
 from verify.numeric.evaluate import Evaluator
 from verify.terms.build import (
     E,
@@ -38,7 +38,7 @@ COINS = Sample(Law([1, 1], [0, 1]), m)
 
 
 def evaluate(t, definitions=None):
-    return Evaluator(Certain, {}, {m: term(3), **(definitions or {})})(t)
+    return Evaluator(Enclosures, {}, {m: term(3), **(definitions or {})})(t)
 
 
 def value(t, definitions=None):

@@ -7,9 +7,9 @@ from flint import arb
 
 from verify.numeric import balls
 from verify.numeric.arrays import TooLarge
-from verify.numeric.certain import Certain
+from verify.numeric.enclosures import Enclosures
 from verify.numeric.evaluate import Evaluator
-from verify.numeric.rough import Rough
+from verify.numeric.floats import Floats
 from verify.numeric.sequences import recursive
 from verify.terms.build import Sum, det, eigmax, eigmin, erfc, exp, function, rows, sqrt, trace, vec
 from verify.terms.term import variable
@@ -23,10 +23,10 @@ def matrix(entries):
 
 def certain(t, definitions=None):
     with balls.precision(256):
-        return Evaluator(Certain, {}, definitions or {})(t).values[0]
+        return Evaluator(Enclosures, {}, definitions or {})(t).values[0]
 
 
-@pytest.mark.parametrize("kind", [Rough, Certain])
+@pytest.mark.parametrize("kind", [Floats, Enclosures])
 @pytest.mark.parametrize("size", [1, 2, 3, 5])
 def test_matrix_functions_agree_with_numpy(kind, size):
     x, y = np.random.default_rng(size).integers(-5, 6, (2, size, size))
@@ -49,7 +49,7 @@ def test_a_rational_eigenvalue_is_exact_and_an_irrational_one_is_enclosed():
 def test_eigenvalues_that_are_not_real_are_undefined():
     turn = eigmin(matrix([[0, 1], [-1, 0]]))
     assert not balls.is_defined(certain(turn))
-    assert np.isnan(Evaluator(Rough, {}, {})(turn).mid[0])
+    assert np.isnan(Evaluator(Floats, {}, {})(turn).mid[0])
     assert certain(eigmin(matrix([[1, 100], [0, 2]]))) == 1
 
 

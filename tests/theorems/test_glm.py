@@ -16,7 +16,7 @@ from theorems.davis_drusvyatskiy import (
 )
 from verify import E, Family, Finite, Law, eq, family, indicator, lam, variables, vec
 from verify.kernel.verdict import ceiling, judge
-from verify.numeric.rough import Rough
+from verify.numeric.floats import Floats
 from verify.options import EFFORTS
 from verify.prove.derive import derive
 from verify.search.attack import attack
@@ -49,7 +49,7 @@ def floats(claim, shape, knobs):
     """Evaluates terms on one instance of the claim's family."""
     instance = claim.families[0].instance(claim, shape)
     point = {x: Fraction(knobs[x.name]) for x in instance.knobs}
-    return lambda t: instance.evaluator(Rough, [point])(t).floats().item()
+    return lambda t: instance.evaluator(Floats, [point])(t).floats().item()
 
 
 @each(CHANCES)

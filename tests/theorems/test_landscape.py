@@ -9,7 +9,7 @@ import pytest
 from theorems.davis_drusvyatskiy import landscape, landscape_setting
 from verify import Pr, vec
 from verify.kernel.verdict import judge
-from verify.numeric.rough import Rough
+from verify.numeric.floats import Floats
 from verify.options import EFFORTS
 from verify.prove.derive import derive
 from verify.search.attack import attack
@@ -38,7 +38,7 @@ def test_the_proximal_point_minimises_a_risk_with_two_kinks(centre):
     instance = landscape.improved.families[0].instance(landscape.improved, {"m": 4})
     knobs = {"gain": 2, "z": 1, "truth": 1, "offset": 1, "corrupt": "1/4", "margin": 2, "place": 0}
     knobs |= {"share": "1/100", "room": "1/2"}
-    evaluate = instance.evaluator(Rough, [{x: Fraction(knobs[x.name]) for x in instance.knobs}])
+    evaluate = instance.evaluator(Floats, [{x: Fraction(knobs[x.name]) for x in instance.knobs}])
     weight = evaluate(landscape.rhobar).floats().item()
     centre = 1 + Fraction(centre - 2, 2) / Fraction(weight)
     x = np.linspace(-3, 3, 600_001)

@@ -22,7 +22,7 @@ from theorems.foster_sekhari_sridharan import (
 )
 from verify import Options, audit, substitute
 from verify.numeric.evaluate import Evaluator
-from verify.numeric.rough import Rough
+from verify.numeric.floats import Floats
 from verify.prove.derive import derive
 from verify.terms.term import term
 
@@ -36,7 +36,7 @@ def found(claim):
 
 def value(t, **values):
     symbols = {x: term(Fraction(values[x.name])) for x in t.free}
-    return float(Evaluator(Rough, {}, {})(substitute(t, symbols)).mid.item())
+    return float(Evaluator(Floats, {}, {})(substitute(t, symbols)).mid.item())
 
 
 @pytest.mark.parametrize(

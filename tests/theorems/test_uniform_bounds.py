@@ -22,7 +22,7 @@ from verify.kernel.checker import Rejected
 from verify.kernel.witness import Witness, read
 from verify.library.convex.nets import union
 from verify.library.scalars import always
-from verify.numeric.rough import Rough
+from verify.numeric.floats import Floats
 from verify.prove.derive import derive
 from verify.prove.proof import Proof
 
@@ -42,7 +42,7 @@ def witness(claim, shape=0, **knobs):
 
 
 def value(at, t):
-    return float(at.instance.evaluator(Rough, [at.point])(t).mid.item())
+    return float(at.instance.evaluator(Floats, [at.point])(t).mid.item())
 
 
 @each(

@@ -7,7 +7,7 @@ from verify.errors import BadInput
 from verify.explain.threshold import holds, threshold, value
 from verify.kernel.abstraction import is_closed_form
 from verify.kernel.algebra import normal
-from verify.numeric.certain import Certain
+from verify.numeric.enclosures import Enclosures
 from verify.numeric.evaluate import Evaluator
 from verify.prove.derive import derive
 from verify.results.concrete import neat, rational
@@ -44,7 +44,7 @@ def _at(t: Term, values: Values) -> Term:
     """`t` at these values, as simply as it can be written."""
     parts: Values = {}
     t = _outline(substitute(t, values), parts)
-    if not t.free and (x := rational(Evaluator(Certain, {}, {}), t)) is not None:
+    if not t.free and (x := rational(Evaluator(Enclosures, {}, {}), t)) is not None:
         return term(x)
     with suppress(ArithmeticError):
         t = neat(t)

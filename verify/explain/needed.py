@@ -12,8 +12,8 @@ from verify.errors import BadInput, Fault, Unanswered
 from verify.kernel.verdict import Judgement
 from verify.kernel.witness import Witness, constraints, read, truth
 from verify.numeric.evaluate import Evaluator
+from verify.numeric.floats import Floats
 from verify.numeric.instance import Instance, Point
-from verify.numeric.rough import Rough
 from verify.options import EFFORTS, Options
 from verify.prove.derive import Argument
 from verify.results import stored, views
@@ -57,7 +57,7 @@ def _can_break(claim: Claim, name: str, strict: Instance, loose: Instance, seed:
     tested = [p for p in claim.hypotheses[name].parts if p not in strict.guarantees]
     rng = generator(seed, claim.id, name)
     columns = {x: knob.spread(rng.random(DRAWS)) for x, knob in loose.knobs.items()}
-    ev = Evaluator(Rough, {x: Rough(c, 0 * c) for x, c in columns.items()}, loose.definitions)
+    ev = Evaluator(Floats, {x: Floats(c, 0 * c) for x, c in columns.items()}, loose.definitions)
     return not all(truth(ev, p).possible.all() for p in tested)
 
 
@@ -97,7 +97,7 @@ def _plain(target: Target, rng: np.random.Generator) -> Iterator[Point]:
     if not grids or not all(grids):
         return
     picks = [(rng.random(BATCH) ** 1.5 * len(grid)).astype(int) for grid in grids]
-    columns = {x: Rough.of(g).reshaped(itemgetter(k)) for x, g, k in zip(knobs, grids, picks)}
+    columns = {x: Floats.of(g).reshaped(itemgetter(k)) for x, g, k in zip(knobs, grids, picks)}
     scores = target.rough(columns, BATCH)
     # Floats cannot tell a tie, which breaks a strict inequality, from a near miss.
     ties = np.isin(scores, (-APART, APART)) | (np.abs(scores) < 1e-9)

@@ -15,7 +15,7 @@ from verify.kernel.algebra import is_zero
 from verify.kernel.checker import gap
 from verify.kernel.witness import PRECISIONS, lower_end
 from verify.numeric import balls
-from verify.numeric.certain import Certain
+from verify.numeric.enclosures import Enclosures
 from verify.numeric.evaluate import Evaluator
 from verify.results.concrete import neat
 from verify.terms.build import exp, log, product, sqrt, total, unnamed
@@ -37,7 +37,7 @@ class Threshold:
 def holds(p: Term) -> bool | None:
     """Whether a closed form without variables is defined and true; None if that stays open."""
     with balls.precision(PRECISIONS[1]):
-        found = Evaluator(Certain, {}, {})(p)
+        found = Evaluator(Enclosures, {}, {})(p)
     if not (found.defined.all() and found.possible.all()):
         return False
     if found.sure.all():
@@ -51,7 +51,7 @@ def holds(p: Term) -> bool | None:
 def value(t: Term) -> Fraction | None:
     """A rational just below a closed form without variables, if it is defined."""
     with balls.precision(PRECISIONS[1]):
-        return lower_end(Evaluator(Certain, {}, {})(t).values[0])
+        return lower_end(Evaluator(Enclosures, {}, {})(t).values[0])
 
 
 def _roots(t: Term, x: Term, level: Term) -> Iterator[Term]:
@@ -89,7 +89,7 @@ class _Problem:
         self.parts = [goal, *conditions]
 
     def serves(self, points: Sequence[Fraction]) -> list[bool]:
-        ev = Evaluator(Certain, {self.x: Certain.of(points)}, {})
+        ev = Evaluator(Enclosures, {self.x: Enclosures.of(points)}, {})
         with balls.precision(PRECISIONS[0]):
             found = ev(Term("and", tuple(self.parts)))
         return [bool(ok) for ok in np.broadcast_to(found.sure & found.defined, len(points))]

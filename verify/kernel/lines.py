@@ -7,7 +7,7 @@ from verify.kernel.checker import Fact
 from verify.kernel.witness import PRECISIONS, Witness
 from verify.numeric import balls
 from verify.numeric.arrays import TooLarge
-from verify.numeric.rough import Rough
+from verify.numeric.floats import Floats
 from verify.terms.build import Every, forall, implies
 from verify.terms.claim import Claim
 from verify.terms.term import Term, skeleton
@@ -51,7 +51,7 @@ def try_lines(
     lines = {fact: closure(fact, line, claim) for fact, line in derivation.lines.items()}
     for witness in (*certified, *others):
         exact = witness.evaluator(trusting=True)
-        rough = witness.instance.evaluator(Rough, [witness.point], trusting=True)
+        rough = witness.instance.evaluator(Floats, [witness.point], trusting=True)
         for fact, said in lines.items():
             try:
                 with balls.precision(PRECISIONS[0]):

@@ -9,7 +9,7 @@ from verify.kernel.checker import Fact
 from verify.kernel.lines import try_lines
 from verify.kernel.witness import PRECISIONS, Reading, Witness, lower_end, read
 from verify.numeric import balls
-from verify.numeric.certain import Certain
+from verify.numeric.enclosures import Enclosures
 from verify.numeric.evaluate import Evaluator
 from verify.prove.derive import Argument
 from verify.terms.claim import Verdict
@@ -46,7 +46,7 @@ def ceiling(argument: Argument) -> Fraction | None:
     if derivation.factor is None:
         return Fraction(1) if "conclusion" in derivation.goals else None
     with balls.precision(PRECISIONS[0]):
-        below = lower_end(-Evaluator(Certain, {}, {})(derivation.factor).values[0])
+        below = lower_end(-Evaluator(Enclosures, {}, {})(derivation.factor).values[0])
     return None if below is None else -below
 
 

@@ -8,10 +8,10 @@ from flint import arb
 from verify.errors import Fault
 from verify.numeric import balls
 from verify.numeric.arrays import TooLarge, Truth
-from verify.numeric.certain import Certain
+from verify.numeric.enclosures import Enclosures
 from verify.numeric.evaluate import Evaluator
+from verify.numeric.floats import Floats
 from verify.numeric.instance import Instance, Point
-from verify.numeric.rough import Rough
 from verify.terms.claim import Claim, Definition
 from verify.terms.term import Term
 
@@ -26,7 +26,7 @@ class Witness:
     point: Point
 
     def evaluator(self, trusting: bool = False) -> Evaluator:
-        return self.instance.evaluator(Certain, [self.point], trusting)
+        return self.instance.evaluator(Enclosures, [self.point], trusting)
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ def lower_end(x: balls.Number) -> Fraction | None:
 def _guaranteed(claim: Claim, witness: Witness, screened: bool) -> frozenset[str]:
     """Try each guarantee on the instance, and name the constructors of those left unconfirmed."""
     instance, ev, trusts = witness.instance, witness.evaluator(trusting=True), set()
-    rough = instance.evaluator(Rough, [witness.point], trusting=True)
+    rough = instance.evaluator(Floats, [witness.point], trusting=True)
     for p in requirements(claim):
         if p in instance.guarantees:
             passes = screened and truth(rough, p).possible.all()

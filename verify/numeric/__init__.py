@@ -1,1 +1,1 @@
-"""Values for terms: rough floats to search with, and balls to certify with."""
+"""Values for terms: floats to search with, and enclosures to certify with."""

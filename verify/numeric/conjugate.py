@@ -8,8 +8,8 @@ from flint import arb, ctx
 
 from verify.numeric import balls
 from verify.numeric.arrays import Array, Numbers, TooLarge
-from verify.numeric.certain import Certain, each
-from verify.numeric.rough import Rough
+from verify.numeric.enclosures import Enclosures, each
+from verify.numeric.floats import Floats
 from verify.terms.build import unnamed
 from verify.terms.term import Term
 
@@ -61,18 +61,18 @@ def cramer(t: Numbers, weights: Numbers, outcomes: Numbers) -> Numbers:
             terms.append(terms[-1] * excess)
         return [part.fold("sum") for part in terms]
 
-    if isinstance(t, Rough):
-        return -t.call("log", moments(Rough(start, np.zeros(start.shape)), 1)[0])
-    s = Certain(each(arb, start.astype(object)))
+    if isinstance(t, Floats):
+        return -t.call("log", moments(Floats(start, np.zeros(start.shape)), 1)[0])
+    s = Enclosures(each(arb, start.astype(object)))
     for _ in range(int(np.log2(ctx.prec / 24)) + 2):  # Newton
         _, slope, curve = moments(s, 3)
-        s = Certain(each(lambda x: arb(x).mid(), (s - slope / curve).values))
+        s = Enclosures(each(lambda x: arb(x).mid(), (s - slope / curve).values))
     # M(s) = E exp(s (X - t)) is convex. If its slope changes sign within `reach` of s, its least
     # value lies there, and the tangent at s bounds it from below.
     mass, slope, curve = moments(s, 3)
-    unit = Certain.call("sqrt", mass / curve) + Certain.call("abs", s)
-    reach = unit * Certain.of([Fraction(1, 2 ** (ctx.prec // 2))])
-    reach = Certain(each(lambda x: arb(x).mid(), reach.values))
+    unit = Enclosures.call("sqrt", mass / curve) + Enclosures.call("abs", s)
+    reach = unit * Enclosures.of([Fraction(1, 2 ** (ctx.prec // 2))])
+    reach = Enclosures(each(lambda x: arb(x).mid(), reach.values))
     turns = (-moments(s - reach, 2)[1]).sign("le") & moments(s + reach, 2)[1].sign("le")
-    least = each(balls.hull, mass.values, (mass - Certain.call("abs", slope) * reach).values)
-    return -Certain.call("log", Certain(np.where(turns.sure, least, balls.NAN)))
+    least = each(balls.hull, mass.values, (mass - Enclosures.call("abs", slope) * reach).values)
+    return -Enclosures.call("log", Enclosures(np.where(turns.sure, least, balls.NAN)))

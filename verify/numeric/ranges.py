@@ -9,7 +9,7 @@ from math import ceil, floor, prod
 
 from verify.numeric import balls
 from verify.numeric.arrays import TooLarge
-from verify.numeric.certain import Certain
+from verify.numeric.enclosures import Enclosures
 from verify.numeric.evaluate import Evaluator
 from verify.numeric.knobs import Knob
 from verify.terms.solving import bounds, is_even
@@ -23,7 +23,7 @@ def constant(t: Term) -> balls.Number:
     """The value of a term without variables."""
     try:
         with balls.precision(BITS):
-            return Evaluator(Certain, {}, {})(t).values[0]
+            return Evaluator(Enclosures, {}, {})(t).values[0]
     except TooLarge:
         return balls.NAN
 

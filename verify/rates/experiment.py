@@ -11,7 +11,7 @@ from numpy.random import Generator
 from verify.errors import Fault
 from verify.numeric.arrays import Array
 from verify.numeric.evaluate import Evaluator
-from verify.numeric.rough import Rough
+from verify.numeric.floats import Floats
 from verify.prove.derive import derive
 from verify.rates.measure import Chart, Curve, envelope_gaps, fitted, modulus
 from verify.rates.problem import Composite, Problem
@@ -61,12 +61,12 @@ def value_at(t: Term, /, **values: Term | float | Array) -> Array:
     """A term of a claim in floats, with its symbols given by name."""
     given = {x: values[x.name] for x in t.free}
     knobs = {
-        x: Rough.rounded(np.atleast_1d(v) * 1.0)
+        x: Floats.rounded(np.atleast_1d(v) * 1.0)
         for x, v in given.items()
         if not isinstance(v, Term)
     }
     definitions = {x: v for x, v in given.items() if isinstance(v, Term)}
-    return np.asarray(Evaluator(Rough, knobs, definitions)(t).mid)
+    return np.asarray(Evaluator(Floats, knobs, definitions)(t).mid)
 
 
 def number(x: float) -> Term:

@@ -16,7 +16,7 @@ from verify.errors import BadInput
 from verify.kernel.closed.calculus import derivative
 from verify.numeric.arrays import Array
 from verify.numeric.evaluate import Evaluator
-from verify.numeric.rough import Rough
+from verify.numeric.floats import Floats
 from verify.rates.convex import OUTERS, Block, support
 from verify.terms.build import where
 from verify.terms.term import Term, subterms, variable
@@ -148,11 +148,11 @@ class Composite:
         reach = sum(b.reach * np.linalg.norm(f, axis=1) for b, f in pieces) + np.zeros(1)
         middles = ((2 * np.arange(cells) + 1) / cells - 1)[:, None]
         ranges = [
-            Rough((middles * r).ravel(), np.tile(r / cells, cells))
+            Floats((middles * r).ravel(), np.tile(r / cells, cells))
             for r in reach.reshape(len(features), -1).T
         ]
-        labels = [Rough.rounded(np.tile(b, cells)) for b in self.data.labels.T]
-        ev = Evaluator(Rough, dict(zip(self.letters, ranges + labels)), {})
+        labels = [Floats.rounded(np.tile(b, cells)) for b in self.data.labels.T]
+        ev = Evaluator(Floats, dict(zip(self.letters, ranges + labels)), {})
         sizes = [np.broadcast_to(abs(ev(t).mid) + ev(t).error, ev.batch) for t in terms]
         found = np.reshape(sizes, (len(terms), cells, -1)).max(1).T
         if not np.isfinite(found).all():

@@ -15,8 +15,8 @@ from verify.library.registry import LEMMAS
 from verify.numeric import balls
 from verify.numeric.arrays import TooLarge
 from verify.numeric.evaluate import Evaluator
+from verify.numeric.floats import Floats
 from verify.numeric.instance import Picture
-from verify.numeric.rough import Rough
 from verify.results.concrete import Concrete, size
 from verify.results.numbers import UNKNOWN, approximately, exactly
 from verify.results.stored import Data, plain
@@ -166,7 +166,7 @@ def meanings(claim: Claim, witness: Witness) -> dict[Term, Term]:
 
 
 def _drawn(picture: Picture, witness: Witness) -> Data:
-    ev = witness.instance.evaluator(Rough, [witness.point], trusting=True)
+    ev = witness.instance.evaluator(Floats, [witness.point], trusting=True)
 
     def pairs(xs: Any, ys: Any) -> list[list[float]]:
         points = np.column_stack(np.broadcast_arrays(xs, ys))
@@ -179,8 +179,8 @@ def _drawn(picture: Picture, witness: Witness) -> Data:
     if picture.over is not None:
         grid = np.linspace(ev(picture.over[0]).mid[0], ev(picture.over[1]).mid[0], CURVE_POINTS)
         at = variable("abscissa")
-        knobs = {x: ev(x) for x in witness.instance.knobs} | {at: Rough.rounded(grid)}
-        along = Evaluator(Rough, knobs, witness.instance.definitions, trusting=True)
+        knobs = {x: ev(x) for x in witness.instance.knobs} | {at: Floats.rounded(grid)}
+        along = Evaluator(Floats, knobs, witness.instance.definitions, trusting=True)
         lines |= {label: pairs(grid, along(f(at)).mid) for label, f in picture.curves.items()}
     marks = {label: listed(points) for label, points in picture.marks.items()}
     return {"axis": picture.axis, "lines": lines, "marks": marks}

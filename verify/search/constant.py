@@ -11,7 +11,7 @@ from verify.kernel.abstraction import is_closed_form
 from verify.kernel.trend import Ray
 from verify.kernel.witness import PRECISIONS, Witness, read
 from verify.numeric import balls
-from verify.numeric.certain import Certain
+from verify.numeric.enclosures import Enclosures
 from verify.numeric.evaluate import Evaluator
 from verify.numeric.instance import Point
 from verify.numeric.knobs import Knob
@@ -65,8 +65,10 @@ def _stays_false(claim: Claim, value: Fraction, witness: Witness, way: int) -> b
     if reading is None or reading.broken is None:
         return False
     part = [claim.conclusion, *claim.also][[fixed.conclusion, *fixed.also].index(reading.broken)]
-    knobs = {x: Certain.of([v]) for x, v in {**witness.point, c: value}.items()}
-    ray = Ray(Evaluator(Certain, knobs, witness.instance.definitions), c, -way, signed=bool(value))
+    knobs = {x: Enclosures.of([v]) for x, v in {**witness.point, c: value}.items()}
+    ray = Ray(
+        Evaluator(Enclosures, knobs, witness.instance.definitions), c, -way, signed=bool(value)
+    )
     with balls.precision(PRECISIONS[-2]):
         met = all(ray.keeps(p, True) for p in claim.assumptions if p.free != {c})
         return met and ray.keeps(part, False)

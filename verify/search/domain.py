@@ -15,7 +15,7 @@ from verify.kernel.abstraction import abstracted, is_closed_form
 from verify.kernel.witness import PRECISIONS, Witness, read, truth
 from verify.numeric import balls
 from verify.numeric.arrays import TooLarge
-from verify.numeric.certain import Certain
+from verify.numeric.enclosures import Enclosures
 from verify.numeric.evaluate import Evaluator, plainly_nonnegative
 from verify.numeric.instance import Point
 from verify.numeric.ranges import sign
@@ -103,7 +103,7 @@ def _crossing(population: Population, t: Term) -> tuple[Point, Point] | None:
         ends = [population.point_at(positions[k]) for k in (i, j)]
         for _ in range(HALVINGS):
             middle = {x: (ends[0][x] + ends[1][x]) / 2 for x in knobs}
-            ends[bool(target.instance.evaluator(Certain, [middle])(t).values[0] > 0)] = middle
+            ends[bool(target.instance.evaluator(Enclosures, [middle])(t).values[0] > 0)] = middle
         if _vanishes(population, t, ends):
             return ends[0], ends[1]
     return None
@@ -113,9 +113,11 @@ def _vanishes(population: Population, t: Term, ends: Sequence[Point]) -> bool:
     """By the intermediate value theorem, on a box that lies wholly in the domain."""
     target, knobs = population.target, population.knobs
     spans = {x: [balls.exact(end[x]) for end in ends] for x in knobs}
-    box = {x: Certain.holding([a if a == b else balls.hull(a, b)]) for x, (a, b) in spans.items()}
-    ev = Evaluator(Certain, box, target.instance.definitions)
-    below, above = np.broadcast_to(target.instance.evaluator(Certain, ends)(t).values, 2)
+    box = {
+        x: Enclosures.holding([a if a == b else balls.hull(a, b)]) for x, (a, b) in spans.items()
+    }
+    ev = Evaluator(Enclosures, box, target.instance.definitions)
+    below, above = np.broadcast_to(target.instance.evaluator(Enclosures, ends)(t).values, 2)
     integers = (ev(x).values[0] for x in t.free if x.sort == "int")
     return (
         bool(below < 0 < above)
@@ -126,7 +128,7 @@ def _vanishes(population: Population, t: Term, ends: Sequence[Point]) -> bool:
 
 
 def _between(claim: Claim, population: Population, ends: Sequence[Point]) -> str:
-    ev, spans = population.target.instance.evaluator(Certain, ends), []
+    ev, spans = population.target.instance.evaluator(Enclosures, ends), []
     for name, x in claim.parameters.items():
         low, high = sorted(map(Fraction, np.broadcast_to(ev(x).floats(), 2)))
         low, high = low - abs(low) / 10**14, high + abs(high) / 10**14

@@ -6,8 +6,8 @@ from contextlib import suppress
 import numpy as np
 
 from verify.numeric.arrays import Array, TooLarge
+from verify.numeric.floats import Floats, to_float
 from verify.numeric.instance import Point
-from verify.numeric.rough import Rough, to_float
 from verify.search.score import INADMISSIBLE, Target
 from verify.terms.term import Term
 
@@ -54,9 +54,9 @@ class Population:
             found = np.maximum(found, np.abs(np.log10(np.where(distance > 0, distance, 1e-4))))
         return found
 
-    def values(self, positions: Array) -> dict[Term, Rough]:
+    def values(self, positions: Array) -> dict[Term, Floats]:
         columns = (knob.spread(u) for knob, u in zip(self.knobs.values(), positions.T))
-        return {x: Rough(column, np.zeros(len(column))) for x, column in zip(self.knobs, columns)}
+        return {x: Floats(column, np.zeros(len(column))) for x, column in zip(self.knobs, columns)}
 
     def score_of(self, positions: Array) -> Array:
         scores = self.target.rough(self.values(positions), len(positions))

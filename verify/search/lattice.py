@@ -10,9 +10,9 @@ import numpy as np
 
 from verify.kernel.witness import truth
 from verify.numeric.arrays import Array, TooLarge
+from verify.numeric.floats import Floats
 from verify.numeric.instance import Point
 from verify.numeric.knobs import Knob
-from verify.numeric.rough import Rough
 from verify.search.score import Target
 
 TINY = Fraction(1, 10**36)
@@ -90,7 +90,7 @@ class Lattice:
         where a condition fails; and whether the conditions seem to hold."""
         target = self.target
         pairs = zip(target.instance.knobs, self.grids, picks.T)
-        ev = target.evaluator({x: Rough.of(grid).reshaped(itemgetter(k)) for x, grid, k in pairs})
+        ev = target.evaluator({x: Floats.of(grid).reshaped(itemgetter(k)) for x, grid, k in pairs})
         try:
             found = ev(target.part)
         except TooLarge:

@@ -6,8 +6,8 @@ from itertools import combinations
 
 import numpy as np
 
+from verify.numeric.floats import to_float
 from verify.numeric.instance import Point
-from verify.numeric.rough import to_float
 from verify.search.score import Target
 from verify.search.simplify import anchor, decade, rounded
 

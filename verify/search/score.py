@@ -10,10 +10,10 @@ import numpy as np
 from verify.kernel.witness import lower_end, truth
 from verify.numeric import balls
 from verify.numeric.arrays import Array, TooLarge
-from verify.numeric.certain import Certain
+from verify.numeric.enclosures import Enclosures
 from verify.numeric.evaluate import Evaluator
+from verify.numeric.floats import EPSILON, Floats
 from verify.numeric.instance import Instance, Point
-from verify.numeric.rough import EPSILON, Rough
 from verify.terms.build import ZERO
 from verify.terms.term import Term
 
@@ -22,7 +22,7 @@ INADMISSIBLE = -3 * APART
 WORKING_BITS = 400
 
 
-def _excess(left: Rough, right: Rough) -> Array:
+def _excess(left: Floats, right: Floats) -> Array:
     """The log of the ratio of the sides, with each rounding error counted against it."""
     a, b = left.mid - left.error, right.mid + right.error
     size = (left.error + right.error) / EPSILON + np.abs(a) + np.abs(b) + 1e-300
@@ -45,10 +45,10 @@ class Target:
             return []
         return [self.part.args, self.part.args[::-1]][: 1 + (self.part.op == "eq")]
 
-    def evaluator(self, knobs: Mapping[Term, Rough]) -> Evaluator:
-        return Evaluator(Rough, knobs, self.instance.definitions, hasty=True)
+    def evaluator(self, knobs: Mapping[Term, Floats]) -> Evaluator:
+        return Evaluator(Floats, knobs, self.instance.definitions, hasty=True)
 
-    def rough(self, knobs: Mapping[Term, Rough], size: int) -> Array:
+    def rough(self, knobs: Mapping[Term, Floats], size: int) -> Array:
         """Scores in floats. An inadmissible point scores by how far it is from being admissible."""
         try:
             return np.broadcast_to(self._rough(self.evaluator(knobs)), size)
@@ -78,7 +78,7 @@ class Target:
         return score
 
     def estimate(self, points: Sequence[Point]) -> Array:
-        knobs = {x: Rough.of([point[x] for point in points]) for x in self.instance.knobs}
+        knobs = {x: Floats.of([point[x] for point in points]) for x in self.instance.knobs}
         return self.rough(knobs, len(points))
 
     def exact(self, points: Sequence[Point]) -> list[tuple[Fraction | None, bool]]:
@@ -94,7 +94,7 @@ class Target:
             )
 
     def _exact(self, points: Sequence[Point]) -> list[tuple[Fraction | None, bool]]:
-        ev, size = self.instance.evaluator(Certain, points), len(points)
+        ev, size = self.instance.evaluator(Enclosures, points), len(points)
         with balls.precision(self.bits):
             met = np.ones(size, bool)
             for p in self.constraints:

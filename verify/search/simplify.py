@@ -9,9 +9,9 @@ from operator import itemgetter
 import numpy as np
 
 from verify.numeric.arrays import Array
+from verify.numeric.floats import Floats
 from verify.numeric.instance import Point
 from verify.numeric.knobs import Knob
-from verify.numeric.rough import Rough
 from verify.search.score import Target
 from verify.terms.term import Term
 
@@ -79,7 +79,7 @@ def plainest(
         return []
     grids = [neighbours(knob, near[x], inf)[:14] or [near[x]] for x, knob in knobs.items()]
     values, costs = (
-        [Rough.of(grid) for grid in grids],
+        [Floats.of(grid) for grid in grids],
         [np.array(list(map(complexity, g))) for g in grids],
     )
 

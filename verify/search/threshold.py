@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from verify.kernel.witness import PRECISIONS, Witness, constraints
 from verify.numeric import balls
-from verify.numeric.certain import Certain
+from verify.numeric.enclosures import Enclosures
 from verify.numeric.instance import Point
 from verify.numeric.knobs import Knob
 from verify.options import Effort
@@ -120,7 +120,7 @@ class Threshold:
             fixed = {self.constant: term(now.value)}
             met = [substitute(p, fixed) for p in constraints(self.claim, made)]
             target = Target(now._reach() <= 0, made, met, now.target(self.part).bits)
-            ev = made.evaluator(Certain, [now.witness.point])
+            ev = made.evaluator(Enclosures, [now.witness.point])
             with balls.precision(PRECISIONS[0]):
                 ev(target.part)
             most = 8000 * effort.generations // ev.work

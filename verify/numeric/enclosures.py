@@ -1,4 +1,5 @@
-"""Arrays of exact rationals and Arb balls. These decide."""
+"""Enclosures: arrays of exact rationals, and of Arb balls that contain the true value. They
+decide."""
 
 from __future__ import annotations
 
@@ -52,7 +53,7 @@ def _long_sum(terms: Array) -> Array:
     return np.asarray(terms[0])
 
 
-class Certain(Numbers):
+class Enclosures(Numbers):
     __slots__ = ()
     MOST_CELLS = 150_000
 

@@ -40,7 +40,7 @@ def _log_factorials(most: int) -> Array:
     return np.array([lgamma(k + 1) for k in range(most + 1)])
 
 
-class Rough(Numbers):
+class Floats(Numbers):
     __slots__ = ()
     MOST_CELLS = 3_000_000
 
