@@ -7,7 +7,7 @@ import pytest
 
 from verify.report import html
 
-MARKUP = "</script></pre>--><img src=x onerror=alert(1)>\"'{{7*7}}"
+MARKUP = "</noscript></script></pre>--><img src=x onerror=alert(1)>\"'{{7*7}}"
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +33,7 @@ def opened(browser, tmp_path):
             page.on("request", lambda request: noise.append(request.url))
             page.goto(path.as_uri())
             yield page
-        assert noise == [path.as_uri()]
+        assert {str(what).partition("?")[0] for what in noise} == {path.as_uri()}
 
     return open_
 
@@ -42,11 +42,22 @@ def shown(page):
     return page.locator("article:visible").evaluate_all("all => all.map(a => a.id)")
 
 
+def listed(page):
+    rows = page.locator("#the-table [data-claim]:visible")
+    return rows.evaluate_all("all => all.map(row => row.dataset.claim)")
+
+
 def broken_links(page):
+    """On a page that runs no script, and so holds every sheet."""
     return page.evaluate(
         """[...document.querySelectorAll("[href]:not(link)")].map(a => a.getAttribute("href"))
-           .filter(to => !document.getElementById(to.slice(1)))"""
+           .filter(to => !document.getElementById(to.split("#")[1]))"""
     )
+
+
+def printing(page):
+    page.emulate_media(media="print")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
 
 
 def test_the_page_leads_with_the_erratum_even_without_javascript(opened, results):
@@ -59,41 +70,94 @@ def test_the_page_leads_with_the_erratum_even_without_javascript(opened, results
         assert "Not audited. It states no inequality." in page.inner_text("#the-coverage")
         assert not page.locator("form").is_visible()
         assert page.locator("article:visible").count() == 3
-
-
-def test_every_link_leads_somewhere_and_the_fonts_load(opened, results):
-    with opened(results) as page:
         assert broken_links(page) == []
+
+
+def test_the_reader_meets_the_summary_and_then_one_claim_at_a_time(opened, results):
+    with opened(results) as page:
+        assert page.locator("article").count() == 0
         fonts = page.evaluate("document.fonts.ready.then(all => [...all].map(f => f.status))")
         assert fonts == ["loaded"] * 4
+        page.click("nav a[href='#the-graph']")
         page.click("svg.graph a[data-name=weighted]")
-        assert page.locator(":target").get_attribute("id") == "weighted"
-
-
-def test_claims_are_searched_filtered_and_walked_by_keyboard(opened, results):
-    with opened(results) as page:
-        page.keyboard.type("/SIGN wrong")
-        assert shown(page) == ["weighted"]
-        assert page.locator("#the-table [data-claim]:visible").count() == 1
-        page.keyboard.press("Escape")
-        page.select_option("select", "refuted")
-        assert shown(page) == ["young"]
-        page.click("#young a[href='#young.corrected']")
-        assert len(shown(page)) == 3
-        for key, reached in (("k", "young"), ("j", "young.corrected")):
+        assert shown(page) == ["weighted"] and not page.is_visible("#the-summary")
+        for key, reached in (("k", "young.corrected"), ("k", "young"), ("j", "young.corrected")):
             page.keyboard.press(key)
             assert page.evaluate("document.activeElement.id") == reached
+        assert page.locator("article").count() == 1
 
 
-def test_a_phone_in_the_dark_needs_no_sideways_scroll_and_prints_on_white(opened, results):
+def test_back_and_reload_keep_the_place_and_what_was_unfolded(opened, results):
+    with opened(results, viewport={"width": 900, "height": 300}) as page:
+        link = page.locator("#the-errata a[href='#young']").last
+        link.scroll_into_view_if_needed()
+        in_errata = page.evaluate("scrollY")
+        link.click()
+        assert in_errata > 300 and page.evaluate("scrollY") == 0
+        page.click("summary:has-text('A script')")
+        page.evaluate("scrollTo(0, 700)")
+        page.reload()
+        assert shown(page) == ["young"] and page.evaluate("scrollY") == 700
+        assert page.is_visible("text=from mpmath import")
+        page.go_back()
+        assert shown(page) == [] and page.evaluate("scrollY") == in_errata
+
+
+def test_a_link_restores_the_filter_and_opens_its_claim(opened, results):
+    with opened(results) as page:
+        page.select_option("select", "proved")
+        page.keyboard.type("/SIGN wrong")
+        assert listed(page) == ["weighted"]
+        page.keyboard.press("Enter")
+        with page.context.browser.new_page() as other:
+            other.goto(page.url)
+            assert shown(other) == ["weighted"] and other.input_value("select") == "proved"
+            other.click("text=1 of 1 shown")
+            assert listed(other) == ["weighted"] and other.input_value("input") == "SIGN wrong"
+            other.keyboard.press("Escape")
+            assert len(listed(other)) == 3
+
+
+def test_a_search_for_a_result_finds_that_result(opened, results):
+    names = ["Theorem 4.1, (4.2)", "Theorem 4.21", "Theorem 4.2, (4.7)", "Claims 2 and 3"]
+    mention = [{"kind": "remark", "text": "Unlike Theorem 4.2 and Lemma 9, it's easy."}]
+    claims = [{"id": f"c{k}", "result": name, "notes": mention} for k, name in enumerate(names)]
+    with opened({"claims": claims}) as page:
+        for typed, found in {
+            "Theorem 4.2": "c2",
+            "thm. 4.2": "c2",
+            "(4.2)": "c0",
+            "4.2": "c0 c2",
+            "Theorem 4.1, (4.2)": "c0",
+            "claim 3": "c3",
+            "c1": "c1",
+            "lemma 9 it's": "c0 c1 c2 c3",
+            "Theorem 9": "",
+            "[(*": "",
+        }.items():
+            page.fill("input", typed)
+            assert listed(page) == found.split(), typed
+
+
+def test_the_summary_counts_the_sharp_bounds_that_its_link_shows(opened, results):
+    results["claims"].append(results["claims"][1] | {"id": "as_printed"})
+    with opened(results) as page:
+        assert "to 30 digits (1 of them as printed" in page.inner_text("#the-summary")
+        page.click("text=2 bounds are")
+        assert listed(page) == ["young.corrected", "as_printed"]
+
+
+def test_the_summary_prints_as_a_referees_version_and_a_claim_as_itself(opened, results):
     paper = "getComputedStyle(document.body).backgroundColor.match(/\\d+/g).map(Number)"
-    with opened(results, viewport={"width": 360, "height": 700}, color_scheme="dark") as page:
-        assert page.evaluate("document.documentElement.scrollWidth") == 360
+    with opened(results, color_scheme="dark") as page:
         assert max(page.evaluate(paper)) < 50
-        folded = "document.querySelector('details:not([open]) pre').checkVisibility()"
-        assert not page.evaluate(folded)
-        page.emulate_media(media="print")
-        assert page.evaluate(paper) == [255, 255, 255] and page.evaluate(folded)
+        printing(page)
+        assert page.evaluate(paper) == [255, 255, 255] and shown(page) == []
+        assert all(page.is_visible(f"#the-{part}") for part in ("errata", "table", "coverage"))
+        page.goto(page.url + "#weighted")
+        printing(page)
+        assert shown(page) == ["weighted"] and not page.is_visible("#the-errata")
+        assert page.is_visible(".proof")
 
 
 def marked(value, key=""):
@@ -108,11 +172,13 @@ def marked(value, key=""):
     return value + MARKUP if isinstance(value, str) and not fixed else value
 
 
-def test_markup_in_any_field_stays_text(opened, results):
-    with opened(marked(results)) as page:
+@pytest.mark.parametrize("scripts", [True, False])
+def test_markup_in_any_field_stays_text(opened, results, scripts):
+    with opened(marked(results), java_script_enabled=scripts) as page:
+        page.keyboard.press("j")
         assert page.locator("img").count() == 0 and page.locator("script").count() == 1
         assert "verify run young" + MARKUP in page.text_content("article")
-        assert broken_links(page) == []
+        assert scripts or broken_links(page) == []
 
 
 def test_a_changed_claim_is_said_to_be_changed_and_is_no_erratum(changed):

@@ -215,6 +215,14 @@ class Overview:
             return "loose"
         return "sharp" if f.sharp and not f.vacuous else ""
 
+    @cached_property
+    def kinds(self) -> dict[str, list[Finding]]:
+        """The claims that each of the page's filters shows."""
+        return {
+            kind: [f for f in self.findings if kind in (f.verdict, self.tightness(f))]
+            for kind in (*VERDICTS, "sharp", "loose")
+        }
+
     def bounds(self, tightness: str) -> list[Finding]:
         return [f for f in self.printed if self.tightness(f) == tightness]
 

@@ -69,7 +69,7 @@ def _environment() -> Environment:
         auto_reload=False,
         finalize=lambda value: "" if value is None else value,
     )
-    script = _read("templates/report.js")
+    script = _read("templates/search.js") + _read("templates/report.js")
     environment.globals.update(
         style=Markup("".join(map(_face, _FONTS))) + _read("templates/report.css"),
         script=script,
