@@ -23,10 +23,10 @@ $(BIN)/pip:
 
 .venv/product.installed: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
-	$(BIN)/python -m compileall -q verify theorems
+	$(BIN)/python -m compileall -q verify theorems theorem_audit
 	touch $@
 
 .venv/tools.installed: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[test,lint,cluster]'
-	$(BIN)/python -m compileall -q verify theorems
+	$(BIN)/python -m compileall -q verify theorems theorem_audit
 	touch $@ .venv/product.installed

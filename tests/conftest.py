@@ -83,6 +83,19 @@ def module(tmp_path):
 
 
 @pytest.fixture
+def write(tmp_path, monkeypatch):
+    """Writes files, given by name, in the folder from which commands then run."""
+    monkeypatch.chdir(tmp_path)
+
+    def files(texts):
+        for name, text in texts.items():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).write_text(text, encoding="utf-8")
+
+    return files
+
+
+@pytest.fixture
 def begun(tmp_path):
     """(claim, process) for each proof that has been started."""
     log = tmp_path / "begun"

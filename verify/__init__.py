@@ -16,4 +16,8 @@ else:
             return [n for n in vars(import_module("verify.api")) if not n.startswith("_")]
         if name.startswith("_") or find_spec(f"verify.{name}"):
             raise AttributeError(f"module 'verify' has no attribute {name!r}")
-        return getattr(import_module("verify.api"), name)
+        globals()[name] = value = getattr(import_module("verify.api"), name)
+        return value
+
+    def __dir__() -> list[str]:
+        return [*__getattr__("__all__"), *(name for name in globals() if name.startswith("__"))]

@@ -5,6 +5,6 @@ import sys
 from verify.cli import main
 
 if __name__ == "__main__":
-    # The current folder goes last: a user's own `theorems` must not hide the built-in ones.
+    # The current folder goes last: a user's `numpy.py` must not hide the library.
     sys.path.append(sys.path.pop(0))
     main()

@@ -55,7 +55,7 @@ def _edited(files: dict[str, tuple[str, str]]) -> list[tuple[str, str]]:
     """The claims whose file is still there, and has other bytes. It is read, never run."""
     from verify.run.origins import digest
 
-    names = {name for name, _ in files.values() if name.endswith((".py", ".toml"))}
+    names = {name for name, _ in files.values() if name.lower().endswith((".py", ".toml"))}
     today = {name: digest(Path(name)) for name in names if os.path.isfile(name)}
     return [
         (claim, f"{name} has changed since the audit")

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
-from importlib import import_module
 from pathlib import Path
 from typing import TypeVar
 
+from theorem_audit.recognise import BUILT_IN
 from verify.errors import BadInput, Fault, described
 from verify.options import Options
 from verify.rates.experiment import PLANS, Guarantee, Study, experiment
 from verify.rates.problem import Problem
-from verify.run.origins import File, Module, imported, origin_of
-from verify.run.recognise import BUILT_IN
+from verify.run.modules import built_in_module, users_module
+from verify.run.origins import File, Module, origin_of
 from verify.run.task import Failure, Outcome
 from verify.search.hunt import generator
 from verify.terms.claim import suggestion
@@ -22,7 +22,7 @@ T = TypeVar("T")
 def _held(origin: Module | File, kind: type[T] | tuple[type[T], ...]) -> list[T]:
     if isinstance(origin, File):
         origin.load()  # which names the line, if the file does not import
-    module = imported(origin.path) if isinstance(origin, File) else import_module(origin.name)
+    module = users_module(origin.path) if isinstance(origin, File) else built_in_module(origin.name)
     return [value for value in vars(module).values() if isinstance(value, kind)]
 
 

@@ -5,14 +5,14 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from theorem_audit.recognise import BUILT_IN, holds_claims
 from verify.errors import BadInput
 from verify.results.source import Source, labels
+from verify.run.modules import built_in_module
 from verify.run.origins import File, Module, Origin, claims_of, origin_of
-from verify.run.recognise import BUILT_IN, holds_claims
 from verify.terms.claim import Claim, suggestion
 
 
@@ -31,7 +31,7 @@ class Entry:
     def source(self) -> Source | None:
         if not isinstance(self.origin, Module):
             return None
-        source: Source = import_module(self.origin.name.rpartition(".")[0]).source
+        source: Source = built_in_module(self.origin.name.rpartition(".")[0]).source
         return source
 
     @property
@@ -103,7 +103,7 @@ def sources(audited: Sequence[Entry]) -> list[dict[str, Any]]:
 
 def _selected(selector: str, commands: Iterable[str]) -> list[Entry]:
     name, inside, part = selector.partition("::")
-    if inside or name.endswith((".py", ".toml")) or os.sep in name or name in (".", ".."):
+    if inside or name.lower().endswith((".py", ".toml")) or os.sep in name or name in (".", ".."):
         among = _of_path(Path(name))
         if not inside:
             return among
@@ -162,7 +162,7 @@ def _distinct(found: Iterable[Entry]) -> list[Entry]:
     by_id: dict[str, Entry] = {}
     for entry in found:
         first = by_id.setdefault(entry.id, entry)
-        if first != entry:
+        if first != entry and first.claim is not entry.claim:
             homes = [e.origin.name for e in (first, entry) if isinstance(e.origin, Module | File)]
             raise BadInput(f"two claims have the id {entry.id!r}, in {' and '.join(homes)}")
     return list(by_id.values())

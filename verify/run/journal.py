@@ -9,9 +9,9 @@ from hashlib import sha256
 from pathlib import Path
 from typing import IO
 
+from theorem_audit.recognise import BUILT_IN
 from verify.results.stored import Data
 from verify.run.origins import File, digest
-from verify.run.recognise import BUILT_IN
 from verify.run.task import Task
 
 LIBRARIES = ("lark", "mpmath", "numpy", "python-flint", "scipy", "z3-solver")

@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Iterator, Mapping
-from contextlib import redirect_stdout
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
-from hashlib import file_digest, sha256
-from importlib import import_module
-from importlib.util import module_from_spec, spec_from_file_location
+from hashlib import file_digest
 from pathlib import Path
 from traceback import extract_tb
-from types import ModuleType
 
+from theorem_audit.recognise import BUILT_IN, is_built_in
 from verify.errors import BadInput, Fault, described
-from verify.run.recognise import BUILT_IN, is_built_in
+from verify.run.modules import built_in_module, own_claims, users_module
 from verify.terms.claim import Claim
 
 
@@ -25,7 +21,7 @@ class Module:
 
     def load(self) -> list[Claim]:
         try:
-            return list(_defined_in(import_module(self.name)))
+            return own_claims(built_in_module(self.name))
         except Exception as error:
             raise Fault(f"{self.name} does not import: {described(error)}") from error
 
@@ -42,12 +38,12 @@ class File:
     def load(self) -> list[Claim]:
         if not self.path.is_file() or digest(self.path) != self.sha256:
             raise BadInput(f"{self.path} is missing or different where its claims are audited")
-        if self.path.suffix == ".toml":
+        if self.path.suffix != ".py":
             from verify.text.files import read_claims
 
             return read_claims(self.path)
         try:
-            return list(_defined_in(imported(self.path)))
+            return own_claims(users_module(self.path))
         except (Exception, SystemExit) as error:
             place = self.blamed(error) or self.name
             raise BadInput(f"{place}: {described(error)}") from error
@@ -84,7 +80,7 @@ Origin = Module | File | Line
 def origin_of(path: Path) -> Module | File:
     if is_built_in(path):
         return Module(".".join(path.resolve().relative_to(BUILT_IN.parent).with_suffix("").parts))
-    if path.suffix not in (".py", ".toml") or not path.is_file():
+    if not (path.suffix == ".py" or path.suffix.lower() == ".toml") or not path.is_file():
         raise BadInput(f"{path} is neither a .py nor a .toml file")
     return File(path.resolve(), digest(path), str(path))
 
@@ -101,37 +97,3 @@ def claims_of(origin: Origin) -> Mapping[str, Claim]:
 def digest(path: Path) -> str:
     with path.open("rb") as file:
         return file_digest(file, "sha256").hexdigest()
-
-
-def _defined_in(module: ModuleType) -> Iterator[Claim]:
-    """The claims that the module made and keeps under a public name, alone or in a collection."""
-    for name, value in vars(module).items():
-        held = list(value.values()) if isinstance(value, dict) else value
-        for claim in held if isinstance(held, list | tuple) else [held]:
-            if isinstance(claim, Claim) and claim.module == module.__name__ and name[0] != "_":
-                yield claim
-
-
-def imported(path: Path) -> ModuleType:
-    """A user's module, in a package that stands for its folder, so that it can import siblings."""
-    package = "claims_" + sha256(bytes(path.parent)).hexdigest()[:12]
-    name = f"{package}.{path.stem.replace('.', '_')}"
-    if package not in sys.modules:
-        sys.modules[package] = ModuleType(package)
-        sys.modules[package].__path__ = [str(path.parent)]
-        sys.path.append(str(path.parent))
-    if name not in sys.modules:
-        spec = spec_from_file_location(name, path)
-        assert spec is not None and spec.loader is not None
-        sys.modules[name] = module = module_from_spec(spec)
-        # Cached bytecode would hide an edit that keeps a file's size and second.
-        before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
-        try:
-            with redirect_stdout(sys.stderr):
-                spec.loader.exec_module(module)
-        except BaseException:
-            del sys.modules[name]
-            raise
-        finally:
-            sys.dont_write_bytecode = before
-    return sys.modules[name]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
@@ -86,14 +85,6 @@ def suggestion(typed: str, known: Iterable[str]) -> str:
     return f"; did you mean {close[0]}?" if close else ""
 
 
-def _running_module() -> str:
-    """The module whose top level is running, through whatever functions it has called."""
-    frame = sys._getframe()
-    while frame.f_back and frame.f_code.co_name != "<module>":
-        frame = frame.f_back
-    return str(frame.f_globals.get("__name__"))
-
-
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Claim:
     """Under `given`: `left <= printed` (or `<`, if `strict`), and each proposition in `also`.
@@ -119,7 +110,6 @@ class Claim:
     formula: str = ""  # the bound that `with_bound` was given
     echo: str = ""  # for a claim from text: how it was understood
     sharpen: Term | None = None  # a constant whose best value is wanted
-    module: str = field(init=False, default_factory=_running_module)  # that made it
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "left", term(self.left))

@@ -5,25 +5,25 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
+from theorem_audit.recognise import LIST_KEYS, STRING_KEYS
 from verify.errors import BadInput
 from verify.terms.claim import Claim, Verdict, suggestion
 from verify.text.claims import claim_from_text
 
 LARGEST = 20_000_000  # bytes
-_STRINGS, _LISTS = ("id", "claim", "sharpen", "expect", "cites"), ("where", "sequences")
 _ID = re.compile(r"[^\s:][^\x00-\x1f]{0,99}")
 
 
 def _claim(table: dict[str, Any], default_id: str) -> Claim:
     for key, value in table.items():
-        if key not in (*_STRINGS, *_LISTS):
-            hint = suggestion(key.lower(), _STRINGS + _LISTS)
+        if key not in (*STRING_KEYS, *LIST_KEYS):
+            hint = suggestion(key.lower(), STRING_KEYS + LIST_KEYS)
             raise BadInput(
-                f"unknown key {key!r:.60}{hint or '; use ' + ', '.join(_STRINGS + _LISTS)}"
+                f"unknown key {key!r:.60}{hint or '; use ' + ', '.join(STRING_KEYS + LIST_KEYS)}"
             )
-        items = value if key in _LISTS and isinstance(value, list) else [value]
+        items = value if key in LIST_KEYS and isinstance(value, list) else [value]
         if not all(isinstance(item, str) for item in items):
-            wanted = "a list of strings" if key in _LISTS else "a string"
+            wanted = "a list of strings" if key in LIST_KEYS else "a string"
             raise BadInput(f"`{key}` must be {wanted}, in quotes")
     if "claim" not in table:
         raise BadInput('the key `claim` is missing: write claim = "a <= b"')
