@@ -6,7 +6,7 @@ class BadInput(ValueError):
 
 
 class Fault(RuntimeError):
-    """The audit contradicts itself, so none of it may be believed."""
+    """The audit contradicts itself, so none of it may be believed; or it cannot be shown."""
 
 
 class Unanswered(Exception):

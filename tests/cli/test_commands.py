@@ -69,13 +69,6 @@ def test_the_exit_status_compares_verdicts_with_what_is_expected(cli, module, cl
     assert cli(module(f"claims = [{claims}]"), *QUICK).status == status
 
 
-def test_a_fault_stops_the_run_and_writes_no_report(cli, module):
-    ran = cli(module("def f(): raise Fault('the ends cross')", "a = lemma('a', before=f)"))
-    assert (ran.status, ran.out) == (4, "")
-    assert ran.err == "verify: internal fault: the ends cross\n"
-    assert not list(Path("reports").iterdir())
-
-
 def test_what_a_module_prints_stays_out_of_the_json(cli, module):
     path = module("print('loading')", "a = lemma('a', before=lambda: os.write(1, b'proving'))")
     ran = cli(path, "--json", *QUICK)

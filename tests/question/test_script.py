@@ -4,10 +4,12 @@ import subprocess
 import sys
 from decimal import Decimal
 from fractions import Fraction as Q
+from pathlib import Path
 
 import pytest
 
 from theorems.davis_drusvyatskiy import attouch, contraction, mcdiarmid, stability
+from verify.explain import tex
 from verify.explain.paragraph import paragraph
 from verify.explain.script import script
 from verify.kernel.witness import Witness, read
@@ -145,11 +147,29 @@ def test_the_paragraph_gives_the_statement_the_instance_and_both_values(pinned):
         assert part in said
 
 
+@pytest.mark.parametrize(
+    ("cites", "written"),
+    [
+        ("Erdős — §3", r"Erd{\H{o}}s --- {\S}3"),
+        ("Erdo\u030bs–Rényi", r"Erd{\H{o}}s--R{\'{e}}nyi"),
+        ("“Łojasiewicz”, Gauß", r"``{\L}ojasiewicz'', Gau{\ss}"),
+        ("ℝ²", r"{\ensuremath{\mathbb{R}}}{\ensuremath{{}^{2}}}"),
+        ("ρ̄ & 中", r"{\ensuremath{\bar{\rho}}} \& {\ensuremath{\text{[U+4E2D]}}}"),
+    ],
+)
+def test_the_paragraph_keeps_accents_and_punctuation(cli, cites, written):
+    Path("c.toml").write_text(f'[[claim]]\nclaim = "x <= 1"\ncites = "{cites}"', "utf-8")
+    [finding] = cli("c.toml", "--json", "--effort=quick").json["claims"]
+    assert finding["counterexample"]["paragraph"].startswith(f"{written}, as it reads")
+
+
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
 def test_paragraphs_compile(pinned, quickly, tmp_path):
     claims = [hostile(pinned), *(pinned(left, -1000, MEANINGS) for left in TERMS[:-4])]
     said = [paragraph(claim, reading(claim)) for claim in claims]
     said += [quickly(claim, CUT)["counterexample"]["paragraph"] for claim in SHARP]
+    letters = [chr(k) for k in (*range(0x80, 0x400), *range(0x1E00, 0x2B00))]
+    said += [f"a{tex.words(c)} ${tex.formula(c)}$\n" for c in letters]
     head = r"\documentclass{article}\usepackage{amsmath,amssymb}\begin{document}"
     (tmp_path / "a.tex").write_text("\n".join([head, *said, r"\end{document}"]), "ascii")
     done = subprocess.run(["pdflatex", "-halt-on-error", "a"], cwd=tmp_path, capture_output=True)

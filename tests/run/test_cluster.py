@@ -1,4 +1,6 @@
 import socket
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -30,6 +32,36 @@ def test_a_cluster_that_loses_a_worker_finds_what_one_job_does(cli, module, begu
         killing.result()
     assert [f["verdict"] for f in far.claims.values()] == ["proved", "refuted", "proved"]
     assert untimed(far.json) == untimed(cli(path, "--jobs=1", "--json", "--effort=quick").json)
+
+
+def test_a_killed_client_leaves_no_process_and_a_run_with_no_worker_ends(
+    cli, module, begun, until, monkeypatch
+):
+    path = module("a, b = lemma('a'), lemma('b', before=held)")
+    Path("hold").touch()
+    ports = {"host": "127.0.0.1", "dashboard_address": None}
+    with (
+        LocalCluster(n_workers=1, threads_per_worker=2, **ports) as dask,
+        ThreadPoolExecutor() as pool,
+    ):
+        words = [path, "--cluster", dask.scheduler_address, "--effort=quick"]
+        with subprocess.Popen([sys.executable, "-m", "verify", *words]) as client:
+            try:
+                until(lambda: len(begun()) == 2)
+                until(lambda: any(b"\n" in p.read_bytes() for p in Path("reports").glob(".unf*")))
+            finally:
+                client.kill()
+        until(lambda: not any(psutil.pid_exists(pid) for _, pid in begun()))
+
+        def lose_the_worker():
+            until(lambda: [name for name, _ in begun()].count("b") == 2)
+            monkeypatch.setattr(cluster, "PATIENCE", 0.5)
+            dask.scale(0)
+
+        losing = pool.submit(lose_the_worker)
+        ran = cli(*words)
+        losing.result()
+    assert ran.status == 2 and "lost its last worker" in ran.err
 
 
 def test_an_address_with_no_scheduler_is_bad_input(cli, module, monkeypatch):

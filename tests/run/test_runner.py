@@ -3,13 +3,14 @@ import os
 import signal
 import subprocess
 import sys
+from fractions import Fraction
 from pathlib import Path
 
 import psutil
 import pytest
 
 from verify import Options
-from verify.run import journal, publish
+from verify.run import folder, journal
 from verify.run.catalogue import select
 from verify.run.runner import plan
 
@@ -52,8 +53,8 @@ def test_a_hang_is_undecided_and_its_worker_is_ended(cli, module, begun):
 def test_after_a_kill_the_report_stands_and_the_run_goes_on(cli, module, begun, until, blow):
     path = module("a, b = lemma('a'), lemma('b', before=held)")
     Path("hold").touch()
-    Path("reports").mkdir()
-    Path("reports/results.json").write_text("earlier")
+    cli("check", "0 <= 1", "--out=reports")
+    earlier = Path("reports/results.json").read_text()
     command = [sys.executable, "-m", "verify", path, "--jobs=1", "--json", *QUICK]
     with subprocess.Popen(
         command,
@@ -70,7 +71,7 @@ def test_after_a_kill_the_report_stands_and_the_run_goes_on(cli, module, begun, 
         finally:
             Path("hold").unlink()
     assert run.returncode == (130 if blow == signal.SIGINT else -blow)
-    assert Path("reports/results.json").read_text() == "earlier"
+    assert Path("reports/results.json").read_text() == earlier
     again = subprocess.run(command, capture_output=True, check=True)
     assert [f["verdict"] for f in json.loads(again.stdout)["claims"]] == ["proved", "proved"]
     assert [name for name, _ in begun()] == ["a", "b", "b"]
@@ -102,6 +103,49 @@ def test_saved_work_is_not_reused_once_anything_has_changed(module, tmp_path, mo
     assert not reused(finding={"failure": "stopped"}) and not reused() and reused()
 
 
+@pytest.mark.parametrize(("edit", "audited"), [("0", "abb"), ("5", "abab")])
+def test_saved_work_is_reused_only_if_the_families_build_the_same_instances(
+    cli, module, begun, monkeypatch, edit, audited
+):
+    path = module(
+        "@family()",
+        "def plane(instance):",
+        "    instance.real(x, int(Path('least.txt').read_text()))",
+        "    instance.real(y)",
+        "a, b = lemma('a'), lemma('b')",
+    )
+    add = journal.Journal.add
+
+    def interrupted(self, task, finding):
+        if finding["id"] == "b":
+            raise KeyboardInterrupt
+        add(self, task, finding)
+
+    Path("least.txt").write_text("0")
+    with monkeypatch.context() as patch:
+        patch.setattr(journal.Journal, "add", interrupted)
+        assert cli(path, "--jobs=1", *QUICK).status == 130
+    Path("least.txt").write_text(edit)
+    ran = cli(path, "--jobs=1", "--json", *QUICK)
+    assert "".join(name for name, _ in begun()) == audited
+    assert Fraction(ran.claims["a"]["witness"]["x"]) >= int(edit)
+
+
+def test_the_journal_is_closed_before_it_is_deleted(cli, module, monkeypatch):
+    unlink, deleted = Path.unlink, []
+
+    def as_on_windows(path, missing_ok=False):
+        assert str(path.resolve()) not in [file.path for file in psutil.Process().open_files()]
+        deleted.append(path.name)
+        unlink(path, missing_ok)
+
+    monkeypatch.setattr(Path, "unlink", as_on_windows)
+    assert cli(module("a = lemma('a')"), *QUICK).status == 0
+    monkeypatch.setattr(journal.Journal, "add", lambda *_: signal.default_int_handler(2, None))
+    assert cli("mine.py", *QUICK).status == 130  # which leaves the journal empty
+    assert sum(name.startswith(".unfinished") for name in deleted) == 2
+
+
 def test_a_write_that_fails_midway_leaves_the_old_file(tmp_path):
     def pieces():
         yield "new"
@@ -109,5 +153,5 @@ def test_a_write_that_fails_midway_leaves_the_old_file(tmp_path):
 
     (tmp_path / "page").write_text("old")
     with pytest.raises(OSError, match="full"):
-        publish.replace(tmp_path / "page", pieces())
+        folder.write(tmp_path / "page", pieces())
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]

@@ -18,7 +18,12 @@ LEADING_MINUS = {"ignore_unknown_options": True, "help_option_names": ["--help"]
 @click.option("--sharpen", metavar="C", help="Find the best value of this constant.")
 @options.search
 @options.machines
-@options.out
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="Write the page, results.json and a counterexample's script here.  [default: nothing]",
+)
 @options.as_json
 def command(
     claim: str,
@@ -26,7 +31,7 @@ def command(
     sharpen: str | None,
     seed: int,
     effort: str,
-    out: Path,
+    out: Path | None,
     as_json: bool,
     **machines: Any,
 ) -> int:

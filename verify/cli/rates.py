@@ -36,18 +36,18 @@ def command(
     A PROBLEM is an id, such as phase_retrieval, or a .py file of your own. None means all that are
     built in. Writes rates.json, and adds its section to the report in --out.
     """
-    from verify import report
     from verify.cli.parts import terminal
+    from verify.cli.parts.auditing import raise_faults
     from verify.rates import experiment, measure
     from verify.rates import jobs as planning
-    from verify.run import publish
+    from verify.run import folder, publish
     from verify.run.runner import Machines, outcomes
     from verify.run.task import Failure
 
     chosen, plan = Options(seed, effort), experiment.PLANS[effort]
     work, found = planning.jobs(problems, chosen), {}
-    publish.prepare(out)
-    results = publish.earlier(out / "results.json") or {"format": 1, "claims": [], "sources": []}
+    folder.prepare(out, ["rates.json", "index.html"])
+    results = publish.earlier_results(out)
     running = outcomes(work[::-1], Machines(jobs, cluster, timeout), HOUR)
     with terminal.progress(0, len(work)) as advance, closing(running):
         for job, outcome in running:
@@ -68,12 +68,19 @@ def command(
         "problems": [found[job] for job in work if "slope" in found[job]],
         "studies": [found[job] for job in work if "chart" in found[job]],
     }
-    page = report.html(results, rates)
-    publish.replace(out / "rates.json", [json.dumps(rates)])
-    publish.replace(out / "index.html", [page])
+    folder.write(out / "rates.json", [json.dumps(rates)])
+    errors = publish.write_page(out, results, rates)
     if as_json:
         click.echo(json.dumps(rates))
-        return 0
+    else:
+        _print(rates, out)
+    raise_faults(errors)
+    return 0
+
+
+def _print(rates: dict[str, Any], out: Path) -> None:
+    from verify.cli.parts import terminal
+
     labels = list(dict.fromkeys(b["label"] for p in rates["problems"] for b in p["bounds"]))
     rows = [
         [
@@ -92,4 +99,3 @@ def command(
             f"Report: {out / 'index.html'}",
         ]
     )
-    return 0

@@ -27,6 +27,7 @@ def command(
     It writes no file. A claim of your own is FILE::ID.
     """
     from verify.cli.parts import details, terminal
+    from verify.cli.parts.auditing import raise_faults
     from verify.run.catalogue import one
     from verify.run.runner import Machines, exit_status, findings, plan
 
@@ -34,6 +35,7 @@ def command(
     [(_, finding)] = findings(tasks, Machines())
     if finding.get("failure") == "refused":
         raise BadInput(finding["reason"])
+    raise_faults({}, [finding])
     if as_json:
         click.echo(json.dumps(finding))
     else:

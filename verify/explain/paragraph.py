@@ -1,8 +1,8 @@
 """A counterexample as a paragraph of LaTeX for a referee's report. It is all ASCII."""
 
 import re
-import unicodedata
 
+from verify.explain import tex
 from verify.kernel.witness import PRECISIONS, Reading
 from verify.numeric import balls
 from verify.results import views
@@ -11,39 +11,6 @@ from verify.terms.claim import Claim
 from verify.terms.printing import latex
 from verify.terms.sorts import RELATIONS
 from verify.terms.term import Term
-
-_ESCAPES = {
-    **{c: f"\\{c}" for c in "{}_%&#$"},
-    **{"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"},
-    **{c: f"${c}$" for c in "<>|"},
-}
-_COMMANDS = (
-    "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau "
-    "upsilon varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega "
-    "cdot le ge ne in partial nabla Vert infty times pm to surd sum ell ldots langle rangle"
-)
-_LETTERS = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ·≤≥≠∈∂∇‖∞×±→√∑ℓ…⟨⟩"
-_SIGNS = {c: f"\\{name}" for c, name in zip(_LETTERS, _COMMANDS.split(), strict=True)}
-_SIGNS |= {"−": "-", "′": "{}'", "²": "{}^2", "’": r"\text{'}", "–": r"\text{--}"}
-_ACCENTS = {"\u0304": r"\bar", "\u0302": r"\hat", "\u0303": r"\tilde"}
-
-
-def _sign(found: re.Match[str]) -> str:
-    c, accent = found.groups("")
-    plain = unicodedata.normalize("NFKD", c)[0]
-    plain = plain if plain.isascii() and plain.isalnum() else f"[U+{ord(c):04X}]"
-    sign = _SIGNS.get(c, rf"\text{{{plain}}}")
-    sign = f"{_ACCENTS[accent]}{{{sign}}}" if accent else sign
-    return rf"{{\ensuremath{{{sign}}}}}"
-
-
-def _ascii(source: str) -> str:
-    """Other characters as commands, which serve both in words and in formulas."""
-    return re.sub(rf"([^\n -~])([{''.join(_ACCENTS)}])?", _sign, source)
-
-
-def _words(words: str) -> str:
-    return "".join(_ESCAPES.get(c, c) for c in " ".join(words.split()))
 
 
 def _value(x: balls.Number, digits: int) -> str:
@@ -71,9 +38,9 @@ def _sides(reading: Reading, broken: Term) -> str:
 def paragraph(claim: Claim, reading: Reading) -> str:
     broken, made = reading.broken, reading.witness.instance
     assert broken is not None
-    subject = _words(claim.cites) or "The claim"
+    subject = tex.words(claim.cites) or "The claim"
     subject += ", with its bound changed" * bool(claim.formula)
-    subject += "".join(f", without the hypothesis ``{_words(name)}''" for name in claim.dropped)
+    subject += "".join(f", without the hypothesis ``{tex.words(name)}''" for name in claim.dropped)
     meanings = views.meanings(claim, reading.witness)
     choices = [
         f"${latex(x(*t.args[:-1]))} = {latex(t.args[-1])}$"
@@ -86,10 +53,10 @@ def paragraph(claim: Claim, reading: Reading) -> str:
         f"{subject}, as it reads, states that",
         rf"\[ {latex(broken)} . \]",
         "This is false.",
-        *map(_words, made.words),
+        *map(tex.words, made.words),
         "Take " + ",\n".join(choices) + "." if choices else "",
         "The attached script defines the rest of the instance." * omitted,
         "All the hypotheses hold." * bool(claim.given),
         _sides(reading, broken),
     ]
-    return _ascii("\n".join(filter(None, lines))) + "\n"
+    return tex.formula("\n".join(filter(None, lines))) + "\n"

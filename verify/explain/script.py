@@ -1,9 +1,12 @@
 """A counterexample as a stand-alone program, for an author who does not trust this one."""
 
 import ast
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from importlib.resources import files
+from zlib import crc32
 
 from verify.errors import Unanswered
 from verify.explain.python import SIGNS, Python
@@ -24,6 +27,9 @@ _IMPORTS = {
     "itertools": ("product", "zip_longest"),
     "math": ("comb", "floor", "prod"),
 }
+_HEADING = re.compile(
+    r"""# A counterexample to ('.*'|".*")\. It needs only mpmath\.(?: Checksum: (\w+))?"""
+)
 _OWN = ("Q", "mp", "left", "right", "holds", "weight", "count", "entry", "row", "_")
 
 
@@ -133,11 +139,28 @@ def script(claim: Claim, reading: Reading) -> str:
         used |= _names(block) if name in used else set()
     wanted = {module: [n for n in names if n in used] for module, names in _IMPORTS.items()}
     head = [
-        f"# A counterexample to {ascii(claim.id)}. It needs only mpmath.",
         *["from fractions import Fraction as Q"] * python.exact,
         *(f"from {module} import {', '.join(names)}" for module, names in wanted.items() if names),
         "from mpmath import mp" + ", mpf as Q" * (not python.exact),
         f"\nmp.dps = {_digits(witness, said)}",
     ]
     blocks = [block for name, block in _preamble().items() if name in used]
-    return "\n\n".join(["\n".join(head), *blocks, body]) + "\n"
+    code = "\n\n".join(["\n".join(head), *blocks, body]) + "\n"
+    heading = f"# A counterexample to {ascii(claim.id)}. It needs only mpmath."
+    return f"{heading} Checksum: {_checksum(code)}\n{code}"
+
+
+def _checksum(code: str) -> str:
+    return f"{crc32(code.encode()):08x}"
+
+
+def subject_of(source: str) -> str | None:
+    """The id of the claim, if this is a script as it was written. One of version 0.1 has no
+    checksum, so only its first and last lines can tell."""
+    heading, _, code = source.partition("\n")
+    if not (found := _HEADING.fullmatch(heading)):
+        return None
+    intact = found[2] == _checksum(code) if found[2] else code.endswith("SystemExit(holds)\n")
+    with suppress(SyntaxError, ValueError):
+        return str(ast.literal_eval(found[1])) if intact else None
+    return None

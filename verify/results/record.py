@@ -80,3 +80,18 @@ def record(argument: Argument, judgement: Judgement) -> Data:
             },
         },
     }
+
+
+def bare(finding: Data) -> Data:
+    """Only the name and the verdict: what is left of a finding whose details raise an error."""
+    named = ("id", "result", "verdict", "expected", "source", "command", "echo")
+    empty = ("printed", "derived", "witness", "worst", "counterexample")
+    return {
+        **{key: finding.get(key) or "" for key in named},
+        **dict.fromkeys(empty),
+        "as_expected": finding.get("as_expected"),
+        "changes": finding.get("changes"),
+        "ratio": {"low": None, "high": None},
+        "sharp": False,
+        "rests_on": finding.get("rests_on", []),
+    }

@@ -4,28 +4,34 @@ import json
 import sys
 import sysconfig
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
 from functools import cache
 from hashlib import sha256
+from io import BytesIO
 from pathlib import Path
 from typing import IO
 
 from theorem_audit.recognise import BUILT_IN
 from verify.results.stored import Data
+from verify.run.built import instances_digest
 from verify.run.origins import File, digest
-from verify.run.task import Task
+from verify.run.runner import Machines, outcomes
+from verify.run.task import TIME_LIMITS, Failure, Task
+from verify.terms.claim import Claim
 
 LIBRARIES = ("lark", "mpmath", "numpy", "python-flint", "scipy", "z3-solver")
 
 
 class Journal:
-    """One line for each finding: a key, a space, and JSON. A key stands for all that the finding
-    depends on, so a line that is out of date is never looked up."""
+    """One line for each finding: a key, a space, and JSON. A key stands for the options, the
+    statement and the code, so a line that is out of date in those is never looked up."""
 
     def __init__(self, file: IO[bytes], tasks: Sequence[Task]) -> None:
         self._file, self._tasks = file, tasks
         # A run of one claim is over when that claim is, so it has nothing to go on from.
         setting = _setting(tasks) if len(tasks) > 1 else ""
-        self._keys = {t: _hash([setting, repr(t), t.entry.claim.fingerprint]) for t in tasks}
+        self._keys = {t: _hash([setting, repr(t), *_statement(t.entry.claim)]) for t in tasks}
         self._places: dict[Task, int] = {}
         wanted = {key.encode(): task for task, key in self._keys.items() if setting}
         place = file.seek(0)
@@ -49,15 +55,56 @@ class Journal:
         self._file.flush()
         self._places[task] = self._file.tell() - len(line)
 
+    def forget_outdated(self, machines: Machines) -> None:
+        """Drops the findings whose instances are no longer the ones that their families build.
+        They are built in the workers, like all that may hang or crash."""
+        if not (work := [_Rebuild(task) for task in self._places if task.has_users_families]):
+            return
+        limit = TIME_LIMITS[self._tasks[0].options.effort]
+        with closing(outcomes(work, machines, limit)) as ended:
+            for job, now in ended:
+                then = json.loads(self._line(job.task))["instances_digest"]
+                if isinstance(now, Failure) or now["digest"] != then:
+                    del self._places[job.task]
+
     def lines(self) -> Iterator[str]:
         """The findings as JSON, in the order of the tasks."""
-        for task in self._tasks:
-            self._file.seek(self._places[task])
-            yield self._file.readline().partition(b" ")[2].decode().rstrip()
+        return map(self._line, self._tasks)
+
+    def _line(self, task: Task) -> str:
+        self._file.seek(self._places[task])
+        return self._file.readline().partition(b" ")[2].decode().rstrip()
 
 
-def journal_name(tasks: Sequence[Task]) -> str:
-    return f".unfinished-{_hash(task.entry.id for task in tasks)[:12]}"
+@dataclass(frozen=True)
+class _Rebuild:
+    task: Task
+
+    def perform(self) -> Data:
+        return {"digest": instances_digest(self.task.claim)}
+
+
+@contextmanager
+def open_journal(out: Path | None, tasks: Sequence[Task]) -> Iterator[Journal]:
+    """Its file outlasts only a run that is cut short with something to save. With no `out` it is
+    kept in memory."""
+    if out is None:
+        yield Journal(BytesIO(), tasks)
+        return
+    path, finished = out / f".unfinished-{_hash(task.entry.id for task in tasks)[:12]}", False
+    try:
+        with path.open("a+b") as file:
+            yield Journal(file, tasks)
+        finished = True
+    finally:  # the file is closed by now, since Windows does not delete an open one
+        if finished or (path.exists() and not path.stat().st_size):
+            path.unlink(missing_ok=True)
+
+
+def _statement(claim: Claim) -> list[str]:
+    """What a module says of a claim. It may have read any of it from a data file."""
+    said = claim.cites, claim.title, claim.expect, claim.trivial, claim.notes
+    return [claim.fingerprint, repr(said), *(h.words for h in claim.hypotheses.values())]
 
 
 @cache

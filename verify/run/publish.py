@@ -1,37 +1,21 @@
-"""Writes the files of a run. A reader sees the old file or the new one, never a part."""
+"""Writes the files of a run, the results first. A finding that cannot be drawn costs no other."""
 
 import json
-import os
-import re
-from collections.abc import Iterable, Iterator
-from hashlib import sha256
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from tempfile import TemporaryFile
-from typing import Any
+from typing import Any, TypeVar
 
-from verify.errors import BadInput
+from verify.errors import BadInput, described
+from verify.results.record import bare
+from verify.run import folder
 
 Data = dict[str, Any]
+Errors = dict[str, Exception]  # by the claim, or else the file, that could not be drawn
+T = TypeVar("T")
 
-
-def prepare(out: Path) -> None:
-    """Find out now, and not after the work, that the folder cannot be written."""
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-        TemporaryFile(dir=out).close()
-    except OSError as error:
-        cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
-        raise BadInput(f"cannot write to {out}: {cause}") from None
-
-
-def replace(path: Path, pieces: Iterable[str]) -> None:
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        with draft.open("w", encoding="utf-8", errors="backslashreplace") as file:
-            file.writelines(pieces)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+NO_RESULTS: Data = {"format": 1, "claims": [], "sources": []}
 
 
 def read_json(path: Path) -> Data:
@@ -53,25 +37,76 @@ def results_json(results: Data, findings: Iterable[str]) -> Iterator[str]:
     yield "\n]}\n"
 
 
-def earlier(path: Path) -> Data | None:
-    """What another command left for the report, if it has been run."""
-    return read_json(path) if path.exists() else None
+def earlier_rates(out: Path) -> Data | None:
+    """What `verify rates` left for the page. It is drawn once now, to fail before the work."""
+    if not (path := out / "rates.json").exists():
+        return None
+    from verify import report
+
+    rates = read_json(path)
+    try:
+        report.html(NO_RESULTS, rates)
+    except Exception as error:
+        raise BadInput(f"{path} is not as `verify rates` writes it: {described(error)}") from None
+    return rates
 
 
-def script_path(out: Path, claim: str) -> Path:
-    """A user's id may hold anything, and must not lead out of the folder."""
-    name = re.sub(r"[^\w.-]|^\.", "_", claim, flags=re.ASCII)[:100]
-    if name != claim:
-        name += "-" + sha256(ascii(claim).encode()).hexdigest()[:8]
-    return out / "counterexamples" / f"{name}.py"
+def earlier_results(out: Path) -> Data:
+    """What a run left for the page."""
+    if not (path := out / "results.json").exists():
+        return NO_RESULTS
+    results = read_json(path)
+    claims = results.get("claims")
+    if not isinstance(claims, list) or not all(
+        isinstance(finding, dict) and {"id", "verdict"} <= finding.keys() for finding in claims
+    ):
+        raise BadInput(f'{path} is not a file of verify: it lacks the findings under "claims"')
+    return results
 
 
-def write_scripts(results: Data, out: Path) -> None:
-    """A claim that is no longer refuted loses the script of an earlier run."""
-    for finding in results["claims"]:
-        path = script_path(out, finding["id"])
-        if script := (finding["counterexample"] or {}).get("script"):
-            path.parent.mkdir(exist_ok=True)
-            replace(path, [script])
-        else:
-            path.unlink(missing_ok=True)
+def drawn(draw: Callable[[Data], T], results: Data, errors: Errors) -> T:
+    """`draw(results)`. A finding on which it fails is entered in `errors`, and is cut down to its
+    name and verdict."""
+    with suppress(Exception):
+        return draw(results)
+    draw(results | {"claims": []})  # if this fails too, no finding is to blame
+
+    def drawable(finding: Data) -> Data:
+        try:
+            draw(results | {"claims": [finding]})
+        except Exception as error:
+            errors[finding["id"]] = error
+            reason = f"its details could not be shown ({described(error)}); they are in the JSON"
+            return bare(finding) | {"reason": reason}
+        return finding
+
+    return draw(results | {"claims": list(map(drawable, results["claims"]))})
+
+
+def _write_drawn(path: Path, draw: Callable[[Data], str], results: Data) -> Errors:
+    errors: Errors = {}
+    try:
+        text = drawn(draw, results, errors)
+    except Exception as error:
+        folder.remove(path)  # an earlier one would contradict the new results
+        return {str(path): error}
+    folder.write(path, [text])
+    return errors
+
+
+def write_page(out: Path, results: Data, rates: Data | None) -> Errors:
+    from verify import report
+
+    return _write_drawn(out / "index.html", partial(report.html, rates=rates), results)
+
+
+def write_findings(out: Path, results: Data) -> Errors:
+    from verify import report
+
+    return _write_drawn(out / "FINDINGS.md", report.findings, results)
+
+
+def scripts(findings: Iterable[Data]) -> dict[str, str]:
+    """The script of each claim that has one."""
+    found = {f["id"]: (f["counterexample"] or {}).get("script") for f in findings}
+    return {claim: script for claim, script in found.items() if script}

@@ -11,8 +11,9 @@ from verify.kernel.verdict import judge
 from verify.options import Options
 from verify.prove.derive import Argument
 from verify.results.digest import sealed
-from verify.results.record import record
+from verify.results.record import bare, record
 from verify.results.stored import Data
+from verify.run.built import instances_digest
 from verify.run.catalogue import Entry
 from verify.run.origins import File
 from verify.run.pipeline import audit
@@ -23,7 +24,8 @@ TIME_LIMITS = {"quick": 60.0, "standard": 120.0, "deep": 1200.0}  # seconds for 
 
 @dataclass(frozen=True)
 class Failure:
-    """Why there is no finding. `refused` is bad input; `stopped` is a hang or a crash."""
+    """Why there is no finding. `refused` is bad input; `stopped` is a hang or a crash; a `fault`
+    is an audit that contradicts itself."""
 
     kind: Literal["refused", "stopped", "fault"]
     reason: str
@@ -63,6 +65,11 @@ class Task:
         return (1 + sum(len(family.shapes) for family in claim.families)) * (1 + len(claim.given))
 
     @property
+    def has_users_families(self) -> bool:
+        """Whether a user's code builds the instances. It may read anything to do so."""
+        return isinstance(self.entry.origin, File) and bool(self.entry.claim.families)
+
+    @property
     def command(self) -> str:
         words = ["verify", *self.entry.origin.command(self.entry.id)]
         words += [] if self.bound is None else ["--bound", self.bound]
@@ -74,7 +81,10 @@ class Task:
 
     def perform(self) -> Outcome:
         try:
-            return audit(self.claim, self.options)
+            if not self.has_users_families:
+                return audit(self.claim, self.options)
+            built = instances_digest(self.claim)
+            return audit(self.claim, self.options) | {"instances_digest": built}
         except Fault as error:
             return Failure("fault", described(error))
         except (Exception, SystemExit) as error:
@@ -90,10 +100,7 @@ class Task:
         """The entry of results.json. A claim that gave no finding is undecided, and unexpectedly
         so."""
         if isinstance(outcome, Failure):
-            if outcome.kind == "fault":
-                raise Fault(outcome.reason)
-            nothing = Argument(self.claim, None, {})
-            outcome = record(nothing, judge(nothing, [])) | {
+            outcome = self._unaudited() | {
                 "reason": outcome.reason,
                 "failure": outcome.kind,
                 "as_expected": False,
@@ -106,3 +113,12 @@ class Task:
         if isinstance(origin := self.entry.origin, File):
             where["file"] = {"name": origin.name, "sha256": origin.sha256}
         return sealed(outcome | where)
+
+    def _unaudited(self) -> Data:
+        claim = self.claim
+        try:
+            nothing = Argument(claim, None, {})
+            return sealed(record(nothing, judge(nothing, [])))
+        except Exception:  # writing the claim down may be the very thing that stopped its audit
+            said = {"id": claim.id, "result": claim.cites, "expected": str(claim.expect)}
+            return bare(said | {"verdict": "undecided"})

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
@@ -10,46 +10,56 @@ from pathlib import Path
 import click
 
 from verify.cli.parts import terminal
-from verify.errors import BadInput
+from verify.errors import BadInput, Fault, described
 from verify.results.stored import Data
-from verify.run import publish
+from verify.run import folder, publish
 from verify.run.catalogue import sources
-from verify.run.journal import Journal, journal_name
+from verify.run.journal import Journal, open_journal
 from verify.run.runner import Machines, exit_status, findings
 from verify.run.task import Task
 
+NAMED = 3  # claims, in one line of complaint
+
 
 def audit_and_report(
-    tasks: Sequence[Task], machines: Machines, out: Path, as_json: bool, whole: bool = False
+    tasks: Sequence[Task], machines: Machines, out: Path | None, as_json: bool, whole: bool = False
 ) -> int:
-    """Returns the exit status. Only a run of the `whole` unchanged catalogue writes
-    FINDINGS.md."""
-    publish.prepare(out)
-    saved, rates = out / journal_name(tasks), publish.earlier(out / "rates.json")
-    with saved.open("a+b") as file:
-        try:
-            journal = Journal(file, tasks)
-            _fill(journal, tasks, machines)
-        finally:
-            if not file.seek(0, 2):
-                saved.unlink(missing_ok=True)
+    """Returns the exit status. With no `out` nothing is written. Only a run of the `whole`
+    unchanged catalogue writes FINDINGS.md."""
+    names, rates = folder.script_names(task.entry.id for task in tasks), None
+    if out:
+        rates = publish.earlier_rates(out)
+        folder.prepare(
+            out, ["results.json", "index.html", *["FINDINGS.md"] * whole, *names.values()]
+        )
+    errors: publish.Errors = {}
+    with open_journal(out, tasks) as journal:
+        _fill(journal, tasks, machines)
         found = [_without_evidence(line) for line in journal.lines()]
-        refusals = [finding for finding in found if finding.get("failure") == "refused"]
-        if len(refusals) < len(found):
+        if any(finding.get("failure") != "refused" for finding in found):
             cited = sources([task.entry for task in tasks])
             results = {"format": 1, **asdict(tasks[0].options), "sources": cited, "claims": found}
-            _publish(results, rates, journal, out, whole)
+            scripts = publish.scripts(found)
+            if out:
+                folder.write(out / "results.json", publish.results_json(results, journal.lines()))
+                folder.write_scripts(out, {names[claim]: text for claim, text in scripts.items()})
+                errors |= publish.write_page(out, results, rates)
+                errors |= publish.write_findings(out, results) if whole else {}
             if as_json:
                 sys.stdout.writelines(publish.results_json(results, journal.lines()))
             else:
-                terminal.summary(found, out)
-    saved.unlink(missing_ok=True)
+                paths = {claim: out / names[claim] for claim in scripts} if out else {}
+                summary = publish.drawn(lambda r: terminal.Summary.of(r, paths), results, errors)
+                summary.print(_whereabouts(out, bool(scripts)))
+    raise_faults(errors, found)
+    refusals = {f["id"]: f["reason"] for f in found if f.get("failure") == "refused"}
     if refusals:
-        raise BadInput(_refusal(refusals, len(found)))
+        raise BadInput(_named(refusals, "refused") if found[1:] else found[0]["reason"])
     return exit_status(found)
 
 
 def _fill(journal: Journal, tasks: Sequence[Task], machines: Machines) -> None:
+    journal.forget_outdated(machines)
     left = [task for task in tasks if task not in journal]
     if done := len(tasks) - len(left):
         click.echo(f"Going on from {done} of {len(tasks)} claims that were finished.", err=True)
@@ -64,20 +74,30 @@ def _without_evidence(line: str) -> Data:
     return {key: value for key, value in json.loads(line).items() if key != "evidence"}
 
 
-def _publish(results: Data, rates: Data | None, journal: Journal, out: Path, whole: bool) -> None:
-    """Everything is rendered before anything is replaced, so that the files agree."""
-    from verify import report
-
-    texts = {"index.html": report.html(results, rates)}
-    if whole:
-        texts["FINDINGS.md"] = report.findings(results)
-    publish.replace(out / "results.json", publish.results_json(results, journal.lines()))
-    for name, text in texts.items():
-        publish.replace(out / name, [text])
-    publish.write_scripts(results, out)
+def _whereabouts(out: Path | None, refuted: bool) -> str:
+    if out is None:
+        script = ", and a script that checks the counterexample" * refuted
+        return f"No file was written: add --out DIR for the page{script}."
+    page = out / "index.html"
+    return f"The report is {page}" if page.exists() else f"The results are {out / 'results.json'}"
 
 
-def _refusal(refusals: Sequence[Data], claims: int) -> str:
-    name, reason = refusals[0]["id"], refusals[0]["reason"]
-    named = reason if claims == 1 or reason.startswith(f"{name}:") else f"{name}: {reason}"
-    return named + f" (and {len(refusals) - 1} more were refused)" * (len(refusals) > 1)
+def raise_faults(errors: publish.Errors, found: Sequence[Data] = ()) -> None:
+    """Names the claims whose audit contradicted itself, and what could not be drawn."""
+    if faults := dict(_faults(errors, found)):
+        raise Fault(_named(faults, "at fault")) from next(iter(errors.values()), None)
+
+
+def _faults(errors: publish.Errors, found: Sequence[Data]) -> Iterator[tuple[str, str]]:
+    for name, error in errors.items():
+        yield name, f"it could not be shown in full: {described(error)}"
+    for finding in found:
+        if finding.get("failure") == "fault":
+            users = ", ".join(f["id"] for f in found if finding["id"] in f["rests_on"])
+            yield finding["id"], finding["reason"] + f" (cited by {users})" * bool(users)
+
+
+def _named(reasons: Mapping[str, str], state: str) -> str:
+    lines = [f"{name}: {reason.removeprefix(f'{name}: ')}" for name, reason in reasons.items()]
+    more = len(lines[NAMED:])
+    return "; ".join(lines[:NAMED]) + f" (and {more} more {state})" * bool(more)

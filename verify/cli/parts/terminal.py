@@ -1,9 +1,11 @@
 """Tables and the progress bar. Strings reach Rich as `Text`, so none is read as markup."""
 
+import shlex
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 from rich import box
@@ -13,7 +15,6 @@ from rich.text import Text
 
 from verify.cli.parts import words
 from verify.cli.parts.words import Data
-from verify.run.publish import script_path
 
 COLOURS = {"proved": "green", "refuted": "bold red", "supported": "cyan", "undecided": "yellow"}
 UNFOLDED = 10_000  # the width of a pipe: a row stays on one line
@@ -63,21 +64,38 @@ def table(headings: Sequence[str], rows: Sequence[Sequence[str]], elastic: str) 
     console.print(made)
 
 
-def summary(findings: Sequence[Data], out: Path) -> None:
-    if len(findings) == 1 and (echo := words.echo(findings[0])):
-        say([*echo, ""])
-    rows = [
-        (f["id"], f["result"], f["verdict"], words.derived(f), words.bracket(f)) for f in findings
-    ]
-    table(("claim", "result", "verdict", "derived", "left / bound"), rows, "derived")
-    for finding in findings:
-        if lines := words.remarks(finding):
-            if (finding["counterexample"] or {}).get("script"):
-                lines.append(f"check it with: python {script_path(out, finding['id'])}")
-            section(words.headline(finding), [*words.echo(finding) * (len(findings) > 1), *lines])
-    counts = Counter(finding["verdict"] for finding in findings)
-    tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in COLOURS if counts[verdict])
-    say(["", f"{tally}. The report is {out / 'index.html'}"])
+@dataclass(frozen=True)
+class Summary:
+    """What a run prints. All of it is worded before any is printed."""
+
+    echo: list[str]
+    rows: Sequence[Sequence[str]]
+    sections: dict[str, list[str]]
+    tally: str
+
+    @classmethod
+    def of(cls, results: Data, scripts: Mapping[str, Path]) -> "Summary":
+        findings, sections = results["claims"], {}
+        rows = [
+            (f["id"], f["result"], f["verdict"], words.derived(f), words.bracket(f))
+            for f in findings
+        ]
+        for f in findings:
+            if lines := words.remarks(f):
+                if script := scripts.get(f["id"]):
+                    lines.append(f"check it with: {shlex.join(['python', str(script)])}")
+                sections[words.headline(f)] = [*words.echo(f) * (len(findings) > 1), *lines]
+        counts = Counter(f["verdict"] for f in findings)
+        tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in COLOURS if counts[verdict])
+        return cls(words.echo(findings[0]) if len(findings) == 1 else [], rows, sections, tally)
+
+    def print(self, whereabouts: str) -> None:
+        if self.echo:
+            say([*self.echo, ""])
+        table(("claim", "result", "verdict", "derived", "left / bound"), self.rows, "derived")
+        for heading, lines in self.sections.items():
+            section(heading, lines)
+        say(["", f"{self.tally}. {whereabouts}"])
 
 
 @contextmanager

@@ -19,7 +19,7 @@ def _end(number: str, rounding: str) -> str:
     short = Context(DIGITS, rounding, MIN_EMIN, MAX_EMAX)
     distance = Context(2, rounding, MIN_EMIN, MAX_EMAX).subtract(Decimal(number), 1)
     if distance and distance.adjusted() < -4:
-        return f"1 {'-' if distance < 0 else '+'} {distance.copy_abs().normalize():e}"
+        return f"1 {'-' if distance < 0 else '+'} {distance.copy_abs().normalize(short):e}"
     value = Decimal(number).normalize(short)
     return format(value, "f" if abs(value.adjusted()) < DIGITS else "e")
 
