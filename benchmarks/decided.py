@@ -16,7 +16,7 @@ import sympy
 from benchmarks.formulas import expression
 from benchmarks.provers import by_sympy, by_z3
 from benchmarks.table import hardware, head, row
-from verify import check
+from verify import audit, claim_from_text
 from verify.errors import BadInput
 
 RIGHT = {True: "proved", False: "refuted", None: "refused"}
@@ -25,7 +25,7 @@ PATIENCE = 60.0  # seconds, for a best constant
 
 def by_us(case):
     try:
-        verdict = check(case["claim"], case["where"]).verdict
+        verdict = audit(claim_from_text(case["claim"], case["where"]))["verdict"]
     except BadInput:
         return "refused"
     return verdict if verdict in RIGHT.values() else "open"
@@ -33,7 +33,7 @@ def by_us(case):
 
 def sharpened(case):
     """Whether our bracket on the best constant is wrong, has 12 digits, or is wider."""
-    ends = check(case["sharp"]["claim"], case["where"], "C").constant
+    ends = audit(claim_from_text(case["sharp"]["claim"], case["where"], "C"))["constant"]
     value = expression(case["sharp"]["value"])
     low, high = (
         sympy.Rational(ends[end]) if ends[end] else sign * sympy.oo

@@ -15,7 +15,7 @@ from PEPit.primitive_steps import proximal_step
 
 from benchmarks.table import hardware, head, row
 from theorems.davis_drusvyatskiy.lipschitz_prox import lipschitz_prox
-from verify import check
+from verify import claim_from_text
 from verify.run.pipeline import audit
 
 PAIRS = ((1, 2), (1, 10), (2, 3), (-1, 2), (9, 10), (999, 1000))
@@ -49,7 +49,7 @@ def pepit(rho, rhobar, solver):
 
 def main():
     hardware("pepit", "cvxpy", "clarabel", "scs")
-    pepit(0, 1, SOLVERS[0]), check("x <= exp(x)")  # first calls pay for imports
+    pepit(0, 1, SOLVERS[0]), audit(claim_from_text("x <= exp(x)"))  # first calls pay for imports
     finding = audit(lipschitz_prox)
     ours = digits(Fraction(finding["ratio"]["high"]) - Fraction(finding["ratio"]["low"]))
     head("side", "rho, rhobar", "digits", "by default", "certified", "s", "our s / these")

@@ -1,6 +1,8 @@
 import json
+import re
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
 import pytest
 
@@ -75,6 +77,7 @@ def test_an_edit_to_any_field_is_named():
         ("evidence witnesses instances", [], "ratio"),
         ("evidence witnesses instances 0 guarantees", [], "no instance of the family"),
         ("evidence witnesses instances 0 knobs 0 1", "1e999999999", "no stored number"),
+        ("statement given 0 words", "nothing", "hypotheses that its statement shows"),
         ("needed 0 status", "unused", "no proof does without"),
         ("needed -1 counterexample left", "17", "positive_step is needed"),
         ("changes bound", "__import__('os')", "column"),
@@ -131,3 +134,63 @@ def test_a_formula_must_read_as_the_statement_that_was_audited(text, other):
     found = finding(claim_from_text(text))
     assert not complaints(found, {})
     assert "statement" in complaints(sealed(found | {"echo": other}), {})
+
+
+@pytest.mark.parametrize(
+    ("path", "value"),
+    [
+        ("statement given", []),
+        ("statement given 0 says 0 text", "0 <= 1"),
+        ("statement given 0 says 0 latex", "0 \\le 1"),
+        ("statement given 0 name", "other"),
+        ("statement given 0 used", "no"),
+        ("changes without", ["positive_step"]),
+    ],
+)
+def test_shown_hypotheses_are_held_to_the_evidence_without_the_claims_module(path, value):
+    assert "statement" in complaints(sealed(edited(finding(), path, value)), {})
+
+
+def as_jq_writes(text):
+    def number(written):
+        return int(float(written)) if float(written).is_integer() else float(written)
+
+    return json.dumps(json.loads(text, parse_float=number), indent=2)
+
+
+@pytest.mark.parametrize("stored", [False, True])
+def test_a_file_stands_after_whole_floats_lose_their_point(cli, tmp_path, stored):
+    text = json.dumps({"format": 1, "claims": [finding()]})
+    if stored:
+        text = (Path(__file__).parent / "stored/format-1.json").read_text(encoding="utf-8")
+    assert as_jq_writes(text) != json.dumps(json.loads(text), indent=2)
+    (tmp_path / "r.json").write_text(as_jq_writes(text))
+    assert cli("replay", "r.json").status == 0
+
+
+def test_a_number_whose_value_changes_is_an_edit():
+    assert complaints(edited(finding(), "searched 0 ratio", 0.123)).endswith("in searched")
+
+
+@pytest.fixture
+def by_z3():
+    found = finding(claim_from_text("x^4*y^2 + x^2*y^4 + 1 >= 3*x^2*y^2"))
+    assert "z3" in found["trusts"]
+    return found
+
+
+def test_a_proof_stands_though_this_z3_needs_more_effort_than_it_names(by_z3):
+    text, steps = re.subn(r'("z3", \w+), \d+', r"\1, 1", json.dumps(by_z3))
+    assert steps and not complaints(sealed(json.loads(text)), {})
+
+
+def test_a_proof_that_could_not_be_rechecked_is_not_called_wrong(by_z3, cli, write, monkeypatch):
+    wrong = finding(claim_from_text("x^2 >= 0", id="edited")) | {"verdict": "refuted"}
+    monkeypatch.setattr("verify.kernel.closed.polynomials.CHECK_EFFORT", 1)
+    for name, claims in (("one.json", [by_z3]), ("two.json", [by_z3, wrong])):
+        write({name: json.dumps({"format": 1, "claims": claims})})
+    ran = cli("replay", "one.json")
+    assert ran.status == 3 and "1 could not be rechecked" in ran.out and "reject" not in ran.out
+    ran = cli("replay", "two.json", "--json")
+    named = [[row["id"] for row in ran.json[key]] for key in ("complaints", "not_rechecked")]
+    assert (ran.status, ran.json["stands"], named) == (1, False, [["edited"], ["claim"]])

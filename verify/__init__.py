@@ -16,7 +16,9 @@ else:
             return [n for n in vars(import_module("verify.api")) if not n.startswith("_")]
         if name.startswith("_") or find_spec(f"verify.{name}"):
             raise AttributeError(f"module 'verify' has no attribute {name!r}")
-        globals()[name] = value = getattr(import_module("verify.api"), name)
+        # `check` audits in another process, so this one need not load the engine.
+        home = {"check": "run.check", "BadInput": "errors"}.get(name, "api")
+        globals()[name] = value = getattr(import_module(f"verify.{home}"), name)
         return value
 
     def __dir__() -> list[str]:

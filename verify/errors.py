@@ -9,6 +9,10 @@ class Fault(RuntimeError):
     """The audit contradicts itself, so none of it may be believed; or it cannot be shown."""
 
 
+class NotRechecked(Exception):
+    """A stored proof can be neither confirmed nor faulted here. The message says why."""
+
+
 class Unanswered(Exception):
     """A side question has no answer for this claim. The message says why; the audit goes on."""
 

@@ -29,6 +29,7 @@ EFFORTS = {
     "standard": Effort(8, 24, 2, 4, 60, 3),
     "deep": Effort(40, 240, 6, 12, 200, 12),
 }
+TIME_LIMITS = {"quick": 60.0, "standard": 120.0, "deep": 1200.0}  # seconds for one claim
 
 
 @dataclass(frozen=True)

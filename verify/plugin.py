@@ -4,10 +4,10 @@ from pathlib import Path
 from typing import Any
 
 from verify.cli.parts import words
-from verify.options import Options
+from verify.options import TIME_LIMITS, Options
 from verify.run.catalogue import Entry, entries
 from verify.run.origins import origin_of
-from verify.run.task import TIME_LIMITS, Task
+from verify.run.task import Task
 from verify.run.workers import Worker
 
 

@@ -15,13 +15,14 @@ from verify.cli.parts import options
 @click.argument("files", nargs=-1, metavar="[FILE]...")
 @options.as_json
 def command(path: Path, files: tuple[str, ...], as_json: bool) -> int:
-    """Check every certificate and witness again. The exit status is 0 if all stand, 1 if not.
+    """Check every certificate and witness again. The exit status is 0 if all stand, 1 if one is
+    wrong, and otherwise 3 if one could not be rechecked.
 
     Statements are compared with the built-in claims, and with those of each FILE. Nothing that
     the JSON names is imported.
     """
     from verify.cli.parts import terminal
-    from verify.results.replay import replay
+    from verify.results.replay import Complaint, recheck
     from verify.run.catalogue import built_in, select
     from verify.run.publish import read_json
 
@@ -29,16 +30,23 @@ def command(path: Path, files: tuple[str, ...], as_json: bool) -> int:
     own = _from_files(results.get("claims"))  # a user's claim may share its id with one of ours
     current = {e.id: e.claim for e in built_in() if e.id not in own}
     current |= {e.id: e.claim for e in (select(files) if files else [])}
-    complaints = replay(results, current) + _edited(own)
-    total, fallen = len(results["claims"]), len({name for name, _ in complaints})
+    complaints = recheck(results, current) + [Complaint(*pair) for pair in _edited(own)]
+    wrong = {c.id for c in complaints if c.wrong}
+    unchecked = {c.id for c in complaints} - wrong
+    total = len(results["claims"])
     if as_json:
-        rows = [{"id": name, "complaint": complaint} for name, complaint in complaints]
-        answer = {"format": 1, "stands": not complaints, "replayed": total, "complaints": rows}
+        answer: dict[str, Any] = {"format": 1, "stands": not complaints, "replayed": total}
+        for key, kind in (("complaints", True), ("not_rechecked", False)):
+            answer[key] = [
+                {"id": c.id, "complaint": c.words} for c in complaints if c.wrong == kind
+            ]
         click.echo(json.dumps(answer))
     else:
-        lines = [f"{name}: {complaint}" for name, complaint in complaints]
-        terminal.say([*lines, f"{total - fallen} of {total} findings stand."])
-    return 1 if complaints else 0
+        summary = f"{total - len(wrong | unchecked)} of {total} findings stand."
+        if unchecked:
+            summary += f" {len(unchecked)} could not be rechecked, which shows no fault."
+        terminal.say([*(f"{c.id}: {c.words}" for c in complaints), summary])
+    return 1 if wrong else 3 if unchecked else 0
 
 
 def _from_files(findings: Any) -> dict[str, tuple[str, str]]:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
 from math import factorial as whole_factorial
+from threading import RLock
 from typing import Any
 
 from flint import arb, ctx, fmpq, fmpz
@@ -16,15 +17,18 @@ from flint import arb, ctx, fmpq, fmpz
 Number = Any  # fmpq | arb
 NAN = arb("nan")
 MOST_BITS = 20_000  # of an exact power, factorial or floor; beyond it a ball serves
+_PRECISION = RLock()
 
 
 @contextmanager
 def precision(bits: int) -> Iterator[None]:
-    before, ctx.prec = ctx.prec, bits
-    try:
-        yield
-    finally:
-        ctx.prec = before
+    """Arb's precision is global to the process, so other threads wait until this block ends."""
+    with _PRECISION:
+        before, ctx.prec = ctx.prec, bits
+        try:
+            yield
+        finally:
+            ctx.prec = before
 
 
 def exact(value: Fraction | int) -> Number:

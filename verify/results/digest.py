@@ -2,25 +2,48 @@
 
 import json
 from hashlib import blake2b
+from typing import Any
 
 from verify.results.stored import Data
 
 _UNSEALED = ("digest", "seconds", "seconds_to_witness")
+_FLOATS_IN_0_1 = ("picture", "profiles", "ratio", "share")  # all numbers below these keys
 
 
-def _digests(finding: Data) -> dict[str, str]:
-    return {
-        key: blake2b(json.dumps(value, sort_keys=True).encode(), digest_size=4).hexdigest()
-        for key, value in finding.items()
-        if key not in _UNSEALED
-    }
+def _digest(value: Any) -> str:
+    return blake2b(json.dumps(value, sort_keys=True).encode(), digest_size=4).hexdigest()
+
+
+def _by_value(value: Any) -> Any:
+    """JSON has one kind of number, so a tool such as jq may write 1.0 as 1, and 1e22 in full."""
+
+    def number(written: str) -> float:
+        return float(written) + 0.0  # which makes -0.0 into 0.0
+
+    return json.loads(json.dumps(value), parse_int=number, parse_float=number)
+
+
+def _as_in_0_1(key: str, value: Any, floats: bool = False) -> Any:
+    """Version 0.1 digested 1.0 and 1 differently. This gives back the floats that it wrote."""
+    floats = floats or key in _FLOATS_IN_0_1
+    if isinstance(value, dict):
+        return {inner: _as_in_0_1(inner, item, floats) for inner, item in value.items()}
+    if isinstance(value, list):
+        return [_as_in_0_1(key, item, floats) for item in value]
+    return float(value) if floats and type(value) is int else value
 
 
 def sealed(finding: Data) -> Data:
-    return finding | {"digest": _digests(finding)}
+    fields = [key for key in finding if key not in _UNSEALED]
+    return finding | {"digest": {key: _digest(_by_value(finding[key])) for key in fields}}
 
 
 def altered(finding: Data) -> list[str]:
     """The fields that were changed, added or removed since the finding was sealed."""
-    then, now = finding["digest"], _digests(finding)
-    return [key for key in now | then if now.get(key) != then.get(key)]
+    then, now = finding["digest"], sealed(finding)["digest"]
+
+    def kept_from_0_1(key: str) -> bool:
+        spellings = (finding[key], _as_in_0_1(key, finding[key])) if key in now else ()
+        return then.get(key) in map(_digest, spellings)
+
+    return [key for key in now | then if now.get(key) != then.get(key) and not kept_from_0_1(key)]

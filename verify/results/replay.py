@@ -3,17 +3,18 @@ runs no code from the file."""
 
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
-from verify.errors import BadInput, Fault
+from verify.errors import BadInput, Fault, NotRechecked
 from verify.explain import needed
 from verify.kernel.certificate import cited_by
 from verify.kernel.checker import Rejected
 from verify.kernel.verdict import judge
 from verify.kernel.witness import Witness
+from verify.numeric import balls
 from verify.prove.derive import Argument
-from verify.results import stored
+from verify.results import stored, views
 from verify.results.digest import altered
 from verify.results.record import conclusions, foundations, record
 from verify.results.stored import Data
@@ -30,8 +31,23 @@ _SIDES = ("values", "knobs", "left", "bound")
 _MALFORMED = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
 
 
+@dataclass(frozen=True)
+class Complaint:
+    """Why a finding is not confirmed. One that is not `wrong` could only not be rechecked."""
+
+    id: str
+    words: str
+    wrong: bool = True
+
+
 def replay(results: Data, current: Mapping[str, Claim]) -> list[tuple[str, str]]:
-    """Each (claim, complaint). `current` holds the claims as they are stated today."""
+    """Each (claim, complaint) of `recheck`. There is none just if every finding stands."""
+    return [(complaint.id, complaint.words) for complaint in recheck(results, current)]
+
+
+@balls.precision(53)  # as in an audit
+def recheck(results: Data, current: Mapping[str, Claim]) -> list[Complaint]:
+    """`current` holds the claims as they are stated today."""
     if not isinstance(results, dict) or results.get("format") != 1:
         raise BadInput('this is no results file of a known format: it lacks "format": 1')
     findings = results.get("claims")
@@ -39,18 +55,21 @@ def replay(results: Data, current: Mapping[str, Claim]) -> list[tuple[str, str]]
         isinstance(finding, dict) and isinstance(finding.get("id"), str) for finding in findings
     ):
         raise BadInput('this is no results file: "claims" must list findings, each with an "id"')
-    return [(f["id"], complaint) for f in findings for complaint in _guarded(f, current)]
+    return [complaint for f in findings for complaint in _guarded(f, current)]
 
 
-def _guarded(finding: Data, current: Mapping[str, Claim]) -> Iterator[str]:
+def _guarded(finding: Data, current: Mapping[str, Claim]) -> Iterator[Complaint]:
+    name = finding["id"]
     try:
-        yield from _complaints(finding, current)
+        yield from (Complaint(name, words) for words in _complaints(finding, current))
+    except NotRechecked as error:
+        yield Complaint(name, f"it could not be rechecked: {error!s:.300}", wrong=False)
     except Rejected as error:
-        yield f"a certificate is rejected: {error!s:.300}"
+        yield Complaint(name, f"a certificate is rejected: {error!s:.300}")
     except (BadInput, Fault) as error:
-        yield f"{error!s:.300}"
+        yield Complaint(name, f"{error!s:.300}")
     except _MALFORMED as error:
-        yield f"the finding is malformed ({error!r:.200})"
+        yield Complaint(name, f"the finding is malformed ({error!r:.200})")
 
 
 def _complaints(finding: Data, current: Mapping[str, Claim]) -> Iterator[str]:
@@ -71,6 +90,9 @@ def _complaints(finding: Data, current: Mapping[str, Claim]) -> Iterator[str]:
             return
         claim = today
         witnesses = [_rebuilt(claim, witness) for witness in witnesses]
+    if not _shows_hypotheses(finding, claim, in_words=claim.id in current):
+        yield "the hypotheses that its statement shows are not those of its evidence"
+        return
     argument = _argument(claim, evidence, evidence["cited"], current, {})
     judgement = judge(argument, witnesses)
     again, whole = conclusions(argument, judgement), record(argument, judgement)
@@ -79,13 +101,28 @@ def _complaints(finding: Data, current: Mapping[str, Claim]) -> Iterator[str]:
     if all(a.claim.id in current for a in (argument, *foundations(argument))):
         again |= {key: whole[key] for key in _SHOWN}
     else:  # the words of its hypotheses are not at hand
-        again["statement"] = whole["statement"] | {"given": finding["statement"]["given"]}
+        rows = zip(finding["statement"]["given"], whole["statement"]["given"])
+        marked = [shown | {"used": found["used"]} for shown, found in rows]
+        again["statement"] = whole["statement"] | {"given": marked}
     for key, value in json.loads(json.dumps(again)).items():
         if not _agrees(finding[key], value):
             given = f", which gives {value}" * (len(str(value)) < 120)
             yield f"its {key} does not follow from the evidence{given}"
     if finding.get("needed"):
         yield from _needs(finding, argument, today is not None)
+
+
+def _shows_hypotheses(finding: Data, claim: Claim, in_words: bool) -> bool:
+    """The evidence has each hypothesis as a formula. Its words, and whether it is tacit, are known
+    only from the claim's module."""
+
+    def known(row: Data) -> tuple[object, ...]:
+        described = (row["kind"], row["words"]) if in_words else row["kind"] == "definition"
+        return row["name"], row["says"], described
+
+    shown, found = finding["statement"]["given"], views.hypotheses(claim, None)
+    without = finding["changes"]["without"] == list(claim.dropped)
+    return without and list(map(known, shown)) == list(map(known, found))
 
 
 def _agrees(said: Any, found: Any) -> bool:

@@ -1,14 +1,18 @@
-"""One line from Python, with a result that reads well at a prompt and in a notebook."""
+"""One line from Python, with a result that reads well at a prompt and in a notebook.
+
+The engine is imported in the process that audits, so the caller does not wait for it twice.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
+from time import monotonic
 from typing import Any
 
+from verify.arguments import listed, require_strings
 from verify.errors import BadInput
-from verify.options import EFFORTS, Options
-from verify.run.pipeline import audit
-from verify.text.claims import claim_from_text
+from verify.options import EFFORTS, TIME_LIMITS, Options
+from verify.run import interpreters
 
 
 @dataclass(frozen=True)
@@ -46,17 +50,44 @@ class Result:
 
 def check(
     claim: str,
-    where: Sequence[str] = (),
+    where: Sequence[str] | None = (),
     sharpen: str | None = None,
-    sequences: Sequence[str] = (),
+    sequences: Sequence[str] | None = (),
     *,
     seed: int = 0,
     effort: str = "standard",
+    timeout: float | None = None,
 ) -> Result:
     """Audit one inequality. Raises `BadInput` if it is malformed, undefined somewhere on its
-    domain, or has conditions that cannot all hold."""
+    domain, or has conditions that cannot all hold. After `timeout` seconds, which by default
+    depend on the effort, it is undecided."""
     if effort not in EFFORTS:
         raise BadInput(f"effort is one of {', '.join(EFFORTS)}")
-    finding = audit(claim_from_text(claim, where, sharpen, sequences), Options(seed, effort))
+    limit = TIME_LIMITS[effort] if timeout is None else timeout
+    if not (isinstance(limit, int | float) and limit > 0):
+        raise BadInput("timeout is a positive number of seconds")
+    where, sequences = listed(where), listed(sequences)
+    require_strings(claim, *where, *sequences, sharpen or "")
+    text, start = (claim, where, sharpen, sequences), monotonic()
+    try:
+        finding = interpreters.call(_audited, text, Options(seed, effort), limit=limit)
+    except interpreters.Stopped as stop:
+        finding = _stopped(text, str(stop), monotonic() - start)
     shown = {key: finding[key] for key in ("echo", "verdict", "reason", "witness", "ratio")}
     return Result(**shown, constant=finding.get("constant"), finding=finding)
+
+
+def _audited(text: tuple[Any, ...], options: Options) -> dict[str, Any]:
+    from verify.run.pipeline import audit
+    from verify.text.claims import claim_from_text
+
+    return audit(claim_from_text(*text), options)
+
+
+def _stopped(text: tuple[Any, ...], reason: str, seconds: float) -> dict[str, Any]:
+    from verify.results.digest import sealed
+    from verify.run.task import Failure
+    from verify.text.claims import claim_from_text
+
+    claim = claim_from_text(*text)
+    return sealed(Failure("stopped", reason, seconds).finding(claim) | {"echo": claim.echo})

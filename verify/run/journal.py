@@ -13,11 +13,12 @@ from pathlib import Path
 from typing import IO
 
 from theorem_audit.recognise import BUILT_IN
+from verify.options import TIME_LIMITS
 from verify.results.stored import Data
 from verify.run.built import instances_digest
 from verify.run.origins import File, digest
 from verify.run.runner import Machines, outcomes
-from verify.run.task import TIME_LIMITS, Failure, Task
+from verify.run.task import Failure, Task
 from verify.terms.claim import Claim
 
 LIBRARIES = ("lark", "mpmath", "numpy", "python-flint", "scipy", "z3-solver")

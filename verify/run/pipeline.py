@@ -5,6 +5,7 @@ from time import perf_counter
 
 from verify.explain.answers import answered
 from verify.kernel.verdict import Judgement, ceiling, judge
+from verify.numeric import balls
 from verify.options import EFFORTS, Options
 from verify.prove.derive import Argument, derive
 from verify.results.digest import sealed
@@ -37,6 +38,7 @@ def _decide(claim: Claim, options: Options) -> tuple[Argument, Attack, Judgement
     return argument, found, judge(argument, found.witnesses, found.others)
 
 
+@balls.precision(53)  # whatever the caller has set, and for one thread at a time
 def audit(claim: Claim, options: Options | None = None) -> Data:
     """The finding on one claim, as an entry of results.json."""
     start, options = perf_counter(), options or Options()

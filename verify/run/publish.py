@@ -20,7 +20,8 @@ NO_RESULTS: Data = {"format": 1, "claims": [], "sources": []}
 
 def read_json(path: Path) -> Data:
     try:
-        data = json.loads(path.read_bytes())
+        # jq writes -0.0 as -0, and a digest of version 0.1 depends on that sign.
+        data = json.loads(path.read_bytes(), parse_int=lambda n: -0.0 if n == "-0" else int(n))
     except (ValueError, RecursionError) as error:
         raise BadInput(f"{path} is not JSON: {error}") from None
     if not isinstance(data, dict) or data.get("format") != 1:

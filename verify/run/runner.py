@@ -4,10 +4,10 @@ from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
-from verify.options import Options
+from verify.options import TIME_LIMITS, Options
 from verify.results.stored import Data
 from verify.run.catalogue import Entry
-from verify.run.task import TIME_LIMITS, Outcome, Task, W
+from verify.run.task import Outcome, Task, W
 from verify.run.threads import cores
 from verify.run.workers import on_this_machine
 

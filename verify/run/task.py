@@ -19,8 +19,6 @@ from verify.run.origins import File
 from verify.run.pipeline import audit
 from verify.terms.claim import Claim
 
-TIME_LIMITS = {"quick": 60.0, "standard": 120.0, "deep": 1200.0}  # seconds for one claim
-
 
 @dataclass(frozen=True)
 class Failure:
@@ -30,6 +28,24 @@ class Failure:
     kind: Literal["refused", "stopped", "fault"]
     reason: str
     seconds: float = 0
+
+    def finding(self, claim: Claim) -> Data:
+        """A claim that gave no finding is undecided, and unexpectedly so."""
+        try:
+            nothing = Argument(claim, None, {})
+            unaudited = sealed(record(nothing, judge(nothing, [])))
+        except Exception:  # writing the claim down may be the very thing that stopped its audit
+            said = {"id": claim.id, "result": claim.cites, "expected": str(claim.expect)}
+            unaudited = bare(said | {"verdict": "undecided"})
+        return unaudited | {
+            "reason": self.reason,
+            "failure": self.kind,
+            "as_expected": False,
+            "instances": 0,
+            "searched": [],
+            "profiles": {},
+            "seconds": round(self.seconds, 3),
+        }
 
 
 Outcome = Data | Failure
@@ -97,28 +113,10 @@ class Task:
             return Failure("stopped", f"the audit crashed with {described(error)}")
 
     def finding(self, outcome: Outcome) -> Data:
-        """The entry of results.json. A claim that gave no finding is undecided, and unexpectedly
-        so."""
+        """The entry of results.json."""
         if isinstance(outcome, Failure):
-            outcome = self._unaudited() | {
-                "reason": outcome.reason,
-                "failure": outcome.kind,
-                "as_expected": False,
-                "instances": 0,
-                "searched": [],
-                "profiles": {},
-                "seconds": round(outcome.seconds, 3),
-            }
+            outcome = outcome.finding(self.claim)
         where: Data = {"source": self.entry.source_name, "command": self.command}
         if isinstance(origin := self.entry.origin, File):
             where["file"] = {"name": origin.name, "sha256": origin.sha256}
         return sealed(outcome | where)
-
-    def _unaudited(self) -> Data:
-        claim = self.claim
-        try:
-            nothing = Argument(claim, None, {})
-            return sealed(record(nothing, judge(nothing, [])))
-        except Exception:  # writing the claim down may be the very thing that stopped its audit
-            said = {"id": claim.id, "result": claim.cites, "expected": str(claim.expect)}
-            return bare(said | {"verdict": "undecided"})

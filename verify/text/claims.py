@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from verify.arguments import listed, require_strings
 from verify.errors import BadInput
 from verify.numeric.ranges import ranges
 from verify.terms.build import ZERO, Sup
@@ -64,9 +65,9 @@ def _constant(statement: Statement, name: str) -> Term:
 
 def claim_from_text(
     claim: str,
-    where: Sequence[str] = (),
+    where: Sequence[str] | None = (),
     sharpen: str | None = None,
-    sequences: Sequence[str] = (),
+    sequences: Sequence[str] | None = (),
     *,
     id: str = "claim",
     cites: str = "",
@@ -74,9 +75,8 @@ def claim_from_text(
 ) -> Claim:
     """`claim` for all values that meet the conditions in `where`. docs/formulas.md has the
     notation. `sharpen` names a constant whose best value is wanted."""
-    where, sequences = ([part] if isinstance(part, str) else part for part in (where, sequences))
-    if not all(isinstance(text, str) for text in (claim, *where, *sequences, sharpen or "")):
-        raise BadInput("a claim, its conditions and the name of a constant are strings")
+    where, sequences = listed(where), listed(sequences)
+    require_strings(claim, *where, *sequences, sharpen or "")
     statement = read_statement(claim, where, sequences)
     _check_eigenvalues(statement)
     given: dict[str, Term | Hypothesis] = {}

@@ -1,5 +1,7 @@
 """The question that is put to z3: polynomials in atoms, of which it is told only true things."""
 
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
 from functools import reduce
 from operator import eq, ge, gt, le, lt, mul, ne
 from typing import Any
@@ -11,7 +13,9 @@ from verify.kernel.closed.ring import Polynomial, Ring
 from verify.numeric import balls
 from verify.terms.term import Term, subterms
 
-MOST_EFFORT = 20_000_000
+MOST_EFFORT = 20_000_000  # that a certificate may name
+# Versions of z3 count effort differently, so a check allows far more than the search needed.
+CHECK_EFFORT, CHECK_SECONDS = 2_000_000_000, 60
 COMPARISONS = {
     sign.NEGATIVE: lt,
     sign.NONPOSITIVE: le,
@@ -35,10 +39,10 @@ def _known(atom: Term) -> list[tuple[Term, int]]:
     return []
 
 
-def ask(region: Region, whole: bool, effort: int, seconds: int = 0) -> tuple[str, int]:
+def ask(region: Region, whole: bool, effort: int, seconds: int) -> tuple[str, int]:
     """z3's answer, "unsat" if the facts cannot all hold, and the effort that it used.
 
-    `whole` keeps integers whole. If `seconds` are given and pass, the answer is "timeout".
+    `whole` keeps integers whole. If the `seconds` pass, the answer is "timeout".
     """
     if region.empty:
         return "unsat", 0
@@ -47,45 +51,63 @@ def ask(region: Region, whole: bool, effort: int, seconds: int = 0) -> tuple[str
     facts = list(region.facts.items())
     facts += [fact for t in subterms(*region.facts) if t.args for fact in _known(t)]
     ring = Ring(*(t for t, _ in facts))
-    context = z3.Context()
-    unknowns = [
-        z3.ToReal(z3.Int(i, context)) if whole and atom.sort == "int" else z3.Real(i, context)
-        for i, atom in enumerate(ring.generators)
-    ]
+    fractions = [(*ring.fraction(t), signs) for t, signs in facts]
+    ranges = [(region.signs(atom), _ends(region, atom)) for atom in ring.generators]
 
-    def number(q: Any) -> Any:
-        return z3.RealVal(str(q), context)
+    def solve(context: Any) -> tuple[str, int]:
+        unknowns = [
+            z3.ToReal(z3.Int(i, context)) if whole and atom.sort == "int" else z3.Real(i, context)
+            for i, atom in enumerate(ring.generators)
+        ]
 
-    def polynomial(p: Polynomial) -> Any:
-        return z3.Sum(
-            number(0),
-            *(
-                reduce(mul, [x for x, n in zip(unknowns, ns) for _ in range(n)], number(c))
-                for ns, c in p.terms()
-            ),
-        )
+        def number(q: Any) -> Any:
+            return z3.RealVal(str(q), context)
 
-    def has(y: Any, signs: int) -> Any:
-        return COMPARISONS[signs](y, number(0)) if signs in COMPARISONS else signs == sign.ANY
+        def polynomial(p: Polynomial) -> Any:
+            return z3.Sum(
+                number(0),
+                *(
+                    reduce(mul, [x for x, n in zip(unknowns, ns) for _ in range(n)], number(c))
+                    for ns, c in p.terms()
+                ),
+            )
 
-    solver = z3.Solver(ctx=context) if whole else z3.Tactic("qfnra-nlsat", context).solver()
-    solver.set("rlimit", effort)
-    if seconds:
-        solver.set("timeout", 1000 * seconds)
-    solver.add(*(polynomial(p) == 0 for p in ring.relations))
-    for t, signs in facts:
-        top, bottom = ring.fraction(t)
-        solver.add(has(polynomial(top * bottom), signs), polynomial(bottom) != 0)
-    for atom, x in zip(ring.generators, unknowns):
-        solver.add(has(x, region.signs(atom)))
-        span = region.enclose(atom)
-        with balls.precision(24 if atom.free else 80):
-            ends = outward(+span[0], +span[1])
-        for end, signs in zip(ends, (sign.NONNEGATIVE, sign.NONPOSITIVE)):
-            if 2.0**-100 < abs(end) < 2**100:
-                solver.add(has(x - number(balls.rational(end)), signs))
-    answer, used = str(solver.check()), int(solver.statistics().get_key_value("rlimit count"))
-    return (
-        "timeout" if answer == "unknown" and solver.reason_unknown() == "timeout" else answer,
-        used,
-    )
+        def has(y: Any, signs: int) -> Any:
+            return COMPARISONS[signs](y, number(0)) if signs in COMPARISONS else signs == sign.ANY
+
+        solver = z3.Solver(ctx=context) if whole else z3.Tactic("qfnra-nlsat", context).solver()
+        solver.set(rlimit=effort, timeout=1000 * seconds, ctrl_c=False)
+        solver.add(*(polynomial(p) == 0 for p in ring.relations))
+        for top, bottom, signs in fractions:
+            solver.add(has(polynomial(top * bottom), signs), polynomial(bottom) != 0)
+        for x, (signs, ends) in zip(unknowns, ranges):
+            solver.add(has(x, signs))
+            for end, side in ends:
+                solver.add(has(x - number(end), side))
+        answer, used = str(solver.check()), int(solver.statistics().get_key_value("rlimit count"))
+        timed_out = answer == "unknown" and solver.reason_unknown() == "timeout"
+        return "timeout" if timed_out else answer, used
+
+    return _interruptible(solve, z3.Context())
+
+
+def _ends(region: Region, atom: Term) -> list[tuple[Any, int]]:
+    """Rational bounds on an atom, each with the sign of the atom less that bound."""
+    span = region.enclose(atom)
+    with balls.precision(24 if atom.free else 80):
+        ends = outward(+span[0], +span[1])
+    sides = zip(ends, (sign.NONNEGATIVE, sign.NONPOSITIVE))
+    return [(balls.rational(end), side) for end, side in sides if 2.0**-100 < abs(end) < 2**100]
+
+
+def _interruptible(solve: Callable[[Any], tuple[str, int]], context: Any) -> tuple[str, int]:
+    """Runs z3 in a thread, so that Ctrl-C reaches this one. In z3's own calls and destructors it
+    would be lost."""
+    with ThreadPoolExecutor(1) as thread:
+        answer = thread.submit(solve, context)
+        try:
+            return answer.result()
+        finally:
+            while not answer.done():  # z3 forgets an interruption that comes before it starts
+                context.interrupt()
+                wait([answer], 0.01)

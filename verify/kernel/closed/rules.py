@@ -9,6 +9,7 @@ from fractions import Fraction
 
 from flint import fmpq
 
+from verify.errors import NotRechecked
 from verify.kernel.closed import boxes, polynomials
 from verify.kernel.closed import signs as sign
 from verify.kernel.closed.calculus import derivative, limit, replace
@@ -246,7 +247,10 @@ def bisection(g: Goal, tree: str, bits: int) -> list[Goal]:
 def z3(g: Goal, whole: bool, effort: int) -> list[Goal]:
     require(0 < effort <= polynomials.MOST_EFFORT, "the effort is out of range")
     against = g.region.assume(g.term, ANY & ~g.signs)
-    require(polynomials.ask(against, whole, effort)[0] == "unsat", "z3 did not agree")
+    answer, _ = polynomials.ask(against, whole, polynomials.CHECK_EFFORT, polynomials.CHECK_SECONDS)
+    require(answer != "sat", "z3 did not agree")
+    if answer != "unsat":
+        raise NotRechecked("this version of z3 gave no answer to a step within its limits")
     return []
 
 
