@@ -50,7 +50,7 @@ def edited(found, path, value):
 @pytest.mark.parametrize("claim", [GRADIENT, CHANGED])
 def test_an_honest_finding_stands_with_no_search(claim, current, monkeypatch):
     found = finding(claim) | {"seconds": 99}
-    monkeypatch.delattr("verify.search.evolve.Population.__init__")
+    monkeypatch.delattr("verify.search.population.Population.__init__")
     monkeypatch.delattr("verify.prove.proof.Proof.__init__")
     assert not complaints(found, current)
 

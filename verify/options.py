@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 @dataclass(frozen=True)
 class Effort:
-    scatter: int  # random populations with which each shape starts
-    generations: int  # for each shape
-    leaders: int  # the shapes that then get three times as many
-    polishes: int  # near misses that are polished though they set no record
+    scatter: int  # each shape starts with so many populations of random points
+    generations: int  # of differential evolution, for each shape
+    leaders: int  # the best shapes, which then get three times as many generations
+    polishes: int  # near misses that are polished though they are not the best so far
     rounds: int  # of one polish
     probes: int  # further shapes on which the lines of the proof are tried
 

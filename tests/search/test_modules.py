@@ -18,7 +18,7 @@ from verify import (
     variables,
 )
 from verify.options import EFFORTS
-from verify.search.survey import Survey
+from verify.search.shape_by_shape import SimplePoints
 
 f, a = Differentiable("f"), function("a")
 (x, y), (L, mu, G), (k, n) = (
@@ -71,6 +71,6 @@ def test_unroll_finds_the_weight_of_a_varying_factor(factor, expected):
 @pytest.mark.parametrize(("bound", "broken"), [("(1 - 1e-30)*printed", True), ("printed", False)])
 def test_the_lattice_alone_sees_a_sharp_bound_cut(bound, broken):
     claim = contraction.with_bound(bound)
-    survey = Survey(claim, claim.conclusion, None, EFFORTS["quick"])
-    survey.glance(list(claim.families[0].instances(claim))[:2], 0)
-    assert bool(survey.breaks) == broken
+    search = SimplePoints(claim, claim.conclusion, EFFORTS["quick"])
+    search.run(list(claim.families[0].instances(claim))[:2], 0)
+    assert bool(search.breaking) == broken

@@ -21,8 +21,8 @@ from verify.kernel.witness import constraints
 from verify.options import EFFORTS
 from verify.prove.derive import derive
 from verify.search.attack import attack
-from verify.search.evolve import Population
-from verify.search.score import Target
+from verify.search.objective import Objective
+from verify.search.population import Population
 
 LOOSE = [stability.prox_error, stability.envelope_bias]
 SHARP = [
@@ -116,11 +116,11 @@ def test_no_seed_refutes_a_true_claim(claim):
     certified = 0
     for seed in range(50):
         instance = made[seed % len(made)]
-        target = Target(claim.conclusion, instance, constraints(claim, instance))
-        population = Population(target, np.random.default_rng(seed))
+        objective = Objective(claim.conclusion, instance, constraints(claim, instance))
+        population = Population(objective, np.random.default_rng(seed))
         population.scatter(2)
         population.evolve(3)
-        ((merit, broken),) = target.exact([population.point()])
+        ((merit, broken),) = objective.exact([population.point()])
         assert not broken
         certified += merit is not None
     assert certified >= 45

@@ -20,10 +20,10 @@ from verify.results import stored, views
 from verify.results.stored import Data
 from verify.search import generic
 from verify.search.attack import attack
-from verify.search.evolve import POPULATION, Population
-from verify.search.hunt import generator
-from verify.search.score import APART, Target
-from verify.search.simplify import neighbours, simplify
+from verify.search.objective import OPPOSITE_SIGNS, Objective
+from verify.search.population import FULL_SIZE, Population
+from verify.search.seeds import random_stream
+from verify.search.shrink import shrink, simpler_values
 from verify.terms.claim import Claim, Verdict
 
 SHAPES = 2  # of each family, the simplest, for a hypothesis that the text states
@@ -55,7 +55,7 @@ def _can_break(claim: Claim, name: str, strict: Instance, loose: Instance, seed:
     if (strict.knobs, strict.definitions) != (loose.knobs, loose.definitions):
         return True
     tested = [p for p in claim.hypotheses[name].parts if p not in strict.guarantees]
-    rng = generator(seed, claim.id, name)
+    rng = random_stream(seed, claim.id, name)
     columns = {x: knob.spread(rng.random(DRAWS)) for x, knob in loose.knobs.items()}
     ev = Evaluator(Floats, {x: Floats(c, 0 * c) for x, c in columns.items()}, loose.definitions)
     return not all(truth(ev, p).possible.all() for p in tested)
@@ -90,18 +90,18 @@ def still_met(claim: Claim, searched: Sequence[Instance], seed: int) -> list[str
     return found
 
 
-def _plain(target: Target, rng: np.random.Generator) -> Iterator[Point]:
+def _plain(objective: Objective, rng: np.random.Generator) -> Iterator[Point]:
     """One batch of floats at simple rationals. It finds most counterexamples, already short."""
-    knobs = target.instance.knobs
-    grids = [neighbours(knob, knob.anchors[0], inf)[:PLAIN] for knob in knobs.values()]
+    knobs = objective.instance.knobs
+    grids = [simpler_values(knob, knob.anchors[0], inf)[:PLAIN] for knob in knobs.values()]
     if not grids or not all(grids):
         return
     picks = [(rng.random(BATCH) ** 1.5 * len(grid)).astype(int) for grid in grids]
     columns = {x: Floats.of(g).reshaped(itemgetter(k)) for x, g, k in zip(knobs, grids, picks)}
-    scores = target.rough(columns, BATCH)
+    scores = objective.scores(columns, BATCH)
     # Floats cannot tell a tie, which breaks a strict inequality, from a near miss.
-    ties = np.isin(scores, (-APART, APART)) | (np.abs(scores) < 1e-9)
-    suspects = np.flatnonzero((scores > 0) | (ties & (target.part.op == "lt")))
+    ties = np.isin(scores, (-OPPOSITE_SIGNS, OPPOSITE_SIGNS)) | (np.abs(scores) < 1e-9)
+    suspects = np.flatnonzero((scores > 0) | (ties & (objective.part.op == "lt")))
     for n in sorted(suspects, key=np.sum(picks, 0).__getitem__)[:3]:
         yield {x: grid[k[n]] for x, grid, k in zip(knobs, grids, picks)}
 
@@ -113,32 +113,34 @@ def _evolved(population: Population, generations: int) -> Iterator[Point]:
         if population.score <= 0:
             population.evolve(1)
     if population.score > 0:
-        point, estimate = population.point(), population.target.estimate
-        yield simplify(point, population.knobs, lambda points: list(estimate(points) > 0), 1)
+        point, scores_at = population.point(), population.objective.scores_at
+        yield shrink(point, population.knobs, lambda points: list(scores_at(points) > 0), 1)
         yield point
 
 
-def _broken(target: Target, points: Iterator[Point]) -> Iterator[Witness]:
+def _broken(objective: Objective, points: Iterator[Point]) -> Iterator[Witness]:
     """One exact look first, since a near miss would be read at every precision."""
-    return (Witness(target.instance, point) for point in points if target.exact([point])[0][1])
+    return (Witness(objective.instance, point) for point in points if objective.breaks([point])[0])
 
 
-def _suspects(claim: Claim, targets: Iterator[Target], budget: int, seed: int) -> Iterator[Witness]:
+def _suspects(
+    claim: Claim, objectives: Iterator[Objective], budget: int, seed: int
+) -> Iterator[Witness]:
     """Likely counterexamples, the cheapest first, until the budget is spent."""
-    rng = generator(seed, claim.id, *claim.dropped)
-    for target in targets:
-        yield from _broken(target, _plain(target, rng))
-        population = Population(target, rng)
-        cost = population.operations * POPULATION // population.size
+    rng = random_stream(seed, claim.id, *claim.dropped)
+    for objective in objectives:
+        yield from _broken(objective, _plain(objective, rng))
+        population = Population(objective, rng)
+        cost = population.cost.calls * FULL_SIZE // population.size
         generations = min(GENERATIONS, budget // cost - OVERHEAD)
         if generations > 0:
-            yield from _broken(target, _evolved(population, generations))
+            yield from _broken(objective, _evolved(population, generations))
         budget -= cost * (max(generations, 0) + OVERHEAD)
         if budget < cost * OVERHEAD:
             return
 
 
-def _hunted(claim: Claim, seed: int) -> Iterator[Witness]:
+def _attacked(claim: Claim, seed: int) -> Iterator[Witness]:
     yield from filter(None, [attack(claim, seed, EFFORTS["standard"]).counterexample])
 
 
@@ -146,16 +148,16 @@ def need(claim: Claim, name: str, searched: Sequence[Instance], options: Options
     # A tacit hypothesis is there because it is needed, so it has a budget of its own.
     tacit, without, seed = claim.hypotheses[name].tacit, claim.without(name), options.seed
     deep = options.effort == "deep"
-    targets = (
-        Target(part, instance, constraints(without, instance))
+    objectives = (
+        Objective(part, instance, constraints(without, instance))
         for instance in _relaxed(claim, name, searched, None if tacit or deep else SHAPES, seed)
         for part in (claim.conclusion, *claim.also)
     )
-    if (first := next(targets, None)) is None:
+    if (first := next(objectives, None)) is None:
         return Need("open", "no family has a form without it")
     budget = BUDGET if tacit else BUDGET // len(claim.droppable)
-    suspects = _suspects(without, chain([first], targets), budget, seed)
-    for witness in chain(suspects, _hunted(without, seed) if deep else ()):
+    suspects = _suspects(without, chain([first], objectives), budget, seed)
+    for witness in chain(suspects, _attacked(without, seed) if deep else ()):
         if refutes(without, witness):
             return Need("needed", "without it the claim is false", witness)
     return Need("open", "a short search without it found no counterexample")

@@ -1,4 +1,5 @@
-"""Knobs: the numbers that a search may turn. Each kind has a range and a natural scale."""
+"""A knob is a free number of an instance, such as a step size or one coordinate of a vector. The
+search chooses its value, within its range."""
 
 from dataclasses import dataclass
 from fractions import Fraction

@@ -13,7 +13,7 @@ from verify.rates.problem import Problem
 from verify.run.modules import built_in_module, users_module
 from verify.run.origins import File, Module, origin_of
 from verify.run.task import Failure, Outcome
-from verify.search.hunt import generator
+from verify.search.seeds import random_stream
 from verify.terms.claim import suggestion
 
 T = TypeVar("T")
@@ -45,7 +45,7 @@ class Job:
         return next(subject for subject in found if subject.id == self.id)
 
     def perform(self) -> Outcome:
-        plan, rng = PLANS[self.options.effort], generator(self.options.seed, self.id)
+        plan, rng = PLANS[self.options.effort], random_stream(self.options.seed, self.id)
         try:
             if isinstance(subject := self.subject, Study):
                 chart = subject.run(rng, plan.trials)

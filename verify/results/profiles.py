@@ -9,8 +9,8 @@ import numpy as np
 
 from verify.numeric.arrays import TooLarge
 from verify.results.stored import Data, plain
-from verify.search.evolve import Population
-from verify.search.score import APART
+from verify.search.objective import OPPOSITE_SIGNS
+from verify.search.population import Population
 from verify.terms.claim import Claim
 
 SWEEP = 25  # positions of each knob
@@ -18,14 +18,14 @@ SWEPT = 2  # of the best shapes; the others give their best point alone
 
 
 def _ratio(score: float) -> float | None:
-    return float(f"{exp(score):.6g}") if abs(score) < APART / 2 else None
+    return float(f"{exp(score):.6g}") if abs(score) < OPPOSITE_SIGNS / 2 else None
 
 
 def searched(populations: Sequence[Population]) -> list[Data]:
     return [
         {
-            "family": p.target.instance.family,
-            "shape": plain(p.target.instance.shape),
+            "family": p.instance.family,
+            "shape": plain(p.instance.shape),
             "knobs": len(p.knobs),
             "instances": p.evaluations,
             "admissible": p.admissible,
@@ -40,7 +40,7 @@ def profiles(claim: Claim, populations: Sequence[Population]) -> dict[str, list[
     best instances is swept across its range."""
     best: dict[str, dict[float, list[float]]] = {name: {} for name in claim.parameters}
     for rank, population in enumerate(sorted(populations, key=lambda p: -round(p.score, 3))):
-        positions = population.positions[[population.scores.argmax()]]
+        positions = population.best_position[None]
         if rank < SWEPT and (width := positions.shape[1]):
             swept = np.tile(positions, (width * SWEEP, 1))
             swept[np.arange(len(swept)), np.arange(width).repeat(SWEEP)] = np.tile(
@@ -49,8 +49,8 @@ def profiles(claim: Claim, populations: Sequence[Population]) -> dict[str, list[
             positions = np.vstack([positions, swept])
         knobs = population.values(positions)
         scores, ev = (
-            population.target.rough(knobs, len(positions)),
-            population.target.evaluator(knobs),
+            population.objective.scores(knobs, len(positions)),
+            population.objective.evaluator(knobs),
         )
         for name, x in claim.parameters.items():
             with suppress(TooLarge):

@@ -56,6 +56,6 @@ def audit(claim: Claim, options: Options | None = None) -> Data:
         finding["evidence"]["constant"] = best.evidence()
     if judgement.counterexample:
         finding["seconds_to_witness"] = round(found.seconds_to_witness or perf_counter() - start, 4)
-    instances = [population.target.instance for population in found.populations]
+    instances = [population.instance for population in found.populations]
     finding = sealed(answered(finding, argument, judgement, instances, options))
     return finding | {"seconds": round(perf_counter() - start, 3)}

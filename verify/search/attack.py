@@ -6,26 +6,28 @@ from itertools import islice, tee
 from time import perf_counter
 
 from verify.kernel.witness import LIGHT, Witness
+from verify.numeric.instance import Instance
 from verify.options import Effort
 from verify.search import generic
-from verify.search.evolve import Population
-from verify.search.hunt import Hunt
-from verify.search.score import INADMISSIBLE
-from verify.search.survey import Survey
+from verify.search.best_first import BestFirst
+from verify.search.objective import INADMISSIBLE
+from verify.search.population import Population
+from verify.search.shape_by_shape import ShapeByShape, SimplePoints
+from verify.search.strategy import Strategy
 from verify.terms.claim import Claim
+from verify.terms.term import Like
 
-GLANCED = 3  # shapes
+FIRST_PASS_SHAPES = 3
 
 
 @dataclass
 class Attack:
-    """`worst` has the highest ratio; `counterexample` is shrunk; `others` stand for other
-    shapes."""
+    """What the search found. None of it is certified yet."""
 
-    worst: Witness | None = None
-    counterexample: Witness | None = None
+    worst: Witness | None = None  # of the highest ratio
+    counterexample: Witness | None = None  # shrunk to simple numbers
     informative: Witness | None = None  # where the bound is below the trivial one
-    others: list[Witness] = field(default_factory=list)
+    others: list[Witness] = field(default_factory=list)  # ordinary points, to try a proof's lines
     populations: list[Population] = field(default_factory=list)  # of the main inequality
     evaluations: int = 0
     seconds_to_witness: float | None = None
@@ -36,47 +38,61 @@ class Attack:
         return list({repr((id(w.instance), w.point)): w for w in found}.values())
 
 
+def _strategy(claim: Claim) -> type[Strategy]:
+    return BestFirst if claim.families else ShapeByShape
+
+
 def attack(
     claim: Claim, seed: int, effort: Effort, ceiling: Fraction | None = None, proved: bool = False
 ) -> Attack:
     """`ceiling` is a proved bound on the ratio: it only says when to stop polishing. Of a `proved`
     claim only the main inequality is searched; its other parts are read on the instances found."""
     start, found = perf_counter(), Attack()
-    first = Survey(claim, claim.conclusion, None, effort.lighter())
-    made, simplest = tee(generic.instances(claim))
-    if claim.families and not proved:  # a sharp bound is often attained at simple rationals
-        first.glance(islice(simplest, GLANCED), seed)
-    instances = list(made)
-    search = Hunt if claim.families else Survey
+    first_pass = SimplePoints(claim, claim.conclusion, effort.lighter())
+    every, simplest = tee(generic.instances(claim))
+    if claim.families and not proved:
+        first_pass.run(islice(simplest, FIRST_PASS_SHAPES), seed)
+    instances = list(every)
     for k, part in enumerate([claim.conclusion, *([] if proved else claim.also)]):
-        hunt = search(claim, part, None if k else ceiling, effort)
-        hunt.run(instances, seed)
-        found.evaluations += hunt.evaluations
-        if not k:
-            found.worst, found.populations = hunt.worst(), hunt.populations
-            found.others += hunt.admissible[:1]
-        if found_at := first.found_at or hunt.found_at:
-            found.counterexample = hunt.shrunk() or first.shrunk()
-            found.seconds_to_witness = found_at - start
+        search = _strategy(claim)(claim, part, effort, ceiling if k == 0 else None)
+        search.run(instances, seed)
+        found.evaluations += search.evaluations
+        if k == 0:
+            found.worst, found.populations = search.worst(), search.populations
+            found.others += search.admissible[:1]
+        if broken_at := first_pass.broken_at or search.broken_at:
+            found.counterexample = search.counterexample() or first_pass.counterexample()
+            found.seconds_to_witness = broken_at - start
             break
-    if found.counterexample and not claim.families:  # a far worse one is often unreadable
+    if found.counterexample and not claim.families:  # the worst one is often too long to read
         found.worst, found.others = found.counterexample, []
         return found
     if claim.trivial is not None and found.counterexample is None:
-        # To break "the bound is trivial" is to find where it says something.
-        hunt = search(claim, claim.bound >= claim.trivial, None, effort.lighter())
-        hunt.run(instances, seed, until_broken=True)
-        found.informative = hunt.first_break()
+        found.informative = _informative(claim, claim.trivial, instances, seed, effort)
     if claim.trivial is not None and found.informative and not proved:
-        # A ratio of 1 at the trivial bound draws the search, so it looks again away from there.
+        # Where the bound is trivial the ratio may be 1, which draws the search away from a
+        # counterexample. So it runs again, kept to where the bound is well below that.
         small = 2 * claim.bound <= claim.trivial
         away = replace(claim, given={**claim.given, str(small): small})
-        hunt = search(away, claim.conclusion, None, effort)
-        hunt.run(instances, seed, until_broken=True)
-        found.evaluations += hunt.evaluations
-        found.counterexample = hunt.shrunk()
-    light = [p for p in found.populations if p.cells <= LIGHT and p.score > INADMISSIBLE]
-    for population in light[:: max(1, len(light) // effort.probes)]:
-        middling = population.point(len(population.scores) // 2)
-        found.others.append(Witness(population.target.instance, middling))
+        search = _strategy(claim)(away, claim.conclusion, effort)
+        search.run(instances, seed, until_broken=True)
+        found.evaluations += search.evaluations
+        found.counterexample = search.counterexample()
+    found.others += _ordinary_points(found.populations, effort.probes)
     return found
+
+
+def _informative(
+    claim: Claim, trivial: Like, instances: list[Instance], seed: int, effort: Effort
+) -> Witness | None:
+    """A point where the bound says something is a counterexample to "the bound is trivial"."""
+    search = _strategy(claim)(claim, claim.bound >= trivial, effort.lighter())
+    search.run(instances, seed, until_broken=True)
+    return search.first_counterexample()
+
+
+def _ordinary_points(populations: list[Population], count: int) -> list[Witness]:
+    """The point of median score on each of about `count` small instances."""
+    small = [p for p in populations if p.cost.cells <= LIGHT and p.score > INADMISSIBLE]
+    chosen = small[:: max(1, len(small) // count)]
+    return [Witness(p.instance, p.point(len(p.scores) // 2)) for p in chosen]

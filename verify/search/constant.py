@@ -26,7 +26,7 @@ from verify.results.stored import Data
 from verify.results.views import exact_values
 from verify.search.domain import require_defined
 from verify.search.generic import instances
-from verify.search.simplify import simplify
+from verify.search.shrink import shrink
 from verify.search.threshold import BEYOND, FARTHEST, ROUNDS, Threshold, counterexamples, size
 from verify.terms.build import ONE, eq
 from verify.terms.claim import Claim, Hypothesis
@@ -170,16 +170,16 @@ def _plainer(
 ) -> tuple[Fraction, Witness] | None:
     """A refuted value near the threshold, and a witness of few digits for it."""
     value = last.value - last.way * BEYOND * size(last.value)
-    target = last.target(last.part)
+    objective = last.objective(last.part)
 
     def breaks(points: Sequence[Point]) -> list[bool]:
-        return [b for _, b in target.exact([p | {last.constant: value} for p in points])]
+        return objective.breaks([p | {last.constant: value} for p in points])
 
     made, point = last.witness.instance, last.witness.point
     if not breaks([point])[0]:
         value = last.value
     elif len(point) < 6:
-        point = simplify(point, made.knobs, breaks, 1)
+        point = shrink(point, made.knobs, breaks, 1)
     again = (new for new in instances(at(claim, term(value))) if new.shape == made.shape)
     return next(
         ((value, Witness(new, point)) for new in again if new.knobs.keys() == point.keys()), None

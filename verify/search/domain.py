@@ -22,10 +22,10 @@ from verify.numeric.ranges import sign
 from verify.options import Effort
 from verify.results.numbers import rounded_down, rounded_up
 from verify.results.views import exact_values
-from verify.search.evolve import Population
 from verify.search.generic import instances
-from verify.search.scalars import is_rational
-from verify.search.survey import Survey
+from verify.search.population import Population
+from verify.search.shape_by_shape import ShapeByShape
+from verify.search.unknowns import is_rational
 from verify.terms.build import ONE, ZERO, Sum, floor, implies, lam, ne, sqrt
 from verify.terms.claim import Claim
 from verify.terms.classes import Recurrence
@@ -35,12 +35,13 @@ from verify.terms.sorts import RELATIONS
 from verify.terms.term import Term, fresh, substitute, subterms, term
 from verify.text.relations import echo
 
-GLANCE = 12_000  # the prover's budget for a condition that is likely to be plain
-HALVINGS = 64
-SHAPES = 4  # the largest add nothing here
+SMALL_BUDGET = 12_000  # of the prover, for a condition that is likely to be obvious
+HALVINGS = 64  # of the bisection that encloses a zero
+SHAPES = 4  # that are searched: the larger ones show no other way of being undefined
 
 
 def _core(p: Term) -> Term:
+    """A condition without the "for all" and the "if" in front of it."""
     return _core(p.args[-1]) if p.op in ("forall", "implies") else p
 
 
@@ -60,10 +61,10 @@ def needs(claim: Claim) -> list[Term]:
     powers = [t.args for t in subterms(*parts) if t.op == "pow" and t.free <= set(claim.symbols)]
     roots = [(x >= 0, e) for x, e in powers if e.free and e.sort == "real"]
     found = dict.fromkeys([*(implies(ne(e, floor(e)), p) for p, e in roots if p in found), *found])
-    return [c for c in found if _core(c) not in ordered and not _is_plain(_core(c))]
+    return [c for c in found if _core(c) not in ordered and not _is_obvious(_core(c))]
 
 
-def _is_plain(p: Term) -> bool:
+def _is_obvious(p: Term) -> bool:
     return p.op == "le" and p.args[0] is ZERO and plainly_nonnegative(p.args[1])
 
 
@@ -88,22 +89,22 @@ def _at(claim: Claim, witness: Witness) -> str:
     return f"at {values:.400}".replace("'", "") if values else ""
 
 
-def _crossing(population: Population, t: Term) -> tuple[Point, Point] | None:
+def _sign_change(population: Population, t: Term) -> tuple[Point, Point] | None:
     """Two near points between which `t` is certainly 0, under the conditions."""
-    target, knobs = population.target, population.knobs
+    objective, knobs = population.objective, population.knobs
     positions = population.rng.random((400, len(knobs)))
-    wholes = [knob.whole for knob in knobs.values()]
-    positions[:, wholes] = population.positions[population.scores.argmax(), wholes]
-    ev = target.evaluator(population.values(positions))
+    integers = [knob.whole for knob in knobs.values()]
+    positions[:, integers] = population.best_position[integers]
+    ev = objective.evaluator(population.values(positions))
     signs = np.broadcast_to(np.sign(ev(t).mid), len(positions))
-    for p in target.constraints:
+    for p in objective.constraints:
         signs = signs * truth(ev, p).likely
     order = np.argsort(population.extremity(positions), kind="stable")
     for i, j in zip(order[signs[order] < 0][:3], order[signs[order] > 0]):
         ends = [population.point_at(positions[k]) for k in (i, j)]
         for _ in range(HALVINGS):
             middle = {x: (ends[0][x] + ends[1][x]) / 2 for x in knobs}
-            ends[bool(target.instance.evaluator(Enclosures, [middle])(t).values[0] > 0)] = middle
+            ends[bool(objective.instance.evaluator(Enclosures, [middle])(t).values[0] > 0)] = middle
         if _vanishes(population, t, ends):
             return ends[0], ends[1]
     return None
@@ -111,24 +112,24 @@ def _crossing(population: Population, t: Term) -> tuple[Point, Point] | None:
 
 def _vanishes(population: Population, t: Term, ends: Sequence[Point]) -> bool:
     """By the intermediate value theorem, on a box that lies wholly in the domain."""
-    target, knobs = population.target, population.knobs
+    objective, knobs = population.objective, population.knobs
     spans = {x: [balls.exact(end[x]) for end in ends] for x in knobs}
     box = {
         x: Enclosures.holding([a if a == b else balls.hull(a, b)]) for x, (a, b) in spans.items()
     }
-    ev = Evaluator(Enclosures, box, target.instance.definitions)
-    below, above = np.broadcast_to(target.instance.evaluator(Enclosures, ends)(t).values, 2)
+    ev = Evaluator(Enclosures, box, objective.instance.definitions)
+    below, above = np.broadcast_to(objective.instance.evaluator(Enclosures, ends)(t).values, 2)
     integers = (ev(x).values[0] for x in t.free if x.sort == "int")
     return (
         bool(below < 0 < above)
         and balls.is_defined(ev(t).values[0])
         and all(balls.rational(n) is not None for n in integers)
-        and all(truth(ev, p).sure.all() for p in target.constraints)
+        and all(truth(ev, p).sure.all() for p in objective.constraints)
     )
 
 
 def _between(claim: Claim, population: Population, ends: Sequence[Point]) -> str:
-    ev, spans = population.target.instance.evaluator(Enclosures, ends), []
+    ev, spans = population.instance.evaluator(Enclosures, ends), []
     for name, x in claim.parameters.items():
         low, high = sorted(map(Fraction, np.broadcast_to(ev(x).floats(), 2)))
         low, high = low - abs(low) / 10**14, high + abs(high) / 10**14
@@ -147,7 +148,7 @@ def _try_ends(claim: Claim, need: Term, inside: Witness) -> None:
             if x.sort == "real" and x in need.free and not is_rational(end):
                 point = {y: term(value) for y, value in inside.point.items()} | {x: end}
                 said = (substitute(q, point) for q in (negation(need), *claim.assumptions))
-                if all(scalar.prove(q, [], GLANCE) is not None for q in said):
+                if all(scalar.prove(q, [], SMALL_BUDGET) is not None for q in said):
                     _refuse(need, "at " + ", ".join(f"{y} = {v}" for y, v in point.items()))
 
 
@@ -159,26 +160,26 @@ def require_defined(claim: Claim, seed: int, effort: Effort) -> None:
     closed = [p for p in claim.assumptions if is_closed_form(p)]
     for need in needs(claim):
         core = _core(need) if need.op == "implies" else need
-        if is_closed_form(core) and scalar.prove(core, closed, GLANCE) is not None:
+        if is_closed_form(core) and scalar.prove(core, closed, SMALL_BUDGET) is not None:
             continue
         zeros: list[Term] = []
         if need.op in ("ne", "lt") and ZERO in need.args:
             zeros = [t for side in need.args for t in _factors(side) if t.free]
         for part in [abs(t) > 0 for t in zeros] if need.op == "ne" and zeros else [need]:
-            survey = Survey(claim, part, None, effort.lighter())
-            survey.run(list(instances(claim))[:SHAPES], seed)
-            if not survey.breaks:
-                survey.worst()  # a simpler point that is as near may be the zero itself
-            witness = survey.shrunk()
-            breaking = replace(claim, left=ZERO, printed=ONE, also=[need])
-            if witness and (found := read(breaking, witness)) and found.broken is need:
+            search = ShapeByShape(claim, part, effort.lighter())
+            search.run(list(instances(claim))[:SHAPES], seed)
+            if not search.breaking:
+                search.worst()  # a simpler point that is as near may be the zero itself
+            witness = search.counterexample()
+            need_alone = replace(claim, left=ZERO, printed=ONE, also=[need])
+            if witness and (found := read(need_alone, witness)) and found.broken is need:
                 _refuse(need, _at(claim, witness))
-            if zeros and survey.admissible:
-                _try_ends(claim, need, survey.admissible[0])
+            if zeros and search.admissible:
+                _try_ends(claim, need, search.admissible[0])
             for t in filter(_is_continuous, zeros):
-                for population in survey.populations:
+                for population in search.populations:
                     with balls.precision(PRECISIONS[0]), suppress(TooLarge):
-                        if population.knobs and (ends := _crossing(population, t)):
+                        if population.knobs and (ends := _sign_change(population, t)):
                             _refuse(need, _between(claim, population, ends))
 
 

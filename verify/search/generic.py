@@ -9,7 +9,7 @@ from verify.library.matrices import ordered_matrices
 from verify.numeric.instance import Instance, Shape, vouch
 from verify.numeric.ranges import ranges
 from verify.search.entries import entrywise
-from verify.search.scalars import Scalars
+from verify.search.unknowns import Unknowns
 from verify.terms.build import ONE, Law, lam, pick, vec
 from verify.terms.claim import Claim, Hypothesis
 from verify.terms.classes import Curvature, Recurrence
@@ -25,6 +25,7 @@ MOST_TERMS = 10_000  # of sums within sums
 
 @cache
 def _nesting(t: Term) -> int:
+    """The depth of sums within sums."""
     return (t.op == "sum") + max(map(_nesting, t.args), default=0)
 
 
@@ -53,6 +54,7 @@ class Generic:
         return {x for x in self.symbols if x in found and x.sort == "int"}
 
     def _counts(self) -> list[Term]:
+        """The integers that count terms of a sum, draws of a sample, or steps of a recursion."""
         sequences = {h.symbol for h in self.sequences}
         found = [t for t in self.inside if t.op in ("range", "sample")]
         found += [t for t in self.inside if t.op == "apply" and t.args[0] in sequences]
@@ -64,7 +66,7 @@ class Generic:
         return plain and bool(self.dimensions) and not self.counts
 
     def shapes(self) -> list[Shape]:
-        """All the sizes that matter grow together."""
+        """Smallest first. Dimension, atoms and length grow together, not in every combination."""
         axes: dict[str, list[int]] = {}
         if self.functions or any(x.sort.endswith(("vector", "matrix")) for x in self.symbols):
             indices = [t.args[1] for t in self.inside if t.op == "entry"]
@@ -88,7 +90,8 @@ class Generic:
         return [{key: sizes[min(k, len(sizes) - 1)] for key, sizes in axes.items()} for k in steps]
 
     def instances(self) -> Iterator[Instance]:
-        """None, if the claim has a symbol of another kind."""
+        """One for each shape, and a second with its unknowns tied (see `unknowns`) where they can
+        be. There are none if the claim has a symbol of another kind."""
         for shape in self.shapes():
             for tied in (False, True):
                 named = {**shape, "tied": True} if tied else shape
@@ -108,6 +111,7 @@ class Generic:
         length: int = 0,
         tied: bool = False,
     ) -> bool:
+        """Fill the instance in. Returns whether some unknown can be tied to others."""
         unknowns = [x for x in self.symbols if x.sort in ("int", "real")]
         unknowns = [x for x in unknowns if x not in self.dimensions]
         numbers, own = list(unknowns), list[Term]()
@@ -139,18 +143,20 @@ class Generic:
                 instance.define(x, lam(atom, pick(atom, *outcomes)))
         own += ordered_matrices(instance, self.claim, dimension, new)
         meanings = dict(instance.definitions)
-        spelt = {
+        written_out = {
             p: entrywise(p, meanings)
             for p in self.claim.assumptions
             if p not in instance.guarantees
         }
-        conditions = [q for parts in spelt.values() for q in parts or ()]
-        conditions += own + self._reach(numbers, conditions, dimension, length)
-        scalars = Scalars(instance, unknowns, conditions)
-        scalars.solve()
-        can_tie = scalars.place(tied)
+        conditions = [q for parts in written_out.values() for q in parts or ()]
+        conditions += own + self._size_limits(numbers, conditions, dimension, length)
+        solver = Unknowns(instance, unknowns, conditions)
+        solver.solve()
+        can_tie = solver.make_knobs(tied)
         instance.provisos += [p for p in own if not p.free <= instance.knobs.keys()]
-        solved = (p for p, parts in spelt.items() if parts and scalars.solved.issuperset(parts))
+        solved = (
+            p for p, parts in written_out.items() if parts and solver.solved.issuperset(parts)
+        )
         vouch(instance, "solved_equation", *solved)
         self._functions(instance, dimension)
         return can_tie
@@ -159,7 +165,7 @@ class Generic:
         calls = [t for t in self.inside if t.op == "apply" and t.args[0] is f]
         return all([arg.sort for arg in t.args[1:]] == ["point"] for t in calls)
 
-    def _reach(
+    def _size_limits(
         self, numbers: list[Term], conditions: list[Term], dimension: int, length: int
     ) -> list[Term]:
         """Bounds that keep counts small enough to enumerate, and indices inside their vectors."""

@@ -1,4 +1,6 @@
-"""Points that floats would never draw: simple rationals, ends, and the limits beside them."""
+"""Points that a random search would never draw: simple rationals, the ends of ranges, and numbers
+very near to those or very large. A lattice takes such values for each knob, in every combination.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
@@ -13,20 +15,22 @@ from verify.numeric.arrays import Array, TooLarge
 from verify.numeric.floats import Floats
 from verify.numeric.instance import Point
 from verify.numeric.knobs import Knob
-from verify.search.score import Target
+from verify.search.objective import Objective
 
 TINY = Fraction(1, 10**36)
 HALF = Fraction(1, 2)
-Table = dict[Fraction, float]  # values for a knob, each with the cost of writing it down
+Table = dict[Fraction, float]  # values for a knob, each with a cost: the cheapest is tried first
+SAFE, UNSURE, BROKEN = 0, 1, 2  # what floats make of a point
 _SIMPLE = [(Fraction(0), 0.0), (Fraction(1), 0.3), (HALF, 0.6), (Fraction(2), 0.7)]
 _SIMPLE += [(Fraction(3), 1.2), (Fraction(1, 3), 1.4), (Fraction(1, 4), 1.5), (Fraction(10), 1.6)]
-_STEPS = [(Fraction(1), 1.0), (TINY, 1.3), (1 / TINY, 1.7), (Fraction(1, 1000), 2.2)]
-_STEPS += [(Fraction(1000), 2.3), (Fraction(10**12), 3.0), (Fraction(1, 10**12), 3.0)]
-_STEPS += [(Fraction(10) ** (s * k), 4 + k / 1000) for k in (100, 400, 3000) for s in (1, -1)]
+_OFFSETS = [(Fraction(1), 1.0), (TINY, 1.3), (1 / TINY, 1.7), (Fraction(1, 1000), 2.2)]
+_OFFSETS += [(Fraction(1000), 2.3), (Fraction(10**12), 3.0), (Fraction(1, 10**12), 3.0)]
+_OFFSETS += [(Fraction(10) ** (s * k), 4 + k / 1000) for k in (100, 400, 3000) for s in (1, -1)]
 
 
-def _values(knob: Knob, hints: Iterable[Fraction], run: int) -> Table:
-    """Each value with its cost. `run` is how many consecutive integers are taken."""
+def _special_values(knob: Knob, hints: Iterable[Fraction], run: int) -> Table:
+    """`hints` are numbers that the claim mentions. An integer knob also gets the `run` integers
+    next to each end of its range."""
     found = [(x, 0.2) for x in knob.anchors] + _SIMPLE + [(x, 1.8) for x in hints]
     found += [(x + TINY, cost + 1.3) for x, cost in _SIMPLE[1:3]]
     found += [(-x, cost + 0.1) for x, cost in found]
@@ -36,7 +40,7 @@ def _values(knob: Knob, hints: Iterable[Fraction], run: int) -> Table:
         root = Fraction(isqrt(floor(abs(middle) * 144)), 12)  # where square roots are exact
         found.append((root**2, 2.0))
     for end in knob.anchors:
-        steps = _STEPS + [(Fraction(k), 1.5 + k / 8) for k in range(2, run * knob.whole)]
+        steps = _OFFSETS + [(Fraction(k), 1.5 + k / 8) for k in range(2, run * knob.whole)]
         for step, cost in steps:
             start = 0 if step > 1000 * (1 + abs(end)) else end
             found += [(start + step, cost), (start - step, cost + 0.1)]
@@ -50,18 +54,20 @@ def _values(knob: Knob, hints: Iterable[Fraction], run: int) -> Table:
 
 
 def _consecutive(knob: Knob, count: int) -> Table:
+    """The `count` integers of the knob's range that are nearest to 0."""
     start = min(knob.anchors, key=abs)
     near = (start + step for k in range(count) for step in (k, -k - 1))
     return {x: float(abs(x - start)) for x in islice(filter(knob.__contains__, near), count)}
 
 
 class Lattice:
-    """At most `size` points, the simplest first: all of the grid, or a sample of it."""
+    """At most `size` points, the simplest first: every combination of the tables' values, or a
+    sample of them. A row of `picks` is a point, as an index into each table."""
 
     def __init__(
-        self, target: Target, tables: Sequence[Table], size: int, rng: np.random.Generator
+        self, objective: Objective, tables: Sequence[Table], size: int, rng: np.random.Generator
     ) -> None:
-        self.target = target
+        self.objective = objective
         self.grids = [list(table) for table in tables]
         lengths = [len(grid) for grid in self.grids]
         if prod(lengths) <= size:
@@ -74,7 +80,10 @@ class Lattice:
         self.picks = picks[np.argsort(sum(costs, np.zeros(len(picks))), kind="stable")]
         nothing: tuple[Array, Array] = np.zeros(0), np.zeros(0, bool)
         self._doubts, met = self._screen(self.picks) if len(picks) else nothing
-        self.admissible = self.picks[np.broadcast_to(met, len(picks))]
+        self._admissible = self.picks[np.broadcast_to(met, len(picks))]
+
+    def __len__(self) -> int:
+        return len(self.picks)
 
     def _sample(self, lengths: list[int], size: int, rng: np.random.Generator) -> Array:
         """Most coordinates are very simple. In some points many are equal, as at an extremum."""
@@ -86,41 +95,52 @@ class Lattice:
         return np.unique((shares * reach).astype(int), axis=0)
 
     def _screen(self, picks: Array) -> tuple[Array, Array]:
-        """2 where floats see the part broken, 1 where they cannot tell, and 0 elsewhere or
-        where a condition fails; and whether the conditions seem to hold."""
-        target = self.target
-        pairs = zip(target.instance.knobs, self.grids, picks.T)
-        ev = target.evaluator({x: Floats.of(grid).reshaped(itemgetter(k)) for x, grid, k in pairs})
+        """For each point, what floats make of it, and whether it seems admissible. One that
+        surely fails a hypothesis is SAFE."""
+        objective = self.objective
+        pairs = zip(objective.instance.knobs, self.grids, picks.T)
+        ev = objective.evaluator(
+            {x: Floats.of(grid).reshaped(itemgetter(k)) for x, grid, k in pairs}
+        )
         try:
-            found = ev(target.part)
+            found = ev(objective.part)
         except TooLarge:
-            return np.zeros(len(picks), int), np.zeros(1, bool)
-        doubt = np.where(found.defined, 2 - found.possible - found.sure * 1, 1)
+            return np.full(len(picks), SAFE), np.zeros(1, bool)
+        doubt = np.select(
+            [~found.defined, found.sure, found.possible], [UNSURE, SAFE, UNSURE], BROKEN
+        )
         admissible = found.defined
-        for p in target.constraints:
+        for p in objective.constraints:
             met = truth(ev, p)
             admissible = admissible & met.likely & met.defined
-            doubt = np.where(met.possible | ~met.defined, np.minimum(doubt, 1 + met.likely), 0)
+            doubt = np.where(met.likely, doubt, np.minimum(doubt, UNSURE))
+            doubt = np.where(met.possible | ~met.defined, doubt, SAFE)
         return np.broadcast_to(doubt, len(picks)), admissible
 
-    def points(self, picks: Array) -> Iterator[Point]:
-        knobs = self.target.instance.knobs
+    def _points(self, picks: Array) -> Iterator[Point]:
+        knobs = self.objective.instance.knobs
         return ({x: grid[k] for x, grid, k in zip(knobs, self.grids, row)} for row in picks)
+
+    def admissible(self) -> Iterator[Point]:
+        """The points that seem to meet the hypotheses, the simplest first."""
+        return self._points(self._admissible)
 
     def doubtful(self) -> Iterator[Point]:
         """The points at which floats cannot rule a counterexample out, the likeliest first."""
-        doubts = self._doubts
-        return self.points(np.vstack([self.picks[doubts == 2][:24], self.picks[doubts == 1]]))
+        broken, unsure = (self.picks[self._doubts == kind] for kind in (BROKEN, UNSURE))
+        return self._points(np.vstack([broken[:24], unsure]))
 
 
 def lattices(
-    target: Target, hints: Sequence[Fraction], size: int, rng: np.random.Generator
+    objective: Objective, hints: Sequence[Fraction], size: int, rng: np.random.Generator
 ) -> Iterator[Lattice]:
     """The special values of each knob; then, if all are integers, a box of consecutive ones."""
-    knobs = target.instance.knobs.values()
-    wholes = sum(knob.whole for knob in knobs)
-    run = int((size / 30 ** min(len(knobs) - wholes, 2)) ** (1 / max(wholes, 1)) / 2)
-    yield Lattice(target, [_values(k, hints, max(8, min(run, 100))) for k in knobs], size, rng)
-    if knobs and wholes == len(knobs) and all(knob.anchors for knob in knobs):
-        count = min(int(size ** (1 / wholes)), 2000)
-        yield Lattice(target, [_consecutive(knob, count) for knob in knobs], size, rng)
+    knobs = objective.instance.knobs.values()
+    integers = sum(knob.whole for knob in knobs)
+    run = int((size / 30 ** min(len(knobs) - integers, 2)) ** (1 / max(integers, 1)) / 2)
+    yield Lattice(
+        objective, [_special_values(k, hints, max(8, min(run, 100))) for k in knobs], size, rng
+    )
+    if knobs and integers == len(knobs) and all(knob.anchors for knob in knobs):
+        count = min(int(size ** (1 / integers)), 2000)
+        yield Lattice(objective, [_consecutive(knob, count) for knob in knobs], size, rng)

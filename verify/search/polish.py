@@ -1,28 +1,34 @@
-"""The local search, in exact rationals and balls: it goes on where floats see only noise.
+"""A pattern search in exact rationals and balls. It goes on where floats see only noise.
 
 It follows a rise beyond the ranges of the float search, and lands on kinks and simple rationals.
 """
 
 from collections.abc import Iterator
 from fractions import Fraction
+from operator import itemgetter
 
 from verify.numeric.instance import Point
 from verify.numeric.knobs import Knob
 from verify.search.newton import newton
-from verify.search.score import Target
-from verify.search.simplify import anchor, decade, rounded
+from verify.search.objective import Objective
+from verify.search.shrink import anchor, decade, rounded
 from verify.terms.term import Term
 
-CLOSE = Fraction(1, 10**34)  # to the proved ceiling; a little beyond the 30 reported digits
+CLOSE = Fraction(1, 10**34)  # ratios this near count as equal: only 30 digits are reported
 FINEST = 40  # the smallest step, in decades below a knob's size
-PATIENCE = 4  # rounds in a row that close little of the gap to a proved ceiling
+PATIENCE = 4  # it gives up after so many rounds in a row that gain little on a proved ceiling
 FARTHEST = Fraction(10) ** 400
+
+
+def reaches(excess: Fraction, ceiling: Fraction | None) -> bool:
+    return ceiling is not None and ceiling - excess <= CLOSE * abs(1 + ceiling)
 
 
 def _moves(
     knob: Knob, x: Fraction, level: int, others: set[Fraction]
 ) -> Iterator[tuple[Fraction, int]]:
-    """New values for one knob, each with the level of steps to go on from."""
+    """New values for one knob, each with the level to go on from. At level k a step changes about
+    the k-th digit. `others` are the values of all the knobs."""
     base = anchor(knob, x)
     offset = x - base
     for depth in (level - 1, level, level + 1, level + 3, FINEST):
@@ -40,75 +46,96 @@ def _moves(
             yield abs(other) * (1 if x > 0 else -1), level
 
 
-def _zooms(point: Point, target: Target) -> Iterator[Point]:
-    """All knobs at once towards a simple point near by, where a supremum may be approached."""
+def _towards_simple(point: Point, objective: Objective) -> Iterator[Point]:
+    """Moves of all knobs at once, to or towards a simple point near by. A supremum is often
+    attained at one, or approached."""
     for digits in (1, 2, 4):
         near = {}
-        for x, knob in target.instance.knobs.items():
+        for x, knob in objective.instance.knobs.items():
             simple = rounded(point[x], digits)
             simple = min(
                 simple, point[x].limit_denominator(3 * digits), key=lambda c: abs(c - point[x])
             )
             close = abs(simple - point[x]) <= abs(point[x]) / 10 ** (digits + 1)
             near[x] = simple if close and not knob.whole else point[x]
-        for shrink in (Fraction(0), Fraction(1, 10**16), Fraction(1, 10**4)):
-            yield {x: near[x] + (point[x] - near[x]) * shrink for x in point}
+        for left in (Fraction(0), Fraction(1, 10**16), Fraction(1, 10**4)):
+            yield {x: near[x] + (point[x] - near[x]) * left for x in point}
+
+
+def _gains(
+    moves: list[tuple[Term, Fraction, int]], excesses: list[Fraction], least: Fraction
+) -> dict[Term, tuple[Fraction, int]]:
+    """The best move of each knob that can raise the excess above `least`, the best knob first."""
+    best: dict[Term, tuple[Fraction, int]] = {}
+    for (x, value, level), excess in sorted(zip(moves, excesses), key=itemgetter(1))[::-1]:
+        if excess > least:
+            best.setdefault(x, (value, level))
+    return best
 
 
 def polish(
-    target: Target,
+    objective: Objective,
     point: Point,
-    ceiling: Fraction | None,
     rounds: int,
-    most: int | None = None,
+    *,
+    ceiling: Fraction | None = None,
+    budget: int | None = None,
     until_broken: bool = False,
 ) -> tuple[Point, int]:
-    """A better point, and the number of evaluations. `ceiling` is a proved upper bound
-    on the merit: it only says when to stop. Given `most`, a number of evaluations, it spends
-    them on Newton's steps and on ever finer ones too."""
-    knobs = target.instance.knobs
-    ((merit, _),) = target.exact([point])
-    levels, active, spent, slow = dict.fromkeys(knobs, 2), list(knobs), 1, 0
+    """A point that is at least as good, and the number of evaluations that it took.
+
+    Each round tries moves of single knobs, and then the best of those together. `ceiling` is a
+    proved upper bound on the excess: it only says when to stop. Given a `budget` of evaluations,
+    it also takes Newton's steps, and finer moves where those are no help.
+    """
+
+    def excesses_of(points: list[Point], unknown: Fraction) -> list[Fraction]:
+        return [unknown if e is None else e for e, _ in objective.exact(points)]
+
+    knobs = objective.instance.knobs
+    ((excess, _),) = objective.exact([point])
+    levels, spent, slow_rounds = dict.fromkeys(knobs, 2), 1, 0
+    active = list(knobs)  # those that gained in the last round
     for _ in range(rounds):
-        if merit is None or (ceiling is not None and ceiling - merit <= CLOSE * abs(1 + ceiling)):
+        if excess is None or reaches(excess, ceiling) or (until_broken and excess > 0):
             break
-        if (most is not None and spent > most) or (until_broken and merit > 0):
+        if budget is not None and spent > budget:
             break
-        leaps, cost = ([], 0) if most is None else newton(target, point)
-        spent += cost
+        newton_steps, newton_cost = ([], 0) if budget is None else newton(objective, point)
         values = set(point.values())
         moves = [
-            (x, c, level)
+            (x, value, level)
             for x in active
-            for c, level in _moves(knobs[x], point[x], levels[x], values)
-            if c in knobs[x] and c != point[x]
+            for value, level in _moves(knobs[x], point[x], levels[x], values)
+            if value in knobs[x] and value != point[x]
         ]
-        zooms = [*_zooms(point, target), *leaps]
-        zooms = [z for z in zooms if z != point and all(z[x] in knobs[x] for x in z)]
-        trials = [point | {x: c} for x, c, _ in moves] + zooms
-        merits = [merit if m is None else m for m, _ in target.exact(trials)] if trials else []
-        least = merit + abs(1 + merit) / 10 ** (FINEST + 6)
-        best: dict[Term, Fraction] = {}
-        for (x, c, level), m in sorted(zip(moves, merits), key=lambda pair: pair[1]):
-            if m > least:
-                best.pop(x, None)
-                best[x], levels[x] = c, level
-        if max(merits, default=merit) <= least:
-            spent += len(merits)
+        trials = [point | {x: value} for x, value, _ in moves] + [
+            trial
+            for trial in (*_towards_simple(point, objective), *newton_steps)
+            if trial != point and all(trial[x] in knobs[x] for x in trial)
+        ]
+        excesses = excesses_of(trials, excess)
+        spent += newton_cost + len(trials)
+        least = excess + abs(1 + excess) / 10 ** (FINEST + 6)  # a smaller gain is none
+        if max(excesses, default=excess) <= least:
             if len(active) == len(knobs):
-                finer = most is not None and cost and not leaps and min(levels.values()) < FINEST
-                if not finer:
+                at_kink = newton_cost and not newton_steps
+                if not at_kink or min(levels.values()) >= FINEST:
                     break
                 levels = {x: level + 4 for x, level in levels.items()}
             active = list(knobs)
             continue
-        gains = list(best.items())[::-1]
-        joint = [point | dict(gains[: k + 1]) for k in range(1, len(gains))]
-        merits += [merit if m is None else m for m, _ in target.exact(joint)] if joint else []
-        before, (merit, point) = merit, max(zip(merits, trials + joint), key=lambda pair: pair[0])
-        active, spent = [x for x in knobs if x in best] or list(knobs), spent + len(merits)
-        # Far below a ceiling that no counterexample is under, a creeping rise is worth little.
-        creeping = ceiling is not None and ceiling <= 0 and merit - before < (ceiling - merit) / 50
-        if (slow := (slow + 1) * creeping) == PATIENCE:
+        gains = _gains(moves, excesses, least)
+        levels |= {x: level for x, (_, level) in gains.items()}
+        changes = [(x, value) for x, (value, _) in gains.items()]
+        together = [point | dict(changes[: k + 1]) for k in range(1, len(changes))]
+        excesses += excesses_of(together, excess)
+        spent += len(together)
+        before, (excess, point) = excess, max(zip(excesses, trials + together), key=itemgetter(0))
+        active = [x for x in knobs if x in gains] or list(knobs)
+        # A proved claim has no counterexample to find, so a slow rise is not worth following.
+        slow = ceiling is not None and ceiling <= 0 and excess - before < (ceiling - excess) / 50
+        slow_rounds = slow_rounds + 1 if slow else 0
+        if slow_rounds == PATIENCE:
             break
     return point, spent

@@ -14,40 +14,41 @@ from verify.numeric.instance import Point
 from verify.numeric.knobs import Knob
 from verify.options import Effort
 from verify.search.generic import instances
+from verify.search.objective import Objective, Outcome, bits_for
 from verify.search.polish import polish
-from verify.search.score import Target
-from verify.search.simplify import decade, rounded
-from verify.search.survey import Survey, bits_for
+from verify.search.shape_by_shape import ShapeByShape
+from verify.search.shrink import decade, rounded
 from verify.terms.build import ZERO
 from verify.terms.claim import Claim
 from verify.terms.term import Term, substitute, term
 
-DIGITS = 42
+DIGITS = 42  # to which a threshold is found
 BEYOND = Fraction(1, 10**33)  # the next search runs so far beyond the threshold
-FARTHEST = 10**30
-ROUNDS, PUSHES = 6, 4
+FARTHEST = 10**30  # a constant beyond this is taken to be unbounded
+ROUNDS = 6  # of searching for a new counterexample beyond the threshold
+PUSHES = 4  # of moving one counterexample to raise its threshold
 
 
 def size(c: Fraction) -> Fraction:
-    """What a step from `c` is measured against."""
+    """The unit for steps from `c`: a power of ten near it, or 1 if it is about 0."""
     return decade(c) if abs(c) > Fraction(1, FARTHEST) else Fraction(1)
 
 
 def counterexamples(claim: Claim, seed: int, effort: Effort) -> tuple[int, list[Witness]]:
-    """The number of a part that is broken, and some instances that break it."""
-    made = list(instances(claim))
+    """The index of a part that is broken, the conclusion being 0, and points that break it."""
+    every = list(instances(claim))
     for k, part in enumerate([claim.conclusion, *claim.also]):
-        survey = Survey(claim, part, None, effort)
-        survey.run(made, seed)
-        if survey.breaks:
-            instance = survey.populations[-1].target.instance
-            return k, [Witness(instance, p) for p in survey.broken or survey.breaks.values()]
+        search = ShapeByShape(claim, part, effort)
+        search.run(every, seed)
+        if found := search.counterexamples():
+            return k, found
     return 0, []
 
 
 @dataclass(frozen=True)
 class Threshold:
-    """`witness` breaks `part` at `value`, and no longer does just beyond it, towards `way`."""
+    """`witness` breaks `part` when the constant is `value`. Once `solved`, it no longer does just
+    beyond that. `way` is 1 if larger values are safer, and -1 if smaller ones are."""
 
     constant: Term
     claim: Claim
@@ -56,21 +57,21 @@ class Threshold:
     value: Fraction
     way: int = 0
 
-    def target(self, part: Term) -> Target:
-        """The constant is one more knob."""
-        made = self.witness.instance
-        made = replace(made, knobs={**made.knobs, self.constant: Knob()})
+    def objective(self, part: Term) -> Objective:
+        """On the witness's instance, with the constant as one more knob."""
+        instance = self.witness.instance
+        instance = replace(instance, knobs={**instance.knobs, self.constant: Knob()})
         bits = max(PRECISIONS[1], bits_for([self.witness.point]))
-        return Target(part, made, constraints(self.claim, made), bits)
+        return Objective(part, instance, constraints(self.claim, instance), bits)
 
-    def at(self, values: list[Fraction]) -> list[tuple[Fraction | None, bool]]:
+    def at(self, values: list[Fraction]) -> list[Outcome]:
         """By how much the part fails at each value, and whether it does."""
         excess = self.part.args[0] - self.part.args[1]
         points = [self.witness.point | {self.constant: c} for c in values]
-        return self.target(Term(self.part.op, (excess, ZERO))).exact(points)
+        return self.objective(Term(self.part.op, (excess, ZERO))).exact(points)
 
     def outwards(self, way: int) -> list[Fraction]:
-        """Values that lead away: up to 0 by ever smaller steps, and then on."""
+        """Values ever farther towards `way`. They crowd around 0, where there may be a pole."""
         c, steps = self.value, [Fraction(10) ** k for k in (-24, -12, -6, -3, -2, -1, 0)]
         steps += [Fraction(10) ** k for k in (1, 2, 3, 6, 12, 30, 60)]
         found = {c + way * step * size(c) for step in steps} | {way * step for step in steps}
@@ -95,8 +96,9 @@ class Threshold:
             values = [a + (b - a) * share for share in sorted(shares) if 0 <= share <= 1]
         return replace(self, value=_short(a, way), way=way)
 
-    def _reach(self) -> Term:
-        """One step of the secant method from here, in units of the constant's size."""
+    def _secant_step(self) -> Term:
+        """How far away a point's own threshold is, by one step of the secant method, in units of
+        the constant's size. It is a term in the knobs, so it can be maximised."""
         excess = self.part.args[0] - self.part.args[1]
         step = self.way * size(self.value) / 10**20
         here, before = (
@@ -105,29 +107,31 @@ class Threshold:
         return here / abs(before - here) / 10**20
 
     def farthest(self, others: list[Point]) -> "Threshold":
-        """With the point that promises the farthest threshold."""
-        target = self.target(self._reach() <= 0)
-        target = replace(target, bits=max(target.bits, bits_for(others)))
-        found = target.exact([point | {self.constant: self.value} for point in others])
+        """With that one of `others` as the witness whose threshold seems farthest."""
+        objective = self.objective(self._secant_step() <= 0)
+        objective = replace(objective, bits=max(objective.bits, bits_for(others)))
+        found = objective.exact([point | {self.constant: self.value} for point in others])
         rated = [(reach, p) for (reach, _), p in zip(found, others) if reach is not None]
         point = max(rated, key=lambda pair: pair[0])[1] if rated else self.witness.point
         return replace(self, witness=Witness(self.witness.instance, point))
 
     def pushed(self, effort: Effort) -> "Threshold":
-        """With the witness moved to a local optimum."""
-        made, now = self.witness.instance, self
+        """With the witness moved to where its threshold is locally farthest."""
+        instance, now = self.witness.instance, self
         for _ in range(PUSHES):
             fixed = {self.constant: term(now.value)}
-            met = [substitute(p, fixed) for p in constraints(self.claim, made)]
-            target = Target(now._reach() <= 0, made, met, now.target(self.part).bits)
-            ev = made.evaluator(Enclosures, [now.witness.point])
+            met = [substitute(p, fixed) for p in constraints(self.claim, instance)]
+            objective = Objective(
+                now._secant_step() <= 0, instance, met, now.objective(self.part).bits
+            )
+            ev = instance.evaluator(Enclosures, [now.witness.point])
             with balls.precision(PRECISIONS[0]):
-                ev(target.part)
+                ev(objective.part)
             most = 8000 * effort.generations // ev.work
-            if most < 40 * len(made.knobs):
+            if most < 40 * len(instance.knobs):
                 break
-            point, _ = polish(target, now.witness.point, None, effort.rounds, most)
-            moved = replace(now, witness=Witness(made, point)).solved(self.way)
+            point, _ = polish(objective, now.witness.point, effort.rounds, budget=most)
+            moved = replace(now, witness=Witness(instance, point)).solved(self.way)
             if moved is None:
                 break
             gain, now = abs(moved.value - now.value), moved

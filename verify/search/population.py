@@ -1,52 +1,46 @@
-"""The global search: differential evolution on batches of floats, from a cold start."""
+"""The global optimiser: differential evolution (Storn and Price), on batches of floats."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 import numpy as np
 
-from verify.numeric.arrays import Array, TooLarge
+from verify.numeric.arrays import Array
 from verify.numeric.floats import Floats, to_float
 from verify.numeric.instance import Point
-from verify.search.score import INADMISSIBLE, Target
+from verify.search.cost import Cost
+from verify.search.objective import INADMISSIBLE, Objective
 from verify.terms.term import Term
 
-POPULATION = 96
-CELLS = 4_000  # a batch holds about so many cells at most, so large instances get small ones
-FLOATS = 150  # an exact operation costs as much as so many in floats
-BATCH = 6  # an operation on an array costs at least as much as so many exact ones
+FULL_SIZE = 96  # points in a population
+BATCH_CELLS = 4_000  # about the most in one batch, so a large instance gets a small population
 
 
 class Population:
-    """Points of the unit cube, one coordinate for each knob, with their scores."""
+    """The best points so far on one instance, with their scores.
 
-    def __init__(self, target: Target, rng: np.random.Generator, largest: bool = False) -> None:
-        """The cost of an instance is taken at a middling one, or at the `largest` integers."""
-        self.target, self.rng = target, rng
-        self.knobs = target.instance.knobs
+    A point is held as a *position* in the unit cube, with a coordinate for each knob.
+    `Knob.spread` maps a coordinate to the knob's range, mostly on a logarithmic scale.
+    """
+
+    def __init__(
+        self, objective: Objective, rng: np.random.Generator, worst_cost: bool = False
+    ) -> None:
+        """The cost is measured at a point of moderate size. With `worst_cost` its integers are at
+        their largest, as they may count the terms of a sum, and the constraints are counted too."""
+        self.objective, self.rng = objective, rng
+        self.instance, self.knobs = objective.instance, objective.instance.knobs
         self.evaluations = self.admissible = 0
-        self.positions = np.full((1, len(self.knobs)), 0.6)
-        self.positions[0, [largest and knob.whole for knob in self.knobs.values()]] = 1
-        ev = target.evaluator(self.values(self.positions))
-        for p in [target.part, *(target.constraints if largest else ())]:
-            with suppress(TooLarge):
-                ev(p)
-        self.operations, self.work = ev.operations + 10, ev.work + 10
-        # The cells that one instance takes to enumerate, and to estimate.
-        self.cells, self.float_cells = ev.most_cells * ev.thinned, ev.most_cells
-        self.size = min(POPULATION, max(8, CELLS // self.float_cells))
-        self.positions, self.scores = self.positions[:0], np.zeros(0)
-
-    def affords(self, work: int) -> int:
-        """How many points floats evaluate for so much work, at their share of an exact one's."""
-        return FLOATS * work // self.work
-
-    def batches(self, work: int, size: int) -> int:
-        """How many batches of that size they evaluate for it."""
-        return int(work / (BATCH * self.operations + size * self.work / FLOATS))
+        typical = [1 if worst_cost and knob.whole else 0.6 for knob in self.knobs.values()]
+        self.cost = Cost.measured(
+            objective.evaluator(self.values(np.array([typical], float))),
+            [objective.part, *(objective.constraints if worst_cost else ())],
+        )
+        self.size = min(FULL_SIZE, max(8, BATCH_CELLS // self.cost.float_cells))
+        self.positions, self.scores = np.zeros((0, len(self.knobs))), np.zeros(0)
 
     def extremity(self, positions: Array) -> Array:
-        """How many decades each point's most extreme knob is from 1, seen from its nearest end."""
+        """How far each point is from being of moderate size: the largest |log10 d|, where d is
+        the distance of a knob from the nearest end of its range, or from 0."""
         found = np.zeros(len(positions))
         for knob, x in zip(self.knobs.values(), self.values(positions).values()):
             ends = np.array([to_float(end) for end in knob.anchors] or [0.0])
@@ -59,7 +53,7 @@ class Population:
         return {x: Floats(column, np.zeros(len(column))) for x, column in zip(self.knobs, columns)}
 
     def score_of(self, positions: Array) -> Array:
-        scores = self.target.rough(self.values(positions), len(positions))
+        scores = self.objective.scores(self.values(positions), len(positions))
         self.evaluations += len(positions)
         self.admissible += int((scores > INADMISSIBLE).sum())
         return scores
@@ -72,18 +66,21 @@ class Population:
         self.positions, self.scores = merged[best], scores[best]
 
     def scatter(self, populations: int) -> None:
+        """Add random points, so many times as many as the population holds."""
         self.add(self.rng.random((populations * self.size, len(self.knobs))))
 
     def adopt(self, relatives: Sequence["Population"]) -> None:
         """Start from the best points of smaller shapes of the family, matching knobs by name."""
         positions = self.rng.random((len(relatives), len(self.knobs)))
         for row, other in zip(positions, relatives):
-            best = dict(zip(other.knobs, other.positions[other.scores.argmax()]))
+            best = dict(zip(other.knobs, other.best_position))
             row[:] = [best.get(x, u) for x, u in zip(self.knobs, row)]
         if relatives:
             self.add(positions)
 
     def evolve(self, generations: int) -> None:
+        """Each point tries a step towards one of the best eighth, plus the difference of two
+        random points, in some of its coordinates. It moves if that scores no worse."""
         rng, (size, width) = self.rng, self.positions.shape
         for _ in range(generations if width else 0):
             x = self.positions
@@ -92,7 +89,7 @@ class Population:
             pace = rng.uniform(0.3, 0.9, (size, 1))
             trial = x + pace * (leaders - x + a - b)
             trial = np.where(rng.random(x.shape) < rng.uniform(0.3, 1.2, (size, 1)), trial, x)
-            # A leader with one knob drawn afresh: so a plateau does not hide a rise along one knob.
+            # Some try a leader with one knob drawn afresh instead, to get off a plateau.
             jumps = np.flatnonzero(rng.random(size) < 0.25)
             trial[jumps] = leaders[jumps]
             trial[jumps, rng.integers(width, size=len(jumps))] = rng.random(len(jumps))
@@ -106,7 +103,12 @@ class Population:
     def score(self) -> float:
         return float(self.scores.max())
 
+    @property
+    def best_position(self) -> Array:
+        return np.asarray(self.positions[self.scores.argmax()])
+
     def point(self, rank: int = 0) -> Point:
+        """The best point, or the one that has `rank` better ones before it."""
         return self.point_at(self.positions[np.argsort(-self.scores, kind="stable")[rank]])
 
     def point_at(self, position: Array) -> Point:

@@ -1,5 +1,10 @@
-"""Knobs for numbers under conditions. Equations are solved, and on request so are inequalities
-between variables, which puts their boundaries and thin regions within reach."""
+"""Turns unknown numbers and the conditions on them into knobs, since a random point would never
+meet an equation, and seldom a narrow inequality.
+
+An equation is solved for one unknown, which then needs no knob. On request an unknown is also
+*tied* to those that bound it: under `y <= x` it becomes `x - slack`, with a knob for the slack.
+That puts the boundary and thin regions within reach.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -15,7 +20,7 @@ from verify.terms.solving import bounds, degree, solution
 from verify.terms.term import Term, fresh, substitute, subterms, term, variable
 
 GRAIN = 10**45  # an irrational bound is moved inwards to a multiple of its inverse
-IMPLIED = 60  # conditions that eliminating variables may add
+MOST_IMPLIED = 60  # conditions that eliminating variables may add
 _RATIONAL = frozenset({"num", "var", "add", "neg", "mul", "div", "abs", "min", "max"})
 _SMALL = [*map(Fraction, (1, -1, 2, 3, 4, 5, 10)), Fraction(1, 2)]
 
@@ -40,8 +45,8 @@ def _on_quadric(gap: Term, xs: Sequence[Term]) -> dict[Term, Term] | None:
     return None
 
 
-class Scalars:
-    """Says in `instance` what each of `variables` is."""
+class Unknowns:
+    """Says in `instance` what each of `variables` is: call `solve`, and then `make_knobs`."""
 
     def __init__(
         self, instance: Instance, variables: Sequence[Term], conditions: Sequence[Term]
@@ -56,6 +61,7 @@ class Scalars:
         return self._names[-1]
 
     def solve(self) -> None:
+        """Solve as many equations as it can, preferring ways that keep the point rational."""
         equations = {p: p for p in self.conditions if p.op == "eq"}
         while equations:
             ways = (
@@ -84,6 +90,7 @@ class Scalars:
         return self._by_roots(p, rational=True)
 
     def _by_roots(self, p: Term, rational: bool = False) -> Iterator[dict[Term, Term]]:
+        """Solve for one unknown. A knob that is 0 or 1 chooses the sign of an even root."""
         choice = self._new("branch", "int")
         for x in self._unknowns(p):
             found = solution(p, x, 2 * choice - 1)
@@ -113,8 +120,9 @@ class Scalars:
             up, down = (substitute(gap, {x: base[x] + s * way[x] for x in xs}) for s in (1, -1))
             yield {x: base[x] + way[x] * ((down - up) / (up + down)) for x in xs}
 
-    def place(self, tied: bool) -> bool:
-        """Make the knobs. Returns whether any variable can be tied to others."""
+    def make_knobs(self, tied: bool) -> bool:
+        """For the unknowns that are left. Returns whether any can be tied to others. They are
+        taken out one by one, as in Fourier-Motzkin elimination, so no tie is circular."""
         box, any_tied = ranges(self.free, self.conditions), False
         coupled = [p for p in self.conditions if p.op in ("le", "lt") and len(p.free) > 1]
         implied: list[Term] = []
@@ -137,7 +145,7 @@ class Scalars:
                 low < high if strict or also else low <= high
                 for (s, low, strict), (t, high, also) in product(ties[x], repeat=2)
                 if s < t and (low.free or high.free)
-            ][: IMPLIED - len(implied)]
+            ][: MOST_IMPLIED - len(implied)]
             implied += new
             coupled = [p for p in coupled + new if x not in p.free and len(p.free) > 1]
             box = ranges(self.free, self.conditions + implied)
@@ -149,6 +157,8 @@ class Scalars:
         return any_tied
 
     def _tie(self, x: Term, ends: Sequence[tuple[int, Term, bool]]) -> None:
+        """Put x between its `ends`. Each is (1 for an upper bound or -1, the bound, strict)."""
+
         def inner(side: int, end: Term, strict: bool) -> Term:
             inward, outward = (floor, ceil) if side > 0 else (ceil, floor)
             if x.sort == "int":

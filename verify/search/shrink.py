@@ -1,4 +1,5 @@
-"""Moves a point to the simplest rationals at which it keeps some property."""
+"""Shrinking: moves a point to the simplest rationals at which it keeps some property, such as
+being a counterexample. `keeps` tests that property on a batch of points."""
 
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
@@ -12,12 +13,12 @@ from verify.numeric.arrays import Array
 from verify.numeric.floats import Floats
 from verify.numeric.instance import Point
 from verify.numeric.knobs import Knob
-from verify.search.score import Target
+from verify.search.objective import Objective
 from verify.terms.term import Term
 
-GRID, GRID_ROUNDS = 240, 10
-SCAN = 64
-_PLAIN = [
+GRID_POINTS, GRID_ROUNDS = 240, 10  # the size and the generations of `simplest_on_grid`
+SCAN = 64  # values of an integer that are tried at once
+_SIMPLE = [
     Fraction(n, d)
     for n, d in [(0, 1), (1, 1), (2, 1), (1, 2), (3, 1), (4, 1), (1, 4), (10, 1), (100, 1)]
 ]
@@ -38,6 +39,7 @@ def rounded(x: Fraction, digits: int) -> Fraction:
 
 
 def anchor(knob: Knob, x: Fraction) -> Fraction:
+    """The end of the knob's range, or 0, that is nearest to x."""
     return min(knob.anchors or [Fraction(0)], key=lambda end: abs(x - end))
 
 
@@ -52,11 +54,11 @@ def complexity(x: Fraction) -> float:
     return cost
 
 
-def neighbours(knob: Knob, x: Fraction, cost: float | None = None) -> list[Fraction]:
+def simpler_values(knob: Knob, x: Fraction, cost: float | None = None) -> list[Fraction]:
     """Values that are simpler than x, or than `cost`, the simplest first."""
     base = anchor(knob, x)
     scale = decade(x - base) * (1 if x >= base else -1)
-    found = {*_PLAIN, *(-c for c in _PLAIN), *knob.anchors, base + scale, base + 10 * scale}
+    found = {*_SIMPLE, *(-c for c in _SIMPLE), *knob.anchors, base + scale, base + 10 * scale}
     found |= {base + rounded(x - base, digits) for digits in (1, 2, 3, 5, 8, 13, 21, 34)}
     found |= {x.limit_denominator(most) for most in (1, 4, 12, 100, 10**4)}
     if base.denominator > 10**20:  # it stands for an irrational end
@@ -69,15 +71,16 @@ def neighbours(knob: Knob, x: Fraction, cost: float | None = None) -> list[Fract
     return sorted(simpler, key=lambda c: (complexity(c), c))
 
 
-def plainest(
-    target: Target, floor: float, near: Point, rng: np.random.Generator, patient: bool = False
+def simplest_on_grid(
+    objective: Objective, floor: float, near: Point, rng: np.random.Generator, patient: bool = False
 ) -> list[Point]:
     """The simplest points of a coarse grid whose score reaches `floor`, as far as a short
-    evolution finds them. Unlike `simplify`, it can change many knobs at once."""
-    knobs = target.instance.knobs
+    genetic search finds them. Unlike `shrink`, it can change many knobs at once. If `patient`, it
+    goes on for longer while it has found none."""
+    knobs = objective.instance.knobs
     if not knobs:
         return []
-    grids = [neighbours(knob, near[x], inf)[:14] or [near[x]] for x, knob in knobs.items()]
+    grids = [simpler_values(knob, near[x], inf)[:14] or [near[x]] for x, knob in knobs.items()]
     values, costs = (
         [Floats.of(grid) for grid in grids],
         [np.array(list(map(complexity, g))) for g in grids],
@@ -90,24 +93,29 @@ def plainest(
         columns = {
             x: v.reshaped(itemgetter(column)) for x, v, column in zip(knobs, values, picks.T)
         }
-        score = target.rough(columns, len(picks))
+        score = objective.scores(columns, len(picks))
         cost = sum(c[picks[:, k]] for k, c in enumerate(costs))
         return np.where(
             score >= floor, 1 / (1 + cost), -np.log1p(np.abs(floor - score)) - 1e-2 * cost
         )
 
-    picks = drawn(4 * GRID)
+    picks = drawn(4 * GRID_POINTS)
     for rounds in range(3 * GRID_ROUNDS):
         picks = np.unique(picks, axis=0)
         fit = fitness(picks)
         order = np.argsort(-fit, kind="stable")
-        best = picks[order[: GRID // 12]]
+        best = picks[order[: GRID_POINTS // 12]]
         if rounds >= GRID_ROUNDS and (fit.max() > 0 or not patient):
             break
-        parents = best[rng.integers(len(best), size=(2, GRID))]
+        parents = best[rng.integers(len(best), size=(2, GRID_POINTS))]
         children = np.where(rng.random(parents[0].shape) < 0.3, parents[0], parents[1])
         picks = np.vstack(
-            [best, np.where(rng.random(children.shape) < 1.5 / len(grids), drawn(GRID), children)]
+            [
+                best,
+                np.where(
+                    rng.random(children.shape) < 1.5 / len(grids), drawn(GRID_POINTS), children
+                ),
+            ]
         )
     return [
         {x: grid[k] for x, grid, k in zip(knobs, grids, row)}
@@ -115,7 +123,7 @@ def plainest(
     ]
 
 
-def simplify(
+def shrink(
     point: Point,
     knobs: Mapping[Term, Knob],
     keeps: Callable[[Sequence[Point]], Sequence[bool]],
@@ -124,24 +132,27 @@ def simplify(
     """Each pass finds the simplest value that each knob can take alone, then takes as many of
     those together as it can."""
     for _ in range(passes):
-        trials = [(x, c) for x, knob in knobs.items() for c in neighbours(knob, point[x])]
+        trials = [(x, c) for x, knob in knobs.items() for c in simpler_values(knob, point[x])]
         passed = keeps([point | {x: c} for x, c in trials]) if trials else []
-        changes = list({x: c for (x, c), ok in reversed(list(zip(trials, passed))) if ok}.items())[
-            ::-1
-        ]
+        simplest: Point = {}
+        for x, c in compress(trials, passed):
+            simplest.setdefault(x, c)
+        changes = list(simplest.items())
         if not changes:
             break
         while changes:
             runs = [point | dict(changes[: k + 1]) for k in range(len(changes))]
             kept = max((k for k, ok in enumerate(keeps(runs)) if ok), default=-1)
+            # The change after the longest run that passed is the one that failed: skip it.
             point, changes = runs[kept] if kept >= 0 else point, changes[kept + 2 :]
     return point
 
 
-def least(
+def shrink_integers(
     point: Point, knobs: Mapping[Term, Knob], keeps: Callable[[Sequence[Point]], Sequence[bool]]
 ) -> Point:
-    """With each integer moved towards its nearest end, as far as a scan finds."""
+    """Each integer is moved towards 0, or the end of its range nearest to 0: by powers of ten, and
+    then by two ever finer scans."""
     for x, knob in knobs.items():
         start = min(knob.anchors, key=abs)
         if knob.whole and abs(point[x] - start) >= SCAN**2:
