@@ -9,8 +9,8 @@ import pytest
 from theorems.davis_drusvyatskiy import attouch
 from verify import Options
 from verify.errors import BadInput
+from verify.kernel.argument import Argument
 from verify.kernel.verdict import judge
-from verify.prove.derive import Argument
 from verify.results.digest import sealed
 from verify.results.record import record
 from verify.results.replay import replay

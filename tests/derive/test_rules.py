@@ -12,9 +12,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from verify import scalar
+from verify.kernel.argument import lemma_sequents
 from verify.kernel.axioms import AXIOMS
 from verify.kernel.checker import RULES, Rejected, Step, gap, infer
-from verify.prove.derive import lemma_sequents
 from verify.terms.build import (
     E,
     Interval,

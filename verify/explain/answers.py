@@ -10,10 +10,10 @@ from verify.explain.limit import limit
 from verify.explain.paragraph import paragraph
 from verify.explain.script import script
 from verify.explain.units import units
+from verify.kernel.argument import Argument
 from verify.kernel.verdict import Judgement
 from verify.numeric.instance import Instance
 from verify.options import Options
-from verify.prove.derive import Argument
 from verify.results.stored import Data
 from verify.terms.claim import Verdict
 

@@ -14,6 +14,7 @@ from flint import arb
 
 from verify.errors import Unanswered
 from verify.kernel.algebra import BOUNDED, ratio
+from verify.kernel.argument import Argument
 from verify.kernel.axioms import AXIOMS
 from verify.kernel.certificate import Derivation, ancestry
 from verify.kernel.checker import Fact, gap
@@ -21,7 +22,6 @@ from verify.kernel.verdict import Judgement
 from verify.kernel.witness import PRECISIONS, Reading
 from verify.numeric import balls
 from verify.numeric.arrays import TooLarge
-from verify.prove.derive import Argument
 from verify.results.numbers import approximately
 from verify.results.stored import Data
 from verify.terms.build import ZERO, maximum, node, total, unnamed, where

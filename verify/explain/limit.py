@@ -1,8 +1,8 @@
 """The closed form of the bracket's lower end."""
 
 from verify.errors import Unanswered
+from verify.kernel.argument import Argument
 from verify.kernel.verdict import Judgement
-from verify.prove.derive import Argument
 from verify.results.concrete import neat, rational
 from verify.results.forms import closed_form
 from verify.results.stored import Data

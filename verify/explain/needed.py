@@ -9,13 +9,13 @@ from operator import itemgetter
 import numpy as np
 
 from verify.errors import BadInput, Fault, Unanswered
+from verify.kernel.argument import Argument
 from verify.kernel.verdict import Judgement
 from verify.kernel.witness import Witness, constraints, read, truth
 from verify.numeric.evaluate import Evaluator
 from verify.numeric.floats import Floats
 from verify.numeric.instance import Instance, Point
 from verify.options import EFFORTS, Options
-from verify.prove.derive import Argument
 from verify.results import stored, views
 from verify.results.stored import Data
 from verify.search import generic

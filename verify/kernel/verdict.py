@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from verify.errors import Fault
+from verify.kernel.argument import Argument
 from verify.kernel.checker import Fact
 from verify.kernel.lines import try_lines
 from verify.kernel.witness import PRECISIONS, Reading, Witness, lower_end, read
 from verify.numeric import balls
 from verify.numeric.enclosures import Enclosures
 from verify.numeric.evaluate import Evaluator
-from verify.prove.derive import Argument
 from verify.terms.claim import Verdict
 
 VACUOUS = "the bound is vacuous on every instance within reach"

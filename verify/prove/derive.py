@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from verify.kernel import certificate
 from verify.kernel.abstraction import is_closed_form
 from verify.kernel.algebra import normal, ratio
+from verify.kernel.argument import Argument, lemma_sequent
 from verify.kernel.axioms import AXIOMS
-from verify.kernel.certificate import Certificate, Derivation
 from verify.kernel.checker import Fact, Rejected, Sequent, same
 from verify.library.registry import LEMMAS
 from verify.prove.context import Stuck
@@ -21,57 +20,6 @@ from verify.terms.claim import Claim
 from verify.terms.term import Term
 
 
-@dataclass(frozen=True, eq=False)
-class Argument:
-    """A claim with its certificate, if it has one, and the arguments for the claims that it
-    cites."""
-
-    claim: Claim
-    certificate: Certificate | None
-    cited: Mapping[str, Argument]
-    obstacle: str = ""  # why the proof stopped short
-
-    @cached_property
-    def derivation(self) -> Derivation | None:
-        if self.certificate is None:
-            return None
-        library = {name: argument.sequent for name, argument in self.cited.items()}
-        return certificate.check(self.claim, self.certificate, library | lemma_sequents())
-
-    @cached_property
-    def sequent(self) -> Sequent:
-        """What others may cite: the derived bound; or, without one, the statement on credit."""
-        goals = self.derivation.goals if self.derivation else {}
-        fact = goals.get("derived") or goals.get("conclusion")
-        if fact is None or self.derivation is None:
-            return Sequent(tuple(self.claim.assumptions), self.claim.conclusion)
-        assumed = [
-            p for p in certificate.granted(self.claim) if any(same(p, q) for q in fact.assumes)
-        ]
-        return Sequent(tuple(assumed), fact.says, self.derivation.trusts)
-
-    @property
-    def proves(self) -> bool:
-        return self.derivation is not None and self.derivation.complete and not self.missing
-
-    @cached_property
-    def missing(self) -> tuple[str, ...]:
-        """The claims that this one rests on, directly or not, and that are not proved."""
-        found: list[str] = []
-        for name, argument in self.cited.items():
-            whole = argument.derivation is not None and argument.derivation.complete
-            found += argument.missing if whole else [name]
-        return tuple(dict.fromkeys(found))
-
-
-def lemma_sequents() -> dict[str, Sequent]:
-    return {name: _lemma(lemma) for name, lemma in LEMMAS.items()}
-
-
-def _lemma(lemma: Claim) -> Sequent:
-    return Sequent(tuple(lemma.assumptions), lemma.conclusion, frozenset([lemma.id]))
-
-
 @lru_cache(maxsize=256)
 def derive(claim: Claim) -> Argument:
     """The argument for a claim. It is found and checked once, however many claims cite it."""
@@ -79,7 +27,7 @@ def derive(claim: Claim) -> Argument:
 
     def resolve(other: Claim) -> Sequent:
         if LEMMAS.get(other.id) is other:
-            return _lemma(other)
+            return lemma_sequent(other)
         if other.id in LEMMAS or other.id in AXIOMS or other.id == claim.id:
             raise Stuck(f"the name {other.id} is taken")
         if other.id not in cited:

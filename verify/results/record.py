@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import asdict
 
+from verify.kernel.argument import Argument
 from verify.kernel.verdict import Judgement
-from verify.prove.derive import Argument
 from verify.results import stored, views
 from verify.results.numbers import rounded_down, rounded_up
 from verify.results.stored import Data

@@ -8,12 +8,12 @@ from typing import Any
 
 from verify.errors import BadInput, Fault, NotRechecked
 from verify.explain import needed
+from verify.kernel.argument import Argument
 from verify.kernel.certificate import cited_by
 from verify.kernel.checker import Rejected
 from verify.kernel.verdict import judge
 from verify.kernel.witness import Witness
 from verify.numeric import balls
-from verify.prove.derive import Argument
 from verify.results import stored, views
 from verify.results.digest import altered
 from verify.results.record import conclusions, foundations, record

@@ -4,10 +4,11 @@ from dataclasses import replace
 from time import perf_counter
 
 from verify.explain.answers import answered
+from verify.kernel.argument import Argument
 from verify.kernel.verdict import Judgement, ceiling, judge
 from verify.numeric import balls
 from verify.options import EFFORTS, Options
-from verify.prove.derive import Argument, derive
+from verify.prove.derive import derive
 from verify.results.digest import sealed
 from verify.results.profiles import profiles, searched
 from verify.results.record import record

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import Literal, Protocol, TypeVar
 
 from verify.errors import BadInput, Fault, described
+from verify.kernel.argument import Argument
 from verify.kernel.verdict import judge
 from verify.options import Options
-from verify.prove.derive import Argument
 from verify.results.digest import sealed
 from verify.results.record import bare, record
 from verify.results.stored import Data
