@@ -12,6 +12,7 @@ from verify.errors import BadInput
 from verify.kernel.argument import Argument
 from verify.kernel.verdict import judge
 from verify.results.digest import sealed
+from verify.results.formulas import tabled
 from verify.results.record import record
 from verify.results.replay import replay
 from verify.run.pipeline import audit
@@ -68,6 +69,7 @@ def test_an_edit_to_any_field_is_named():
         ("trusts", [], "trusts"),
         ("witness rho", "-7", "witness"),
         ("derivation 0 text", "0 <= 1", "derivation"),
+        ("derivation 0 term", 0, "derivation"),
         ("worst left", "17", "worst"),
         ("evidence certificate", None, "verdict"),
         ("evidence certificate steps -1 from", [0], "rejected"),
@@ -110,7 +112,7 @@ def test_a_term_that_doubles_at_each_row_is_refused_at_once():
 
 def test_an_audit_that_stopped_claims_nothing():
     nothing = Argument(GRADIENT, None, {})
-    stopped = json.loads(json.dumps(record(nothing, judge(nothing, []))))
+    stopped = json.loads(json.dumps(tabled(record(nothing, judge(nothing, [])))))
     assert not complaints(sealed(stopped))
     assert "verdict" in complaints(sealed(stopped | {"verdict": "proved"}))
 

@@ -48,7 +48,8 @@ def test_closed_forms_are_recognised_only_from_enough_digits():
 
 
 def test_a_limit_is_exact_only_where_that_is_proved(quickly, pinned):
-    assert quickly(mcdiarmid.mgf)["limit"] == {"text": "1", "latex": "1", "exact": True}
+    limit = quickly(mcdiarmid.mgf)["limit"]
+    assert (limit["text"], limit["latex"], limit["exact"]) == ("1", "1", True)
     attained = quickly(pinned(x, 4 * y, {x: 1, y: 1}))["limit"]
     guessed = quickly(pinned(x, 4 * y, {x: 1 - Q(1, 10**35), y: 1}))["limit"]
     assert [(f["text"], f["exact"]) for f in (attained, guessed)] == [("1/4", True), ("1/4", False)]

@@ -5,89 +5,106 @@ from unicodedata import normalize
 import pytest
 
 from verify.report.mathml import math
+from verify.results.formulas import formula
 from verify.run.catalogue import select
-from verify.terms import printing
-from verify.terms.build import Pr, Sign, Sum, holds, node, norm
+from verify.terms.build import E, Pr, Sign, Sum, Sup, holds, named, node, norm, total, variables
+from verify.terms.printing import SERIES
 from verify.terms.sorts import UNARY
-from verify.terms.term import variable
+from verify.terms.term import term, variable
+
+a, b, x, y, x0 = variables("a b x y x0")
+v, w = variables("v w", "vector")
+long = total(x / k for k in range(2, 30))
+LONG = "+".join(f"x{k}" for k in range(2, 30))
 
 
-def typeset(latex, packed=False):
-    return str(math({"latex": latex, "text": "plain"}, packed))
+def typeset(t):
+    """From the term alone."""
+    return str(math({"term": t, "text": "plain"}))
 
 
-def read(latex, packed=False):
-    signs = unescape(re.sub(r"<[^>]*>|\s", "", typeset(latex, packed)))
-    return "".join(normalize("NFKC", c) if c.isalpha() else c for c in signs)
+def signs(markup):
+    shown = unescape(re.sub(r"<span class=unseen>.*?</span>|<[^>]*>|\s", "", markup))
+    return "".join(normalize("NFKC", c) if c.isalpha() else c for c in shown)
 
 
-@pytest.mark.parametrize("packed", [False, True])
 @pytest.mark.parametrize(
-    ("latex", "signs"),
+    ("t", "shown"),
     [
-        (r"a - b \le -c", "a−b≤−c"),
-        (r"\left|x\right| < \left\|y\right\|_*", "|x|<‖y‖∗"),
-        (r"\left\langle x, y\right\rangle \ne \left\lfloor z\right\rfloor ", "⟨x,y⟩≠⌊z⌋"),
-        (r"{S}^{i\leftarrow {z}'} \;\Rightarrow\; \mathbb{E}_{z \sim P}", "Si←z′⇒Ez∼P"),
-        (r"\sup_{x \in T}\left\{\frac{x}{2}\right\}", "supx∈T{x2}"),
+        (a - b <= -x, "a−b≤−x"),
+        (abs(x) < named(r"\|#1\|_*", x, v), "|x|<‖v‖∗"),
+        (node("ne", node("dot", v, w), node("floor", x)), "⟨v,w⟩≠⌊x⌋"),
+        (Sup(x, variable("T", "set real"), x / 2), "supx∈T{x2}"),
+        (node("exp", long), f"exp({LONG})"),
+        (E(x, Sign, long) <= long**2, f"Ex∼{{±1}}[{LONG}]≤({LONG})2"),
+        (long / (a + b) * node("sqrt", long), f"{LONG}a+b{LONG}"),
+        (a**long, f"a{LONG}"),
+        (node("vec", *range(1, 13)), "(1,2,3,4,5,6,7,8,9,10,11,12)"),
+        (term(7**90), str(7**90)),
     ],
 )
-def test_every_sign_is_kept(latex, signs, packed):
-    assert read(latex, packed) == signs
+def test_every_sign_is_kept_in_order_from_a_term_and_from_stored_latex(t, shown):
+    assert signs(typeset(t)) == shown
+    assert signs(str(math({key: formula(t)[key] for key in ("text", "latex")}))) == shown
 
 
-def test_a_long_formula_can_break_inside_its_brackets():
-    latex = r"\exp\left(" + " + ".join(rf"\frac{{x}}{{{k}}}" for k in range(30)) + r"\right)"
-    assert typeset(latex).count("<math>") > 5
-    assert read(latex) == "exp(" + "+".join(f"x{k}" for k in range(30)) + ")"
+@pytest.mark.parametrize("t", [long, 1 / long, node("sqrt", long), a**long, abs(long) ** 2])
+def test_a_long_formula_can_break_wherever_it_stands(t):
+    assert max(piece.count("<mfrac>") for piece in typeset(t).split("<math>")) < 4
+
+
+def test_a_formula_breaks_at_its_relation_before_it_breaks_a_side():
+    side = total(x / k for k in range(2, 7))
+    pieces = re.findall("<math>.*?</math>", typeset(side <= side))
+    assert list(map(signs, pieces)) == ["x2+x3+x4+x5+x6", "≤x2+x3+x4+x5+x6"]
 
 
 @pytest.mark.parametrize(
-    "latex",
+    "label",
     [
         r"\text{<script>alert(1)</script>}",
         r"\text{&#60;img src=x&#62;}",
         r"\href{javascript:alert(1)}{x}",
         r'\style{position:fixed}{x}\class{a" onclick="b}{y}',
         r"\operatorname{<b>}",
+        r"\left<\frac{1}{2}\right\text{<b>}",
     ],
 )
-def test_markup_in_latex_stays_text(latex):
-    tags = set(re.findall("</?([^>]*)>", typeset(latex) + typeset(latex, packed=True)))
-    assert tags <= {"math", "mi", "mn", "mo", "mtext", "code"}
-
-
-def test_a_long_fraction_or_root_is_rewritten_so_that_it_can_break():
-    long = "+".join("x" * 70)
-    assert read(rf"\frac{{{long}}}{{2}}y") == f"12({long})y"
-    assert read(rf"\frac{{a}}{{{long}}}") == f"(a)({long})−1"
-    assert read(rf"\sqrt{{{long}}}") == f"({long})1/2"
+def test_markup_in_a_label_stays_text(label):
+    markup = str(math({"latex": label, "text": "<b>"}))
+    tags = set(re.findall("</?([^>]*)>", markup)) - {"span class=group", "span", "code"}
+    assert tags <= {"math", "mi", "mn", "mo", "mtext", "mrow", "mfrac"}
 
 
 def test_scripts_and_fractions_keep_their_places():
-    assert typeset(r"\frac{a}{{x}_{0}}") == (
+    assert typeset(a / x0) == (
         "<math><mfrac><mi>a</mi><msub><mi>x</mi><mn>0</mn></msub></mfrac></math>"
     )
     square = "<math><msubsup><mi>x</mi><mn>0</mn><mn>2</mn></msubsup></math>"
-    assert typeset("x^2_0") == typeset("{{x}_{0}}^{2}") == square
-    assert "<msup><mrow><mi>a</mi><mo>+</mo><mi>b</mi></mrow>" in typeset("{a + b}^{2}")
+    assert typeset(x0**2) == typeset(named("x^2_0", x)) == square
+    assert "<msup><mrow><mtext>(</mtext><mi>a</mi><mo>+</mo>" in typeset((a + b) ** 2)
+
+
+def test_a_multiplier_that_is_a_sum_has_brackets():
+    for said in (formula(a - b), {"text": "a - b", "latex": "a - b"}):
+        assert signs(str(math(said, SERIES))) == "(a−b)"
 
 
 def test_every_statement_of_the_catalogue_can_be_typeset():
     claims = [entry.claim for entry in select([])]
     terms = {t for c in claims for t in (c.conclusion, *c.also, *c.assumptions)}
-    assert terms and [t for t in terms if "<code>" in typeset(printing.latex(t))] == []
+    assert terms and [t for t in terms if "<code>" in typeset(t)] == []
 
 
-def test_whatever_the_printer_writes_can_be_typeset():
+def test_every_operator_can_be_typeset():
     x, n, v = variable("rhobar"), variable("n_max", "int"), variable("grad_Phi", "vector")
     A = variable("A", "matrix")
     terms = [node(op, x) for op in (*UNARY, "abs", "floor", "ceil")]
     terms += [node(op, A) for op in ("trace", "det", "eigmin", "eigmax", "transpose")]
     terms += [node(op, x, n) for op in ("binomial", "min", "ne", "interval", "finite", "vec")]
     terms += [norm(v), v[n], Sum(n, 1, 9, x), Pr(x, Sign, x < 1), holds("#1 is {50%}", x)]
-    assert [t for t in terms if "<code>" in typeset(printing.latex(t))] == []
+    assert [t for t in terms if "<code>" in typeset(t)] == []
 
 
-def test_latex_that_cannot_be_read_is_shown_as_its_text():
-    assert math({"latex": "x^", "text": "x^ <b>"}) == "<code>x^ &lt;b&gt;</code>"
+def test_a_formula_whose_label_cannot_be_read_is_shown_as_its_text():
+    assert math({"term": named("x^", x), "text": "x^ <b>"}) == "<code>x^ &lt;b&gt;</code>"

@@ -163,7 +163,9 @@ def test_the_summary_prints_as_a_referees_version_and_a_claim_as_itself(opened, 
 def marked(value, key=""):
     """`value` with markup after every string that is not a number or one of a few fixed words."""
     if isinstance(value, dict):
-        return {k: marked(v, k) for k, v in value.items()}
+        return {k: v if k == "evidence" else marked(v, k) for k, v in value.items()}
+    if key == "terms" and isinstance(value, list):
+        return [["var", [], marked(r[2][:1]) + r[2][1:]] if r[0] == "var" else r for r in value]
     if isinstance(value, list):
         return [marked(v, key) for v in value]
     if key == "latex":

@@ -5,8 +5,8 @@ from verify.kernel.argument import Argument
 from verify.kernel.verdict import Judgement
 from verify.results.concrete import neat, rational
 from verify.results.forms import closed_form
+from verify.results.formulas import formula
 from verify.results.stored import Data
-from verify.results.views import formula
 from verify.terms.build import ONE
 from verify.terms.term import term
 

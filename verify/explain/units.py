@@ -5,8 +5,8 @@ from fractions import Fraction
 
 from verify.explain.scaling import Form, Scaling, Unknown, combined
 from verify.kernel.verdict import Judgement
+from verify.results.formulas import formula
 from verify.results.stored import Data
-from verify.results.views import formula
 from verify.terms.build import ONE, ZERO, unnamed
 from verify.terms.claim import Claim, Verdict
 from verify.terms.term import Term, subterms

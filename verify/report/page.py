@@ -2,7 +2,7 @@
 
 import re
 from base64 import b64encode
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from hashlib import sha256
 from importlib.resources import files
 
@@ -12,8 +12,10 @@ from markupsafe import Markup, escape
 from verify.report import charts, figures, graph, numbers
 from verify.report.mathml import math
 from verify.report.overview import Data, Overview, counted
+from verify.results.formulas import untabled
+from verify.terms.build import holds
 from verify.terms.labels import symbol
-from verify.terms.printing import SUM, strength_of
+from verify.terms.printing import SERIES
 
 _FILES = files("verify.report")
 _SUBSCRIPT = r"\b([^\W\d_])_([0-9A-Za-zΑ-ω]{1,2})(?![0-9A-Za-zΑ-ω_])"
@@ -53,10 +55,14 @@ def _sentence(words: str) -> Markup:
     return _prose(capital + "." * (words[-1:] not in ".?!"))
 
 
-def _factor(formula: Data) -> Markup:
-    """A multiplier, in brackets where it may be a sum or has a sign."""
-    signed = strength_of(formula["text"]) <= SUM
-    return math({**formula, "latex": rf"\left({formula['latex']}\right)"} if signed else formula)
+def _definition(defined: Data) -> Data:
+    """What a symbol is on an instance, as one formula."""
+    name, meaning = defined["symbol"], defined["is"]
+    sign = " : " if " -> " in meaning["text"] else " = "
+    joined = {key: name[key] + sign + meaning[key] for key in ("text", "latex")}
+    if "term" in name:
+        joined["term"] = holds(f"#1{sign}#2", name["term"], meaning["term"])
+    return joined
 
 
 @cache
@@ -83,7 +89,8 @@ def _environment() -> Environment:
     environment.filters.update(
         math=math,
         symbol=_symbol,
-        factor=_factor,
+        factor=partial(math, least=SERIES),
+        definition=_definition,
         set=numbers.figures,
         number=lambda value: numbers.figures(numbers.about(value)),
         prose=_prose,
@@ -98,7 +105,7 @@ def _trust_key(item: Data) -> tuple[str, ...]:
 
 
 def html(results: Data, rates: Data | None = None) -> str:
-    view = Overview(results)
+    view = Overview(results | {"claims": list(map(untabled, results["claims"]))})
     trusted = {_trust_key(item): item for f in view.findings for item in f.trusted or ()}
     places = {key: f"trusted-{k}" for k, key in enumerate(sorted(trusted), 1)}
     return (

@@ -6,6 +6,7 @@ from dataclasses import asdict
 from verify.kernel.argument import Argument
 from verify.kernel.verdict import Judgement
 from verify.results import stored, views
+from verify.results.formulas import formula
 from verify.results.numbers import rounded_down, rounded_up
 from verify.results.stored import Data
 from verify.terms.printing import text
@@ -58,10 +59,10 @@ def record(argument: Argument, judgement: Judgement) -> Data:
         "changes": {"bound": claim.formula or None, "without": list(claim.dropped)},
         "notes": [asdict(note) for note in claim.notes],
         "statement": {
-            "left": views.formula(claim.left),
-            "printed": views.formula(claim.bound),
-            "derived": None if derived is None else views.formula(derived),
-            "parts": [views.formula(p) for p in (claim.conclusion, *claim.also)],
+            "left": formula(claim.left),
+            "printed": formula(claim.bound),
+            "derived": None if derived is None else formula(derived),
+            "parts": [formula(p) for p in (claim.conclusion, *claim.also)],
             "trivial": claim.trivial,
             "given": views.hypotheses(claim, derivation),
         },

@@ -1,7 +1,6 @@
 """Checks the findings of a results file again from their evidence. It searches for nothing, and
 runs no code from the file."""
 
-import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -16,6 +15,7 @@ from verify.kernel.witness import Witness
 from verify.numeric import balls
 from verify.results import stored, views
 from verify.results.digest import altered
+from verify.results.formulas import untabled
 from verify.results.record import conclusions, foundations, record
 from verify.results.stored import Data
 from verify.search import generic
@@ -76,7 +76,7 @@ def _complaints(finding: Data, current: Mapping[str, Claim]) -> Iterator[str]:
     if changed := altered(finding):
         yield f"it was altered after the audit, in {', '.join(changed)}"
         return
-    evidence = finding["evidence"]
+    finding, evidence = untabled(finding), finding["evidence"]
     claim = stored.read_claim(finding["id"], evidence["claim"])
     witnesses = stored.read_witnesses(evidence["witnesses"])
     best = read_bracket(claim.id, evidence["constant"]) if "constant" in finding else None
@@ -104,7 +104,7 @@ def _complaints(finding: Data, current: Mapping[str, Claim]) -> Iterator[str]:
         rows = zip(finding["statement"]["given"], whole["statement"]["given"])
         marked = [shown | {"used": found["used"]} for shown, found in rows]
         again["statement"] = whole["statement"] | {"given": marked}
-    for key, value in json.loads(json.dumps(again)).items():
+    for key, value in again.items():
         if not _agrees(finding[key], value):
             given = f", which gives {value}" * (len(str(value)) < 120)
             yield f"its {key} does not follow from the evidence{given}"
@@ -116,20 +116,26 @@ def _shows_hypotheses(finding: Data, claim: Claim, in_words: bool) -> bool:
     """The evidence has each hypothesis as a formula. Its words, and whether it is tacit, are known
     only from the claim's module."""
 
-    def known(row: Data) -> tuple[object, ...]:
-        described = (row["kind"], row["words"]) if in_words else row["kind"] == "definition"
-        return row["name"], row["says"], described
+    def known(row: Data) -> list[object]:
+        described = [row["kind"], row["words"]] if in_words else row["kind"] == "definition"
+        return [row["name"], row["says"], described]
 
     shown, found = finding["statement"]["given"], views.hypotheses(claim, None)
     without = finding["changes"]["without"] == list(claim.dropped)
-    return without and list(map(known, shown)) == list(map(known, found))
+    return without and _agrees(list(map(known, shown)), list(map(known, found)))
 
 
 def _agrees(said: Any, found: Any) -> bool:
-    """An instance is held to its numbers: its picture is in floats, and its script is extra."""
-    if isinstance(found, dict) and "picture" in found:
-        return isinstance(said, dict) and all(said[k] == found[k] for k in found if k != "picture")
-    return bool(said == found)
+    """An instance is held to its numbers: its picture is in floats, and its script is extra. A
+    formula is held to its term only if it has one."""
+    if isinstance(found, list | tuple):
+        return isinstance(said, list) and len(said) == len(found) and all(map(_agrees, said, found))
+    if not (isinstance(found, dict) and isinstance(said, dict)):
+        return bool(said == found)
+    if "picture" in found:
+        return all(_agrees(said[k], found[k]) for k in found if k != "picture")
+    keys = found.keys() - ({"term"} - said.keys() if "latex" in found else set())
+    return said.keys() == keys and all(_agrees(said[k], found[k]) for k in keys)
 
 
 def _today(finding: Data, then: Claim, current: Mapping[str, Claim]) -> Claim | None:

@@ -18,11 +18,12 @@ from verify.numeric.evaluate import Evaluator
 from verify.numeric.floats import Floats
 from verify.numeric.instance import Picture
 from verify.results.concrete import Concrete, size
+from verify.results.formulas import formula
 from verify.results.numbers import UNKNOWN, approximately, exactly
 from verify.results.stored import Data, plain
 from verify.terms.build import ONE, total, vec
 from verify.terms.claim import Claim, Definition
-from verify.terms.printing import latex, text
+from verify.terms.printing import text
 from verify.terms.term import Term, term, variable
 
 CURVE_POINTS = 81
@@ -32,10 +33,6 @@ _STANDING = {
     "finite_suprema": "Every supremum is finite, and its set is not empty.",
     "z3": "The z3 solver's word that a system of polynomial inequalities has no solution.",
 }
-
-
-def formula(t: Term) -> Data:
-    return {"text": text(t), "latex": latex(t)}
 
 
 def hypotheses(claim: Claim, derivation: Derivation | None) -> list[Data]:

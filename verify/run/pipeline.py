@@ -10,6 +10,7 @@ from verify.numeric import balls
 from verify.options import EFFORTS, Options
 from verify.prove.derive import derive
 from verify.results.digest import sealed
+from verify.results.formulas import tabled
 from verify.results.profiles import profiles, searched
 from verify.results.record import record
 from verify.results.stored import Data
@@ -58,5 +59,5 @@ def audit(claim: Claim, options: Options | None = None) -> Data:
     if judgement.counterexample:
         finding["seconds_to_witness"] = round(found.seconds_to_witness or perf_counter() - start, 4)
     instances = [population.instance for population in found.populations]
-    finding = sealed(answered(finding, argument, judgement, instances, options))
+    finding = sealed(tabled(answered(finding, argument, judgement, instances, options)))
     return finding | {"seconds": round(perf_counter() - start, 3)}

@@ -11,6 +11,7 @@ from verify.kernel.argument import Argument
 from verify.kernel.verdict import judge
 from verify.options import Options
 from verify.results.digest import sealed
+from verify.results.formulas import tabled
 from verify.results.record import bare, record
 from verify.results.stored import Data
 from verify.run.built import instances_digest
@@ -33,7 +34,7 @@ class Failure:
         """A claim that gave no finding is undecided, and unexpectedly so."""
         try:
             nothing = Argument(claim, None, {})
-            unaudited = sealed(record(nothing, judge(nothing, [])))
+            unaudited = sealed(tabled(record(nothing, judge(nothing, []))))
         except Exception:  # writing the claim down may be the very thing that stopped its audit
             said = {"id": claim.id, "result": claim.cites, "expected": str(claim.expect)}
             unaudited = bare(said | {"verdict": "undecided"})

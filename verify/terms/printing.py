@@ -1,11 +1,15 @@
-"""Terms as plain text and as LaTeX. One walk serves both; a `Style` holds what differs."""
+"""How terms are spelt, in plain text and in print. One walk serves both; a `Style` holds what
+differs. The walk gives a tree, from which text, LaTeX and the report's MathML are all made."""
+
+from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache, lru_cache
+from itertools import repeat
 
 from verify.terms import labels
 from verify.terms.term import Term, fresh, variable
@@ -62,10 +66,39 @@ _ENCLOSED = re.compile(
     r"|\|\s*#\d(?=\s*(?:\\right)?\\?\|)"
 )
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}|‖[^‖]*‖|\|[^|]*\||⟨[^⟨⟩]*⟩")
+_DIGIT_FIRST = re.compile(r"(\{|\\frac\{)*\d")
+PLACE = re.compile(r"#(\d|\{\d+\})")  # #1 to #9, and then #{10}
 
 
-def fill(template: str, parts: Sequence[str]) -> str:
-    return re.sub(r"#(\d)", lambda found: parts[int(found[1]) - 1], template)
+def place(written: str) -> int:
+    """The index of the part for which a `PLACE` stands."""
+    return int(written.strip("#{}")) - 1
+
+
+@dataclass(frozen=True, eq=False)
+class Spelling:
+    """The template of an operator or of a label, and the spellings that go in its places."""
+
+    template: str
+    parts: tuple[Spelling, ...] = ()
+    written: str = field(init=False)  # the template, filled in
+
+    def __post_init__(self) -> None:
+        def part(found: re.Match[str]) -> str:
+            return self.parts[place(found[0])].written
+
+        filled = PLACE.sub(part, self.template) if self.parts else self.template
+        object.__setattr__(self, "written", filled)
+
+
+def _spelt(template: str, *parts: Spelling) -> Spelling:
+    return Spelling(template, parts)
+
+
+def _chain(parts: Sequence[Spelling], between: Iterable[str]) -> Spelling:
+    """The parts in a row, with the next of `between` in each gap."""
+    rest = (f"{sign}#{{{k}}}" for k, sign in zip(range(2, len(parts) + 1), between))
+    return parts[0] if len(parts) == 1 else _spelt("#1" + "".join(rest), *parts)
 
 
 def strength_of(shown: str) -> int:
@@ -97,110 +130,120 @@ class Style:
     label: Callable[[str], str]
 
     def show(self, t: Term, least: int = STATEMENT) -> str:
-        strength, shown = self._form(t)
-        return shown if strength >= least else self._group(shown)
+        return self.spell(t, least).written
 
-    def _group(self, shown: str) -> str:
-        return rf"\left({shown}\right)" if self.tex else f"({shown})"
+    def spell(self, t: Term, least: int = STATEMENT) -> Spelling:
+        """`t`, in brackets if it holds together less tightly than `least`."""
+        strength, spelling = self._form(t)
+        return spelling if strength >= least else self._group(spelling)
 
-    def _list(self, args: Sequence[Term]) -> str:
-        return ", ".join(map(self.show, args))
+    def _either(self, text: str, latex: str, *parts: Spelling) -> Spelling:
+        return Spelling(latex if self.tex else text, parts)
 
-    def _either(self, text: str, latex: str, *parts: str) -> str:
-        return fill(latex if self.tex else text, parts)
+    def _group(self, inside: Spelling) -> Spelling:
+        return self._either("(#1)", r"\left(#1\right)", inside)
 
-    def _raised(self, base: str, exponent: Term) -> tuple[int, str]:
-        shown = self.show(exponent, STATEMENT if self.tex else ATOM)
-        return POWER, self._either("#1^#2", "{#1}^{#2}", base, shown)
+    def _list(self, args: Sequence[Term]) -> Spelling:
+        return _chain(list(map(self.spell, args)), repeat(", "))
 
-    def _number(self, value: Fraction) -> tuple[int, str]:
+    def _call(self, function: Spelling, args: Sequence[Term]) -> tuple[int, Spelling]:
+        return ATOM, self._either("#1(#2)", r"#1\left(#2\right)", function, self._list(args))
+
+    def _raised(self, base: Spelling, exponent: Term) -> tuple[int, Spelling]:
+        above = self.spell(exponent, STATEMENT if self.tex else ATOM)
+        return POWER, self._either("#1^#2", "{#1}^{#2}", base, above)
+
+    def _number(self, value: Fraction) -> tuple[int, Spelling]:
         if value < 0:
-            return SUM, "-" + self._number(-value)[1]
+            return SUM, _spelt("-#1", self._number(-value)[1])
         top, bottom = (f"{Decimal(n):f}" for n in value.as_integer_ratio())
         if bottom == "1":
-            return ATOM, top
+            return ATOM, _spelt(top)
         if self.tex and re.fullmatch("10{6,}", bottom) and len(top) < 4:
-            return PRODUCT, rf"{top} \cdot " * (top != "1") + f"10^{{{1 - len(bottom)}}}"
-        return PRODUCT, self._either("#1/#2", r"\frac{#1}{#2}", top, bottom)
+            return PRODUCT, _spelt(rf"{top} \cdot " * (top != "1") + f"10^{{{1 - len(bottom)}}}")
+        return PRODUCT, self._either("#1/#2", r"\frac{#1}{#2}", _spelt(top), _spelt(bottom))
 
-    def _sum(self, t: Term) -> str:
-        shown = self.show(t.args[0], SUM)
-        for arg in t.args[1:]:
-            sign, size = (" - ", negated(arg)) if is_negative(arg) else (" + ", arg)
-            shown += sign + self.show(size, SERIES)
-        return shown
+    def _sum(self, t: Term) -> Spelling:
+        first, *rest = t.args
+        sizes = [self.spell(negated(arg) if is_negative(arg) else arg, SERIES) for arg in rest]
+        signs = [" - " if is_negative(arg) else " + " for arg in rest]
+        return _chain([self.spell(first, SUM), *sizes], signs)
 
-    def _product(self, t: Term) -> tuple[int, str]:
-        shown, series = self.show(t.args[0], PRODUCT), self.tex and t.args[-1].op == "sum"
-        for k, arg in enumerate(t.args[1:], 2):
-            last = series and k == len(t.args)
-            part = self.show(arg, SERIES if last else PRODUCT if self.tex else POWER)
-            digit = re.match(r"(\{|\\frac\{)*\d", part)
-            times = " * " if shown.endswith("∗") else "*"
-            shown += self._either(times, r" \cdot " if digit else r"\,") + part
-        return SERIES if series else PRODUCT, shown
+    def _product(self, t: Term) -> tuple[int, Spelling]:
+        series = self.tex and t.args[-1].op == "sum"
+        least = PRODUCT if self.tex else POWER
+        parts = [self.spell(t.args[0], PRODUCT), *(self.spell(a, least) for a in t.args[1:-1])]
+        parts.append(self.spell(t.args[-1], SERIES if series else least))
+        if self.tex:
+            signs = [r" \cdot " if _DIGIT_FIRST.match(p.written) else r"\," for p in parts[1:]]
+        else:
+            signs = [" * " if p.written.endswith("∗") else "*" for p in parts[:-1]]
+        return SERIES if series else PRODUCT, _chain(parts, signs)
 
-    def _named(self, t: Term) -> tuple[int, str]:
+    def _named(self, t: Term) -> tuple[int, Spelling]:
         if t.data == "#1":
-            return ATOM, self.show(t.args[1], ATOM)
+            return ATOM, self.spell(t.args[1], ATOM)
         strength, exposed = _reading(t.data)
-        parts = [self.show(arg, ATOM * (k in exposed)) for k, arg in enumerate(t.args[1:], 1)]
+        parts = [self.spell(arg, ATOM * (k in exposed)) for k, arg in enumerate(t.args[1:], 1)]
         if not self.tex:
-            return strength, labels.bare_scripts(fill(self.label(t.data), parts))
-        parts = [f"{{{part}}}" if k in exposed else part for k, part in enumerate(parts, 1)]
-        return strength, fill(self.label(t.data), parts)
+            return strength, _spelt(labels.bare_scripts(_spelt(self.label(t.data), *parts).written))
+        parts = [_spelt("{#1}", part) if k in exposed else part for k, part in enumerate(parts, 1)]
+        return strength, _spelt(self.label(t.data), *parts)
 
-    def _holds(self, t: Term) -> str:
+    def _holds(self, t: Term) -> Spelling:
         words = labels.prose if self.tex else str
-        parts = enumerate(re.split(r"#(\d)", t.data))
-        return "".join(self.show(t.args[int(p) - 1]) if k % 2 else words(p) for k, p in parts)
+        parts = [
+            self.spell(t.args[int(piece) - 1]) if k % 2 else _spelt(words(piece))
+            for k, piece in enumerate(re.split(r"#(\d)", t.data))
+        ]
+        return _chain(parts, repeat(""))
 
-    def _forall(self, t: Term) -> str:
+    def _forall(self, t: Term) -> Spelling:
         members: list[Term] = []
         domain = t.args[1]
         while t.op == "forall" and t.args[1] is domain and domain.free.isdisjoint(members):
             members.append(t.args[0])
             t = t.args[2]
-        parts = self._list(members), self.show(domain), self.show(t)
+        parts = self._list(members), self.spell(domain), self.spell(t)
         return self._either("for all #1 in #2: #3", r"\forall #1 \in #2\colon\; #3", *parts)
 
-    def _sample(self, laws: Term, size: Term) -> tuple[int, str]:
+    def _sample(self, laws: Term, size: Term) -> tuple[int, Spelling]:
         j = laws.args[0] if laws.op == "lam" else fresh(variable("j", "int"), laws, size)
         law = laws(j)
         if j not in law.free:
-            return self._raised(self.show(law, ATOM), size)
-        parts = self.show(j), self.show(size), self.show(law, POWER)
+            return self._raised(self.spell(law, ATOM), size)
+        parts = self.spell(j), self.spell(size), self.spell(law, POWER)
         return SERIES, self._either("⊗_{#1 ≤ #2} #3", r"\otimes_{#1 \le #2} #3", *parts)
 
-    def _form(self, t: Term) -> tuple[int, str]:
-        show, either, args, tex = self.show, self._either, t.args, self.tex
+    def _form(self, t: Term) -> tuple[int, Spelling]:
+        spell, either, args, tex = self.spell, self._either, t.args, self.tex
         match t.op:
             case "num":
                 return self._number(t.data)
             case "var":
-                return ATOM, self.name(t.name)
+                return ATOM, _spelt(self.name(t.name))
             case "add":
                 return SUM, self._sum(t)
             case "mul":
                 return self._product(t)
             case "div" if tex:
-                return PRODUCT, rf"\frac{{{show(args[0])}}}{{{show(args[1])}}}"
+                return PRODUCT, _spelt(r"\frac{#1}{#2}", *map(spell, args))
             case "div":
-                return PRODUCT, f"{show(args[0], PRODUCT)}/{show(args[1], POWER)}"
+                return PRODUCT, _spelt("#1/#2", spell(args[0], PRODUCT), spell(args[1], POWER))
             case "pow":
-                return self._raised(show(args[0], ATOM), args[1])
+                return self._raised(spell(args[0], ATOM), args[1])
             case "space":
-                return self._raised(_SETS["real"][tex], args[0])
+                return self._raised(either(*_SETS["real"]), args[0])
             case "signs":
-                return self._raised(show(Term("sign")), args[0])
+                return self._raised(spell(Term("sign")), args[0])
             case "sample":
                 return self._sample(*args)
             case "transpose" if tex:
-                return POWER, rf"{{{show(args[0], ATOM)}}}^{{\top}}"
+                return POWER, _spelt(r"{#1}^{\top}", spell(args[0], ATOM))
             case "factorial" if tex:
-                return POWER, show(args[0], ATOM) + "!"
+                return POWER, _spelt("#1!", spell(args[0], ATOM))
             case "every":
-                return ATOM, _SETS.get(t.data, ("anything", r"\text{anything}"))[tex]
+                return ATOM, either(*_SETS.get(t.data, ("anything", r"\text{anything}")))
             case "named":
                 return self._named(t)
             case "holds":
@@ -208,58 +251,56 @@ class Style:
             case "forall":
                 return STATEMENT, self._forall(t)
             case "apply":
-                return ATOM, show(args[0]) + self._group(self._list(args[1:]))
+                return self._call(spell(args[0]), args[1:])
             case "lam":
                 bound = self._list(args[:-1])
                 bound = self._group(bound) if args[2:] else bound
-                return STATEMENT, either("#1 -> #2", r"#1 \mapsto #2", bound, show(args[-1]))
+                return STATEMENT, either("#1 -> #2", r"#1 \mapsto #2", bound, spell(args[-1]))
             case "and":
-                return STATEMENT, either(" and ", r"\text{ and }").join(
-                    show(a, RELATION) for a in args
-                )
+                word = r"\text{ and }" if tex else " and "
+                return STATEMENT, _chain([spell(arg, RELATION) for arg in args], repeat(word))
             case "vec" | "rows":
                 return ATOM, self._group(self._list(args))
             case "finite":
                 return ATOM, either("{#1}", r"\left\{#1\right\}", self._list(args))
             case "region" if args[0].op == "lam":  # its other arguments are only points to test at
-                inside = self._list(args[0].args[:-1]), show(args[0].args[-1] >= 0)
+                inside = self._list(args[0].args[:-1]), spell(args[0].args[-1] >= 0)
                 return ATOM, either("{#1 : #2}", r"\left\{#1 : #2\right\}", *inside)
             case "law":
-                outcomes = self._list(args[1:]), show(args[0])
+                outcomes = self._list(args[1:]), spell(args[0])
                 words = r"\left\{#1\right\}\text{ with weights }#2"
                 return RELATION, either("{#1} with weights #2", words, *outcomes)
             case "pick":
                 choices = self._group(self._list(args[1:]))
-                return ATOM, either("#1[#2]", "{#1}_{#2}", choices, show(args[0]))
+                return ATOM, either("#1[#2]", "{#1}_{#2}", choices, spell(args[0]))
             case "E" if _is_indicator(args[2]):
-                parts = [show(args[0]), show(args[1]), show(args[2].args[0])]
+                parts = [spell(args[0]), spell(args[1]), spell(args[2].args[0])]
                 chance = r"\mathbb{P}_{#1 \sim #2}\left[#3\right]"
                 return ATOM, either("P_{#1 ~ #2}[#3]", chance, *parts)
             case "if" if _is_indicator(t):
-                return ATOM, either("1{#1}", r"\mathbf{1}\left\{#1\right\}", show(args[0]))
+                return ATOM, either("1{#1}", r"\mathbf{1}\left\{#1\right\}", spell(args[0]))
             case "sum":
                 first, last = args[1].args
-                parts = [show(args[0]), show(first, 0 if tex else SERIES), show(last)]
-                parts.append(show(args[2], SERIES * tex))
-                shown = either("sum(#4, #1=#2..#3)", r"\sum_{#1=#2}^{#3} #4", *parts)
-                return SERIES if tex else ATOM, shown
+                parts = [spell(args[0]), spell(first, 0 if tex else SERIES), spell(last)]
+                parts.append(spell(args[2], SERIES * tex))
+                series = either("sum(#4, #1=#2..#3)", r"\sum_{#1=#2}^{#3} #4", *parts)
+                return SERIES if tex else ATOM, series
             case op if op in _FORMS:
                 strength, least, *templates = _FORMS[op]
-                parts = [show(arg, least[min(i, len(least) - 1)]) for i, arg in enumerate(args)]
-                return strength, fill(templates[tex], parts)
-        name = _CALLS.get(t.op, rf"\operatorname{{{t.op}}}") if tex else t.op
-        return ATOM, name + self._group(self._list(args))
+                parts = [spell(arg, least[min(i, len(least) - 1)]) for i, arg in enumerate(args)]
+                return strength, _spelt(templates[tex], *parts)
+        return self._call(either(t.op, _CALLS.get(t.op, rf"\operatorname{{{t.op}}}")), args)
 
 
 class _Tidy(Style):
     """Prints a term as a person would write it."""
 
-    def show(self, t: Term, least: int = STATEMENT) -> str:
-        return _shown(self, tidy(t), least)
+    def spell(self, t: Term, least: int = STATEMENT) -> Spelling:
+        return _spell_once(self, tidy(t), least)
 
 
-_shown = lru_cache(maxsize=20_000)(Style.show)  # the lines of a proof share most of their terms
-_TEXT, _LATEX = _Tidy(False, str, labels.unicode), _Tidy(True, labels.letters, labels.stretchy)
+_spell_once = lru_cache(maxsize=20_000)(Style.spell)  # the lines of a proof share most terms
+_TEXT, _PRINT = _Tidy(False, str, labels.unicode), _Tidy(True, labels.letters, labels.stretchy)
 
 
 def text(t: Term) -> str:
@@ -268,4 +309,9 @@ def text(t: Term) -> str:
 
 
 def latex(t: Term) -> str:
-    return _LATEX.show(t)
+    return _PRINT.show(t)
+
+
+def in_print(t: Term, least: int = STATEMENT) -> Spelling:
+    """`t` as it is to be typeset. The templates are fragments of LaTeX, as labels are."""
+    return _PRINT.spell(t, least)

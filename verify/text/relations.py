@@ -88,15 +88,15 @@ class Link:
 class _Echo(printing.Style):
     """Keeps the brackets of a*(b*c) and x*(1/2), so that the text reads back to the same term."""
 
-    def show(self, t: Term, least: int = printing.STATEMENT) -> str:
+    def spell(self, t: Term, least: int = printing.STATEMENT) -> printing.Spelling:
         if t.op == "named":
             label = printing.text(build.named(t.data, build.ZERO, build.pi))
-            return label.replace("pi", self.show(t.args[1]))
+            return printing.Spelling(label.replace("pi", self.show(t.args[1])))
         if t.op != "mul":
-            return super().show(t, least)
+            return super().spell(t, least)
         rest = [self.show(factor, printing.POWER) for factor in t.args[1:]]
         text = "*".join([self.show(t.args[0], printing.PRODUCT), *rest])
-        return text if least <= printing.PRODUCT else f"({text})"
+        return printing.Spelling(text if least <= printing.PRODUCT else f"({text})")
 
 
 def echo(t: Term) -> str:
