@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from verify.run.catalogue import Entry
 
 EFFORTS = ("quick", "standard", "deep")
+CAVEAT = "theorem_caveat"  # a property of a test that passes with a qualified verdict
 _AUDITOR: pytest.StashKey[Auditor] = pytest.StashKey()
 _OUR_IMPORTS: pytest.StashKey[OurImports | None] = pytest.StashKey()
 
@@ -58,6 +59,12 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> ClaimFile 
             asked or is_built_in(file_path) or not _verify_is_theirs(file_path, parent.config)
         )
     return ClaimFile.from_parent(parent, path=file_path) if wanted else None
+
+
+def pytest_terminal_summary(terminalreporter: Any) -> None:
+    for report in terminalreporter.stats.get("passed", ()):
+        if caveat := dict(getattr(report, "user_properties", ())).get(CAVEAT):
+            terminalreporter.write_line(caveat, yellow=True)
 
 
 def _chosen(config: pytest.Config) -> dict[str, Any]:
@@ -112,9 +119,11 @@ class ClaimTest(pytest.Item):
 
     def runtest(self) -> None:
         with _engine(self.config, self.path):
-            failure = self.config.stash[_AUDITOR].failure(self.entry)
-        if failure:
-            pytest.fail(failure, pytrace=False)
+            passed, words = self.config.stash[_AUDITOR].outcome(self.entry)
+        if not passed:
+            pytest.fail(words, pytrace=False)
+        if words:
+            self.user_properties.append((CAVEAT, words))
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, f"claim {self.name}"

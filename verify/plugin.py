@@ -21,14 +21,16 @@ class Auditor:
     def entries(self, path: Path) -> list[Entry]:
         return entries(origin_of(path))
 
-    def failure(self, entry: Entry) -> str | None:
-        """What to tell the user, unless the claim gets the verdict that is expected of it."""
+    def outcome(self, entry: Entry) -> tuple[bool, str]:
+        """Whether the claim gets the verdict that is expected of it, and what to tell the user."""
         task = Task(entry, self._options)
         finding = task.finding(self._worker.perform(task))
         if finding["as_expected"]:
-            return None
+            caveat = f"{entry.id}: proved, but {finding['reason']}"
+            return True, words.printable(caveat) if words.has_no_instance(finding) else ""
         lines = [words.headline(finding), *words.echo(finding), *words.remarks(finding)]
-        return "\n".join(map(words.printable, [*lines, f"reproduce: {finding['command']}"]))
+        lines.append(f"reproduce: {finding['command']}")
+        return False, "\n".join(map(words.printable, lines))
 
     def stop(self) -> None:
         self._worker.stop()

@@ -10,12 +10,12 @@ import pytest
 from theorems.davis_drusvyatskiy import attouch, contraction, lipschitz_prox, mcdiarmid, stability
 from verify import Claim, Options, family
 from verify.explain import answers, needed
+from verify.explain.forms import closed_form
 from verify.explain.ledger import ledger
 from verify.kernel.verdict import judge
 from verify.kernel.witness import Witness
 from verify.numeric.instance import Family, vouch
 from verify.prove.derive import derive
-from verify.results.forms import closed_form
 from verify.terms.build import E, Interval, Law, Pr, Sup, exp, holds, log, pi, sqrt, variables
 from verify.terms.printing import text
 from verify.terms.term import variable

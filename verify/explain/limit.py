@@ -1,10 +1,10 @@
 """The closed form of the bracket's lower end."""
 
 from verify.errors import Unanswered
+from verify.explain.forms import closed_form
 from verify.kernel.argument import Argument
 from verify.kernel.verdict import Judgement
 from verify.results.concrete import neat, rational
-from verify.results.forms import closed_form
 from verify.results.formulas import formula
 from verify.results.stored import Data
 from verify.terms.build import ONE

@@ -17,6 +17,7 @@ from typing import Any
 from verify.errors import BadInput
 from verify.kernel.abstraction import abstracted
 from verify.kernel.algebra import BOUNDED, normal, ratio
+from verify.kernel.closed import certificate as closed
 from verify.terms.build import (
     E,
     Sum,
@@ -239,12 +240,10 @@ class _Rules:
         return eq(piecewise, value)
 
     def closed_form(self, goal: Term, *premises: Term) -> Term:
-        """An inequality between closed forms, by a certificate of `verify.scalar`."""
-        from verify import scalar
-
+        """An inequality between closed forms, by a certificate of `kernel/closed/`."""
         self._defined(*premises)
         plain, *known = abstracted(goal, *premises)
-        self._trusts |= scalar.check(plain, known, self._step.data)
+        self._trusts |= closed.check(plain, known, self._step.data)
         return goal
 
     # Binders

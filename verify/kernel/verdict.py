@@ -15,6 +15,7 @@ from verify.numeric.evaluate import Evaluator
 from verify.terms.claim import Verdict
 
 VACUOUS = "the bound is vacuous on every instance within reach"
+NO_INSTANCE = "no instance of the hypotheses was found, so they may contradict each other"
 SHARP = Fraction(1, 10**30)
 
 
@@ -58,7 +59,7 @@ def _decide(
         return Verdict.REFUTED, ""
     informative = any(reading.informative for reading in readings)
     if argument.proves:
-        return Verdict.PROVED, VACUOUS if readings and not informative else ""
+        return Verdict.PROVED, "" if informative else VACUOUS if readings else NO_INSTANCE
     gap = argument.obstacle
     if argument.missing:
         gap = f"it rests on {', '.join(argument.missing)}, which is not proved"

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from verify.kernel.abstraction import abstracted, is_closed_form
 from verify.kernel.checker import Fact
+from verify.prove.closed import prove
 from verify.terms.sorts import RELATIONS
 from verify.terms.term import Term
 
@@ -16,8 +17,6 @@ if TYPE_CHECKING:
 
 def closed_form(ctx: Context, goal: Term, steps: Sequence[Fact] = ()) -> Fact | None:
     """The goal from `steps` and the known relations that bear on it, opaque parts as variables."""
-    from verify import scalar
-
     known = [f for f in ctx.relevant(goal) if f.says.op in RELATIONS and f not in steps]
     plain, *all_plain = abstracted(goal, *(f.says for f in (*steps, *known)))
     reach = plain.free.union(*(p.free for p in all_plain[: len(steps)]))
@@ -26,7 +25,7 @@ def closed_form(ctx: Context, goal: Term, steps: Sequence[Fact] = ()) -> Fact | 
         reach = reach.union(*(p.free for _, p in others if p.free & reach))
     premises = [*steps, *(f for f, p in others[::-1] if p.free & reach)]
     plain, *conditions = abstracted(goal, *(f.says for f in premises))
-    certificate = scalar.prove(plain, conditions)
+    certificate = prove(plain, conditions)
     if certificate is None:
         return None
     return ctx.step("closed_form", goal, by=premises, data=certificate)

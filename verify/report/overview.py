@@ -86,6 +86,11 @@ class Finding:
         return bool(trivial and self.worst) and not below(self.worst["bound"], str(trivial), 20)
 
     @property
+    def has_no_instance(self) -> bool:
+        """Whether the claim is proved, but no instance is known to meet its hypotheses."""
+        return self.verdict == "proved" and bool(self.statement) and not self.worst
+
+    @property
     def unsettled(self) -> bool:
         """Whether the bound is proved, and the worst instance found stays well short of it."""
         if self.verdict != "proved" or self.low is None or self.high is None:

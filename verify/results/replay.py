@@ -10,16 +10,17 @@ from verify.explain import needed
 from verify.kernel.argument import Argument
 from verify.kernel.certificate import cited_by
 from verify.kernel.checker import Rejected
+from verify.kernel.constant import Bracket, at
 from verify.kernel.verdict import judge
 from verify.kernel.witness import Witness
 from verify.numeric import balls
 from verify.results import stored, views
+from verify.results.constant import read_bracket, shown_constant
 from verify.results.digest import altered
 from verify.results.formulas import untabled
 from verify.results.record import conclusions, foundations, record
 from verify.results.stored import Data
 from verify.search import generic
-from verify.search.constant import Bracket, at, read_bracket
 from verify.terms.claim import Claim, Definition
 from verify.terms.term import term
 from verify.text.claims import claim_from_text
@@ -97,7 +98,7 @@ def _complaints(finding: Data, current: Mapping[str, Claim]) -> Iterator[str]:
     judgement = judge(argument, witnesses)
     again, whole = conclusions(argument, judgement), record(argument, judgement)
     if best is not None:
-        again["constant"] = best.fields(proved=again["verdict"] == "proved")
+        again["constant"] = shown_constant(best, judgement.verdict)
     if all(a.claim.id in current for a in (argument, *foundations(argument))):
         again |= {key: whole[key] for key in _SHOWN}
     else:  # the words of its hypotheses are not at hand
@@ -191,7 +192,7 @@ def _rebuilt_bracket(best: Bracket, today: Claim | None) -> Bracket:
     general, refuted = replace(today, sharpen=best.general.sharpen), best.refuted
     if refuted is not None:
         refuted = refuted[0], _rebuilt(at(general, term(refuted[0])), refuted[1])
-    return replace(best, general=general, claim=at(general, best.value), refuted=refuted)
+    return replace(best, general=general, refuted=refuted)
 
 
 def _argument(

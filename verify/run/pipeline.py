@@ -1,52 +1,60 @@
-"""The way of one claim: derive, search, certify, judge, record, question."""
+"""The way of one claim: prove and search, judge, record, explain."""
 
-from dataclasses import replace
 from time import perf_counter
 
+from verify.errors import BadInput
 from verify.explain.answers import answered
+from verify.explain.undefined import where_undefined
 from verify.kernel.argument import Argument
 from verify.kernel.verdict import Judgement, ceiling, judge
 from verify.numeric import balls
-from verify.options import EFFORTS, Options
+from verify.options import EFFORTS, Effort, Options
+from verify.prove.contradiction import is_contradictory
 from verify.prove.derive import derive
+from verify.results.constant import shown_constant, write_bracket
 from verify.results.digest import sealed
 from verify.results.formulas import tabled
 from verify.results.profiles import profiles, searched
 from verify.results.record import record
 from verify.results.stored import Data
+from verify.run.sharpen import sharpened
 from verify.search.attack import Attack, attack
-from verify.search.constant import bracket
-from verify.search.domain import require_defined, require_inhabited
-from verify.terms.claim import Claim, Verdict
+from verify.search.domain import undefined
+from verify.terms.claim import Claim
+
+Decision = tuple[Argument, Attack, Judgement]
 
 
-def _decide(claim: Claim, options: Options) -> tuple[Argument, Attack, Judgement]:
-    effort, unproved = EFFORTS[options.effort], Argument(claim, None, {})
-    if not claim.families:
-        require_defined(claim, options.seed, effort)
-    if claim.proof is None:  # the prover is slow to fail, so a false claim never reaches it
-        found = attack(claim, options.seed, effort)
-        judgement = judge(unproved, found.witnesses, found.others)
-        if judgement.counterexample:
-            return unproved, found, judgement
-        if judgement.worst is None and not claim.families:
-            require_inhabited(claim)
-            unproved = replace(unproved, obstacle="no proof was sought")
-            return unproved, found, judge(unproved, [])
-        argument = derive(claim)
-    else:
-        argument = derive(claim)
-        found = attack(claim, options.seed, effort, ceiling(argument), argument.proves)
+def _prove_then_search(claim: Claim, seed: int, effort: Effort) -> Decision:
+    """A written proof is quick, and the bound that it derives tells the search when to stop."""
+    argument = derive(claim)
+    found = attack(claim, seed, effort, ceiling(argument), argument.proves)
     return argument, found, judge(argument, found.witnesses, found.others)
+
+
+def _search_then_prove(claim: Claim, seed: int, effort: Effort) -> Decision:
+    """An automatic prover is slow to fail, so a false claim never reaches one."""
+    found, argument = attack(claim, seed, effort), Argument(claim, None, {}, "no proof was sought")
+    judgement = judge(argument, found.witnesses, found.others)
+    if not judgement.counterexample and (judgement.worst or claim.families):
+        argument = derive(claim)
+        judgement = judge(argument, found.witnesses, found.others)
+    return argument, found, judgement
 
 
 @balls.precision(53)  # whatever the caller has set, and for one thread at a time
 def audit(claim: Claim, options: Options | None = None) -> Data:
     """The finding on one claim, as an entry of results.json."""
     start, options = perf_counter(), options or Options()
-    best = None if claim.sharpen is None else bracket(claim, options)
+    effort = EFFORTS[options.effort]
+    best = None if claim.sharpen is None else sharpened(claim, options.seed, effort)
     claim = claim if best is None else best.claim
-    argument, found, judgement = _decide(claim, options)
+    if not claim.families and (hole := undefined(claim, options.seed, effort)):
+        raise BadInput(where_undefined(claim, hole))
+    decide = _search_then_prove if claim.proof is None else _prove_then_search
+    argument, found, judgement = decide(claim, options.seed, effort)
+    if judgement.worst is None and is_contradictory(argument):
+        raise BadInput("the claim says nothing: its conditions cannot all hold")
     finding: Data = record(argument, judgement) | {
         **({"echo": claim.echo} if claim.echo else {}),
         "instances": found.evaluations,
@@ -54,8 +62,8 @@ def audit(claim: Claim, options: Options | None = None) -> Data:
         "profiles": profiles(claim, found.populations),
     }
     if best is not None:
-        finding["constant"] = best.fields(proved=judgement.verdict is Verdict.PROVED)
-        finding["evidence"]["constant"] = best.evidence()
+        finding["constant"] = shown_constant(best, judgement.verdict)
+        finding["evidence"]["constant"] = write_bracket(best)
     if judgement.counterexample:
         finding["seconds_to_witness"] = round(found.seconds_to_witness or perf_counter() - start, 4)
     instances = [population.instance for population in found.populations]

@@ -1,27 +1,22 @@
-"""Refuses a claim that is undefined somewhere on its domain, or whose domain is empty."""
+"""Searches for a point that meets a claim's hypotheses, and at which the claim has no value."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
-from fractions import Fraction
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import NoReturn
 
 import numpy as np
 
-from verify import scalar
-from verify.errors import BadInput
-from verify.kernel.abstraction import abstracted, is_closed_form
+from verify.kernel.abstraction import is_closed_form
 from verify.kernel.witness import PRECISIONS, Witness, read, truth
 from verify.numeric import balls
 from verify.numeric.arrays import TooLarge
 from verify.numeric.enclosures import Enclosures
 from verify.numeric.evaluate import Evaluator, plainly_nonnegative
-from verify.numeric.instance import Point
+from verify.numeric.instance import Instance, Point
 from verify.numeric.ranges import sign
 from verify.options import Effort
-from verify.results.numbers import rounded_down, rounded_up
-from verify.results.views import exact_values
+from verify.prove.closed import prove
 from verify.search.generic import instances
 from verify.search.population import Population
 from verify.search.shape_by_shape import ShapeByShape
@@ -31,13 +26,28 @@ from verify.terms.claim import Claim
 from verify.terms.classes import Recurrence
 from verify.terms.defined import conditions, negation
 from verify.terms.solving import bounds, is_even
-from verify.terms.sorts import RELATIONS
 from verify.terms.term import Term, fresh, substitute, subterms, term
-from verify.text.relations import echo
 
 SMALL_BUDGET = 12_000  # of the prover, for a condition that is likely to be obvious
 HALVINGS = 64  # of the bisection that encloses a zero
 SHAPES = 4  # that are searched: the larger ones show no other way of being undefined
+
+
+@dataclass(frozen=True)
+class Between:
+    """Somewhere on the segment between two near points."""
+
+    instance: Instance
+    ends: tuple[Point, Point]
+
+
+@dataclass(frozen=True)
+class Undefined:
+    """The claim has a value only where `need` holds, and it fails at `place`. A dictionary gives
+    each variable as a closed form, such as pi/2."""
+
+    need: Term
+    place: Witness | Between | dict[Term, Term]
 
 
 def _core(p: Term) -> Term:
@@ -79,16 +89,6 @@ def _factors(t: Term) -> Iterator[Term]:
         yield t
 
 
-def _refuse(need: Term, place: str) -> NoReturn:
-    place = f" {place}" if place else ""
-    raise BadInput(f"the claim is undefined{place}: it needs {echo(_core(need)):.200}")
-
-
-def _at(claim: Claim, witness: Witness) -> str:
-    values = ", ".join(f"{x} = {value}" for x, value in exact_values(claim, witness).items())
-    return f"at {values:.400}".replace("'", "") if values else ""
-
-
 def _sign_change(population: Population, t: Term) -> tuple[Point, Point] | None:
     """Two near points between which `t` is certainly 0, under the conditions."""
     objective, knobs = population.objective, population.knobs
@@ -128,39 +128,31 @@ def _vanishes(population: Population, t: Term, ends: Sequence[Point]) -> bool:
     )
 
 
-def _between(claim: Claim, population: Population, ends: Sequence[Point]) -> str:
-    ev, spans = population.instance.evaluator(Enclosures, ends), []
-    for name, x in claim.parameters.items():
-        low, high = sorted(map(Fraction, np.broadcast_to(ev(x).floats(), 2)))
-        low, high = low - abs(low) / 10**14, high + abs(high) / 10**14
-        inside = f"{rounded_down(low, 12)} <= {name} <= {rounded_up(high, 12)}"
-        spans.append(f"{name} = {round(low)}" if x.sort == "int" else inside)
-    return "at a point with " + ", ".join(spans) if spans else "somewhere"
-
-
-def _try_ends(claim: Claim, need: Term, inside: Witness) -> None:
+def _failing_end(claim: Claim, need: Term, inside: Witness) -> dict[Term, Term] | None:
     """At an irrational end of a range, such as pi/2, only the prover can show a zero."""
     if not all(map(is_closed_form, [need, *claim.assumptions])) or inside.instance.definitions:
-        return
+        return None
     for p in (p for p in claim.assumptions if p.op == "le" and len(p.free) == 1):
         (x,) = p.free
         for _, end in bounds(p, x, partial(sign, {})):
             if x.sort == "real" and x in need.free and not is_rational(end):
                 point = {y: term(value) for y, value in inside.point.items()} | {x: end}
                 said = (substitute(q, point) for q in (negation(need), *claim.assumptions))
-                if all(scalar.prove(q, [], SMALL_BUDGET) is not None for q in said):
-                    _refuse(need, "at " + ", ".join(f"{y} = {v}" for y, v in point.items()))
+                if all(prove(q, [], SMALL_BUDGET) is not None for q in said):
+                    return point
+    return None
 
 
 def _is_continuous(t: Term) -> bool:
     return not any(u.op in ("floor", "ceil", "if", "apply") for u in subterms(t))
 
 
-def require_defined(claim: Claim, seed: int, effort: Effort) -> None:
+def undefined(claim: Claim, seed: int, effort: Effort) -> Undefined | None:
+    """None if no such point is found. One that is returned is certain."""
     closed = [p for p in claim.assumptions if is_closed_form(p)]
     for need in needs(claim):
         core = _core(need) if need.op == "implies" else need
-        if is_closed_form(core) and scalar.prove(core, closed, SMALL_BUDGET) is not None:
+        if is_closed_form(core) and prove(core, closed, SMALL_BUDGET) is not None:
             continue
         zeros: list[Term] = []
         if need.op in ("ne", "lt") and ZERO in need.args:
@@ -173,20 +165,13 @@ def require_defined(claim: Claim, seed: int, effort: Effort) -> None:
             witness = search.counterexample()
             need_alone = replace(claim, left=ZERO, printed=ONE, also=[need])
             if witness and (found := read(need_alone, witness)) and found.broken is need:
-                _refuse(need, _at(claim, witness))
-            if zeros and search.admissible:
-                _try_ends(claim, need, search.admissible[0])
+                return Undefined(_core(need), witness)
+            inside = search.admissible[0] if zeros and search.admissible else None
+            if inside and (end := _failing_end(claim, need, inside)):
+                return Undefined(_core(need), end)
             for t in filter(_is_continuous, zeros):
                 for population in search.populations:
                     with balls.precision(PRECISIONS[0]), suppress(TooLarge):
                         if population.knobs and (ends := _sign_change(population, t)):
-                            _refuse(need, _between(claim, population, ends))
-
-
-def require_inhabited(claim: Claim) -> None:
-    """For a claim of which the search met no instance."""
-    relations = [p for p in claim.assumptions if p.op in RELATIONS]
-    surely = [p.args[2] for p in claim.assumptions if p.op == "forall" and "law" in p.args[1].sort]
-    said = list(filter(is_closed_form, abstracted(*relations, *surely)))
-    if said and scalar.prove(ONE <= 0, said, scalar.DEFAULT // 4) is not None:
-        raise BadInput("the claim says nothing: its conditions cannot all hold")
+                            return Undefined(_core(need), Between(population.instance, ends))
+    return None

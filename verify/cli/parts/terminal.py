@@ -58,7 +58,7 @@ def table(headings: Sequence[str], rows: Sequence[Sequence[str]], elastic: str) 
     for heading, cells in columns.items():
         made.add_column(heading, overflow="fold", no_wrap=heading in ("claim", "verdict", elastic))
         for cell in cells if heading in ("verdict", "expected") else []:
-            cell.stylize(COLOURS.get(cell.plain, ""))
+            cell.stylize(COLOURS.get(cell.plain.partition(",")[0], ""))
     for row in zip(*columns.values()):
         made.add_row(*row)
     console.print(made)
@@ -77,7 +77,7 @@ class Summary:
     def of(cls, results: Data, scripts: Mapping[str, Path]) -> "Summary":
         findings, sections = results["claims"], {}
         rows = [
-            (f["id"], f["result"], f["verdict"], words.derived(f), words.bracket(f))
+            (f["id"], f["result"], words.verdict(f), words.derived(f), words.bracket(f))
             for f in findings
         ]
         for f in findings:

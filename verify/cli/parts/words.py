@@ -42,8 +42,17 @@ def derived(finding: Data, most: int = 60) -> str:
     return bound if len(bound) <= most else bound[: most - 1] + "…"
 
 
+def has_no_instance(finding: Data) -> bool:
+    """Whether the claim is proved, but no instance is known to meet its hypotheses."""
+    return finding["verdict"] == "proved" and "statement" in finding and not finding["worst"]
+
+
+def verdict(finding: Data) -> str:
+    return str(finding["verdict"]) + ", no instance found" * has_no_instance(finding)
+
+
 def headline(finding: Data) -> str:
-    said, expected = f"{finding['id']}: {finding['verdict']}", finding["expected"]
+    said, expected = f"{finding['id']}: {verdict(finding)}", finding["expected"]
     if finding["as_expected"]:
         return f"{said}, as expected" if expected == "refuted" else said
     return said if expected == "proved" else f"{said} (expected: {expected})"

@@ -1,0 +1,49 @@
+"""A best constant in a finding: what a reader sees of it, and its evidence."""
+
+from dataclasses import replace
+
+from verify.kernel.constant import Bracket, at, symbol
+from verify.results import stored
+from verify.results.numbers import exactly, rounded_down, rounded_up
+from verify.results.stored import Data
+from verify.results.views import exact_values
+from verify.terms.claim import Verdict
+from verify.terms.store import Table
+from verify.terms.term import term
+
+
+def shown_constant(bracket: Bracket, verdict: Verdict) -> Data:
+    ends, witness = bracket.ends(verdict), None
+    if bracket.refuted:
+        value, found = bracket.refuted
+        witness = exact_values(at(bracket.general, term(value)), found)
+    return {
+        "name": symbol(bracket.general).name,
+        "direction": {1: "min", -1: "max", 0: None}[bracket.way],
+        "low": rounded_down(ends.low),
+        "high": rounded_up(ends.high),
+        "exact": str(bracket.value) if ends.meet else None,
+        "audited_at": str(bracket.value),
+        "witness": witness,
+    }
+
+
+def write_bracket(bracket: Bracket) -> Data:
+    table, refuted = Table(), bracket.refuted
+    return {
+        "claim": stored.write_claim(bracket.general),
+        "symbol": table.add(symbol(bracket.general)),
+        "value": table.add(bracket.value),
+        "terms": table.rows,
+        "way": bracket.way,
+        "refuted": refuted and exactly(refuted[0]),
+        "witnesses": stored.write_witnesses(refuted[1:] if refuted else ()),
+    }
+
+
+def read_bracket(name: str, evidence: Data) -> Bracket:
+    terms = stored.read_terms(evidence["terms"])
+    general = replace(stored.read_claim(name, evidence["claim"]), sharpen=terms[evidence["symbol"]])
+    witnesses = stored.read_witnesses(evidence["witnesses"])
+    refuted = (stored.read_number(evidence["refuted"]), witnesses[0]) if witnesses else None
+    return Bracket(general, terms[evidence["value"]], evidence["way"], refuted)
