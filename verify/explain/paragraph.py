@@ -6,7 +6,7 @@ from verify.explain import tex
 from verify.kernel.witness import PRECISIONS, Reading
 from verify.numeric import balls
 from verify.results import views
-from verify.results.numbers import approximately
+from verify.results.numbers import UNKNOWN, approximately
 from verify.terms.claim import Claim
 from verify.terms.printing import latex
 from verify.terms.sorts import RELATIONS
@@ -17,22 +17,25 @@ def _value(x: balls.Number, digits: int) -> str:
     shown = approximately(x, digits)
     if re.fullmatch(r"-?\d+(/\d+)?", shown) and balls.rational(x) is not None:
         return f"${shown}$"
-    shown = re.sub(r"e\+?(-?\d+)", r"\\cdot 10^{\1}", shown)
-    return f"about ${shown}$"
+    if shown == UNKNOWN:
+        return "too large to write down"
+    shown = re.sub(r"e\+?(-?\d+)", r"\\cdot 10^{\1}", re.sub(r"^0e-\d+", "0", shown))
+    return f"about ${shown.replace('(', '{').replace(')', '}')}$"
 
 
 def _sides(reading: Reading, broken: Term) -> str:
     if broken.op not in RELATIONS or broken.args[0].sort == "vector":
         return "There the statement fails."
-    with balls.precision(PRECISIONS[2 if reading.light else 1]):
-        ev = reading.witness.evaluator()
-        a, b = (ev(side).values[0] for side in broken.args)
-        if a == b:
-            return f"There both sides are equal, namely {_value(a, 12)}."
-        return (
-            f"There the left side is {_value(a, 12)} and the right side is {_value(b, 12)}: "
-            f"the first less the second is {_value(a - b, 3)}."
-        )
+    for bits in PRECISIONS[2 if reading.light else 1 :]:
+        with balls.precision(bits):
+            ev = reading.witness.evaluator()
+            a, b = (ev(side).values[0] for side in broken.args)
+            if a == b:
+                return f"There both sides are equal, namely {_value(a, 12)}."
+            said = f"There the left side is {_value(a, 12)} and the right side is {_value(b, 12)}"
+            if a - b > 0 or a - b < 0:
+                return f"{said}: the first less the second is {_value(a - b, 3)}."
+    return f"{said}."
 
 
 def paragraph(claim: Claim, reading: Reading) -> str:

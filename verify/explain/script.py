@@ -21,6 +21,7 @@ from verify.terms.printing import text
 from verify.terms.term import Term, subterms
 
 LONGEST = 5_000  # operators in one definition
+LONG = 1_000  # digits; unless it is told to, Python prints no integer a few times as long
 EXACT_CELLS = 2_000  # a larger instance is slow in fractions
 _IMPORTS = {
     "functools": ("cache",),
@@ -30,7 +31,7 @@ _IMPORTS = {
 _HEADING = re.compile(
     r"""# A counterexample to ('.*'|".*")\. It needs only mpmath\.(?: Checksum: (\w+))?"""
 )
-_OWN = ("Q", "mp", "left", "right", "holds", "weight", "count", "entry", "row", "_")
+_OWN = ("Q", "mp", "sys", "left", "right", "holds", "weight", "count", "entry", "row", "_")
 
 
 @cache
@@ -90,12 +91,12 @@ def _compares_numbers(p: Term) -> bool:
 def _comparison(python: Python, broken: Term) -> list[str]:
     if not _compares_numbers(broken):
         return [f"holds = {python(broken)}"]
-    shown = "decimal({0}), '=', {0}" if python.exact else "mp.nstr({0}, 50)"
+    written = "decimal({0}), '=', {0}" if python.exact else "shown({0}, 50)"
     return [
         f"left = {python.number(broken.args[0])}",
         f"right = {python.number(broken.args[1])}",
-        *(f"print('{side:5} =', {shown.format(side)})" for side in ("left", "right")),
-        f"print('left - right =', {'decimal' if python.exact else 'mp.nstr'}(left - right))",
+        *(f"print('{side:5} =', {written.format(side)})" for side in ("left", "right")),
+        f"print('left - right =', {'decimal' if python.exact else 'shown'}(left - right))",
         f"holds = left {SIGNS[broken.op]} right",
     ]
 
@@ -111,6 +112,11 @@ def _is_exact(witness: Witness, broken: Term) -> bool:
     short = max(balls.exact(x).height_bits() for x in (a, b)) < 400
     searches = any(t.op == "every" for t in subterms(broken))
     return a == b or (short and ev.most_cells <= EXACT_CELLS and not searches)
+
+
+def _has_long_sides(witness: Witness, broken: Term) -> bool:
+    sides = (rational(witness.evaluator(), side) or 0 for side in broken.args)
+    return any(abs(part) > 10**LONG for side in sides for part in side.as_integer_ratio())
 
 
 def script(claim: Claim, reading: Reading) -> str:
@@ -138,11 +144,15 @@ def script(claim: Claim, reading: Reading) -> str:
     for name, block in reversed(_preamble().items()):  # a block needs only those before it
         used |= _names(block) if name in used else set()
     wanted = {module: [n for n in names if n in used] for module, names in _IMPORTS.items()}
+    digits = _digits(witness, said)
+    long = digits > LONG or (python.exact and _has_long_sides(witness, said))
     head = [
+        *["import sys"] * long,
         *["from fractions import Fraction as Q"] * python.exact,
         *(f"from {module} import {', '.join(names)}" for module, names in wanted.items() if names),
         "from mpmath import mp" + ", mpf as Q" * (not python.exact),
-        f"\nmp.dps = {_digits(witness, said)}",
+        f"\nmp.dps = {digits}",
+        *["sys.set_int_max_str_digits(0)"] * long,
     ]
     blocks = [block for name, block in _preamble().items() if name in used]
     code = "\n\n".join(["\n".join(head), *blocks, body]) + "\n"

@@ -8,6 +8,7 @@ from flint import arb
 from verify.numeric import balls
 
 DIGITS = 40
+UNDEFINED = "undefined"
 UNKNOWN = "unknown"  # a ball so wide that it gives neither a sign nor a size
 
 
@@ -39,15 +40,20 @@ def exactly(x: Fraction) -> str:
 
 
 def approximately(x: balls.Number, digits: int = DIGITS) -> str:
-    """For reading only: exact if it is a short rational, else to so many digits."""
+    """For reading only: exact if it is a short rational, else to so many digits. Where the exponent
+    alone would be far longer than that, it is rounded too, as in 10^(4.34e+999)."""
     if not isinstance(x, arb) and x.height_bits() < 64:
         return str(x)
     if not balls.is_defined(x):
-        return "undefined"
+        return UNDEFINED
     written = str(arb(x).str(digits, radius=False))
-    if not written.startswith(("0e", "[")):  # Arb's two ways to say that it has no digit
+    no_digit = written.startswith(("0e", "["))  # Arb has two ways to say so
+    vast = len(written.partition("e")[2]) > 3 * max(digits, 4)
+    if not (no_digit or vast):
         return written
     if x > 0 or x < 0:
         exponent = abs(arb(x)).log() / arb(10).log()
         return f"{'-' * (x < 0)}10^({exponent.str(digits, radius=False)})"
-    return written if written.startswith("0e-") else UNKNOWN
+    if not written.startswith("0e-"):
+        return UNKNOWN
+    return "0e-999999999" if vast else written  # zero, to within that power of ten

@@ -19,7 +19,7 @@ from verify.numeric.floats import Floats
 from verify.numeric.instance import Picture
 from verify.results.concrete import Concrete, size
 from verify.results.formulas import formula
-from verify.results.numbers import UNKNOWN, approximately, exactly
+from verify.results.numbers import UNDEFINED, UNKNOWN, approximately, exactly
 from verify.results.stored import Data, plain
 from verify.terms.build import ONE, total, vec
 from verify.terms.claim import Claim, Definition
@@ -189,7 +189,7 @@ def instance(claim: Claim, witness: Witness, drawn: bool = True) -> Data:
         with balls.precision(bits):
             ev = witness.evaluator()
             left, bound = (approximately(ev(t).values[0]) for t in (claim.left, claim.bound))
-        if UNKNOWN not in (left, bound):
+        if not {left, bound} & {UNKNOWN, UNDEFINED}:  # either may be for want of precision
             break
     with suppress(TooLarge):
         picture = _drawn(made.picture, witness) if drawn and made.picture else None

@@ -2,6 +2,7 @@
 since Arb's precision is global to a process and a thread cannot be stopped."""
 
 import asyncio
+import logging
 import multiprocessing
 import threading
 from collections.abc import Generator, Sequence
@@ -29,6 +30,8 @@ def on_cluster(
         from distributed import Client, KilledWorker
     except ImportError:
         raise BadInput("--cluster needs Dask: pip install 'theorem-audit[cluster]'") from None
+    # Dask logs a traceback when it loses its scheduler, which is reported below in one line.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     try:
         asyncio.run(asyncio.wait_for(_greet(address), PATIENCE))
     except Exception as error:
