@@ -99,6 +99,8 @@ def about(value: Any, digits: int = 6) -> str:
     if isinstance(value, list):
         return f"({', '.join(about(entry, digits) for entry in value)})"
     written = str(value)
+    if (power := re.fullmatch(r"(-?10)\^\((.*e.*)\)", written)) and (x := _read(power[2])):
+        return f"≈{power[1]}^({x.rounded(digits)})"
     if (x := _read(written)) is None or re.fullmatch(r"[-/\d]{1,10}", written):
         return written
     if x.exponent.adjusted() >= LONGEST_EXPONENT:
