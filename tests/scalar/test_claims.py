@@ -134,7 +134,7 @@ from verify import scalar, text
 claim, *conditions = sys.argv[1].split(" ; ")
 s, certificate = text.read_statement(claim, conditions), json.loads(sys.argv[2])
 scalar.check(s.parts[0], s.conditions, certificate)
-assert "verify.prove.closed" not in sys.modules
+assert "verify.prove.closed.prover" not in sys.modules
 assert scalar.prove(s.parts[0], s.conditions) == certificate
 assert "z3" not in sys.modules
 """

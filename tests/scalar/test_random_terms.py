@@ -46,7 +46,7 @@ def value(t, point):
     args = [value(arg, point) for arg in t.args]
     if t.op not in ("add", "mul", "neg") and any(0 < abs(a - mpmath.nint(a)) < 1e-80 for a in args):
         raise Unclear
-    if t.op == "pow" and t.args[1].sort != "int" and (args[0], args[1]) <= (0, 0):
+    if t.op == "pow" and args[0] == 0 > args[1]:
         raise Undefined
     if t.op == "binomial" and args[0] <= -1:
         raise Undefined

@@ -12,3 +12,12 @@ def test_results_of_format_1_replay_and_render():
     assert [finding["verdict"] for finding in results["claims"]] == ["proved", "refuted"]
     assert replay(results, {}) == []
     assert "tangent" in report.html(results)
+
+
+def test_of_the_proofs_about_powers_only_the_one_that_assumed_a_base_nonnegative_is_rejected():
+    results = json.loads(Path(__file__).with_name("powers-0.1.json").read_bytes())
+    assert [finding["verdict"] for finding in results["claims"]] == ["proved"] * 3
+    ((name, complaint),) = replay(results, {})
+    assert name == "roots"
+    assert "rejected" in complaint
+    assert "0 <= x" in complaint

@@ -153,7 +153,7 @@ class Python:
             case "pow" if args[1].op == "num" and args[1].sort == "int" and args[1].data >= 0:
                 return POWER, f"{self(args[0], ATOM)} ** {self(args[1], ATOM)}"
             case "pow":
-                return self._call("whole_power" if self.exact else "mp.power", *args)
+                return self._call("whole_power" if self.exact else "power", *args)
             case "sqrt" if not self.exact:
                 return self._call("root", *args)
             case "floor":
@@ -201,5 +201,7 @@ class Python:
         if op in RELATIONS:
             return TEST, self._relation(op, *args)
         if op in (*UNARY, *_CALLS, *_CALLS_OF_SAMPLES):
+            if op in ("log", "asin", "acos", "acosh", "atanh") and not self.exact:
+                return self._call(f"real(mp.{op})", *args)
             return self._call(self._mpmath(f"mp.{op}") if op in UNARY else op, *args)
         raise Unanswered(f"a script cannot work out `{op}`")

@@ -9,6 +9,7 @@ from typing import Any
 from verify.kernel.abstraction import is_closed_form
 from verify.kernel.axioms import AXIOMS
 from verify.kernel.checker import Fact, Rejected, Sequent, Step, infer, same
+from verify.kernel.closed.certificate import is_evident
 from verify.terms import store
 from verify.terms.claim import Claim, Definition
 from verify.terms.defined import conditions
@@ -146,6 +147,19 @@ def claim_goals(claim: Claim) -> dict[str, Term]:
     return {"conclusion": claim.conclusion, **{f"also.{k}": p for k, p in enumerate(claim.also)}}
 
 
+def _hypotheses(fact: Fact, names: Mapping[Term, str]) -> set[str]:
+    """Those that the fact assumes. All else that it assumes must evidently follow from them: a
+    proof by release 0.1 assumes that the base of each real power in a hypothesis is nonnegative."""
+    found = {
+        p: names.get(p) or next((name for q, name in names.items() if same(p, q)), None)
+        for p in sorted(fact.assumes, key=lambda p: p.key)
+    }
+    for p in (p for p, name in found.items() if name is None):
+        if not is_evident(p, [q for q, name in found.items() if name and is_closed_form(q)]):
+            raise Rejected(f"the proof assumes `{p}`, which is no hypothesis")
+    return set(filter(None, found.values()))
+
+
 def check(claim: Claim, certificate: Certificate, cited: Mapping[str, Sequent]) -> Derivation:
     """Run every step through the checker, and hold the results against the claim."""
     try:
@@ -164,12 +178,9 @@ def check(claim: Claim, certificate: Certificate, cited: Mapping[str, Sequent]) 
         raise Rejected(f"the certificate is malformed ({error!r})") from None
     if wrong:
         raise Rejected(f"the certificate's {wrong[0]} is not about this claim")
-    names, used = granted(claim), set[str]()
-    for p in frozenset().union(*(fact.assumes for fact in goals.values())):
-        name = names.get(p) or next((n for q, n in names.items() if same(p, q)), None)
-        if name is None:
-            raise Rejected(f"the proof assumes `{p}`, which is no hypothesis")
-        used |= {name, *getattr(claim.hypotheses[name], "needs", ())}
+    names = granted(claim)
+    used = {name for fact in goals.values() for name in _hypotheses(fact, names)}
+    used = used.union(*(getattr(claim.hypotheses[name], "needs", ()) for name in used))
     definitions = {name for name in used if isinstance(claim.hypotheses[name], Definition)}
     return Derivation(
         goals,

@@ -136,8 +136,14 @@ class _Rules:
 
     def _defined(self, *terms: Term) -> None:
         for t in terms:
-            for condition in conditions(t):
-                self._need(condition)
+            try:
+                for condition in conditions(t, simple=True):
+                    self._need(condition)
+            except Rejected:
+                if conditions(t) == conditions(t, simple=True):
+                    raise
+                for condition in conditions(t):
+                    self._need(condition)
 
     def _drop(self, p: Term) -> None:
         self._assumes = frozenset(a for a in self._assumes if not same(a, p))

@@ -54,7 +54,9 @@ class Ray:
         """1 if `t` is nonnegative all along the ray, and -1 if nonpositive."""
         if self.constant not in t.free or (t is self.constant and self.signed):
             return self._sign_here(t)
-        if is_even(t) or t.op in ("exp", "sqrt", "cosh") or self._needs_positive_base(t):
+        if is_even(t) or t.op in ("exp", "sqrt", "cosh"):
+            return 1
+        if t.op == "pow" and self._sign_or_none(t.args[0]) > 0:
             return 1
         if t.op in ("mul", "div", "neg"):
             negatives = sum(self.sign(arg) < 0 for arg in t.args) + (t.op == "neg")
@@ -73,9 +75,6 @@ class Ray:
         if (s := self._sign_here(t)) * self.trend(t) < 0:
             raise Unknown
         return s
-
-    def _needs_positive_base(self, t: Term) -> bool:
-        return t.op == "pow" and self.constant in t.args[1].free and t.args[1].sort == "real"
 
     def trend(self, t: Term) -> int:
         """1 if `t` never falls along the ray, -1 if it never rises, and 0 if it is constant."""

@@ -43,6 +43,13 @@ class Truth(NamedTuple):
     def __invert__(self) -> Truth:
         return Truth(~self.possible, ~self.sure, self.defined, ~self.likely)
 
+    def where(self, defined: Array) -> Truth:
+        """The same in these cells, and undefined in the others."""
+        if defined.all():
+            return self
+        sure, possible, known, likely = self
+        return Truth(sure & defined, possible | ~defined, known & defined, likely & defined)
+
     def implies(self, other: Truth) -> Truth:
         either = ~(self & ~other)
         return either._replace(defined=self.defined & (other.defined | ~self.possible))

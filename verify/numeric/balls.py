@@ -99,7 +99,9 @@ def power(x: Number, y: Number) -> Number:
         return NAN
     n = _whole(y)
     if n is not None and n.bit_length() > MOST_BITS // 10:  # too many squarings
-        return _finite((arb(x).log() * y).exp()) if x > 0 else NAN
+        if x < 0:
+            return power(-x, y) * (-1 if n % 2 else 1)
+        return _finite((arb(x).log() * y).exp()) if x > 0 else x if x == 0 and n > 0 else NAN
     if n is not None and n < 0:
         return divide(fmpq(1), power(x, -y))
     if n is not None and isinstance(x, fmpq) and n * x.height_bits() <= MOST_BITS:

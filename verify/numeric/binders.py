@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import reduce
@@ -35,10 +36,15 @@ class Members:
     weights: Numbers | None = None
     inside: Array | None = None  # where ranges differ in length, which cells count
     complete: bool = True  # else these are a few probes of an infinite set
+    laws: Sequence[FiniteLaw] = ()  # from which they are drawn
 
 
 def _axis(values: object, depth: int) -> Array:
     return np.asarray(values).reshape((-1,) + (1,) * (depth + 1))
+
+
+def _defined(laws: Sequence[FiniteLaw]) -> Array:
+    return reduce(and_, (law.defined for law in laws), np.ones(1, bool))
 
 
 def _uniform(ev: Evaluator, t: Term, scope: Scope) -> int:
@@ -97,7 +103,8 @@ def _bulk(law: FiniteLaw, size: int, depth: int) -> Members:
     inside, k = (k >= 0) & (k <= size), k.clip(0, size)
     weights = law.weights[0].chances([k, size - k], law.weights).reshaped(lambda a: a * inside)
     mid, error = (weights / weights.fold("sum")).arrays
-    return Members(Runs((k,), law.outcomes, size), BULK, type(weights)(mid, error + THINNING * mid))
+    weights = type(weights)(mid, error + THINNING * mid)
+    return Members(Runs((k,), law.outcomes, size), BULK, weights, laws=[law])
 
 
 def _ignores_order(ev: Evaluator, binder: Term, size: Term, home: Scope, scope: Scope) -> bool:
@@ -118,7 +125,7 @@ def _samples(ev: Evaluator, binder: Term, domain: Term, home: Scope, scope: Scop
         ev.reserve(scope, length := comb(size + kinds - 1, size))
         counts = [_axis(row, scope.depth) for row in _counts(size, kinds)]
         runs = Runs(tuple(accumulate(counts[:-1])), law.outcomes, size)
-        return Members(runs, length, ev.kind.chances(counts, law.weights))
+        return Members(runs, length, ev.kind.chances(counts, law.weights), laws=laws)
     if not 0 < size <= 24:
         raise TooLarge
     laws = laws * size if len(laws) == 1 else laws
@@ -127,9 +134,8 @@ def _samples(ev: Evaluator, binder: Term, domain: Term, home: Scope, scope: Scop
     picks = [_axis(row, scope.depth) for row in np.indices(lengths)]
     outcomes = tuple(choose(k, law.outcomes) for k, law in zip(picks, laws))
     weights = reduce(mul, (choose(k, law.weights) for k, law in zip(picks, laws)))
-    return Members(
-        Runs(tuple(np.array([j]) for j in range(1, size)), outcomes, size), prod(lengths), weights
-    )
+    runs = Runs(tuple(np.array([j]) for j in range(1, size)), outcomes, size)
+    return Members(runs, prod(lengths), weights, laws=laws)
 
 
 def members(ev: Evaluator, binder: Term, scope: Scope) -> Members:
@@ -166,7 +172,7 @@ def members(ev: Evaluator, binder: Term, scope: Scope) -> Members:
             return listed(found, False)
     law = _law(ev, domain, home)
     weights = stack(law.weights, scope.depth)
-    return Members(stack(law.outcomes, scope.depth), len(law.weights), weights)
+    return Members(stack(law.outcomes, scope.depth), len(law.weights), weights, laws=[law])
 
 
 def _fold(x: Numbers, op: str, length: int, depth: int) -> Numbers:
@@ -215,7 +221,10 @@ def evaluate(ev: Evaluator, t: Term, scope: Scope) -> Value:
         return _sum_by_runs(ev, t, read, scope)
     if t.op == "sum" and x not in body.free:
         count = ev.value(maximum(domain.args[1] - domain.args[0] + 1, 0), scope)
-        return across(count.__mul__, ev.value(body, scope))
+        whole, some = across(count.__mul__, ev.value(body, scope)), count.sign("lt")
+        if some.sure.all():
+            return whole
+        return across(lambda x: x.select(some, x, x.of([Fraction(0)])), whole)
     if t.op == "sup" and unnamed(domain) is Reals:
         return _cramer(ev, t, scope)
     found = members(ev, t, scope)
@@ -230,7 +239,7 @@ def evaluate(ev: Evaluator, t: Term, scope: Scope) -> Value:
             inner = ev.enter(scope, x, {}, found.length)
             value = membership(ev, found.value, domain, scope, inner).implies(value)
         truth = Truth._make(raised(a, scope.depth + 2).all(0) for a in value)
-        return truth if found.complete else truth & Truth.unknown()
+        return (truth if found.complete else truth & Truth.unknown()).where(_defined(found.laws))
     if not found.complete:
         raise TooLarge
 
@@ -244,11 +253,15 @@ def evaluate(ev: Evaluator, t: Term, scope: Scope) -> Value:
             part = part.select(test, part, part if t.op == "sup" else part.of([Fraction(0)]))
         return _fold(part, "max" if t.op == "sup" else "sum", found.length, scope.depth)
 
-    return across(fold, value)
+    return ev.only(_defined(found.laws), across(fold, value))
 
 
 def _among(value: Value, choices: tuple[Value, ...]) -> Truth:
     return ~reduce(and_, (~compare("eq", value, choice) for choice in choices))
+
+
+def _in_support(value: Value, law: FiniteLaw) -> Truth:
+    return _among(value, law.outcomes).where(law.defined)
 
 
 def membership(
@@ -281,5 +294,5 @@ def membership(
                 else [value.at(np.array([j + 1])) for j in range(size)]
             )
             laws = laws * len(drawn) if len(laws) == 1 else laws
-            return reduce(and_, (_among(z, law.outcomes) for z, law in zip(drawn, laws)))
-    return _among(value, _law(ev, domain, home).outcomes)
+            return reduce(and_, map(_in_support, drawn, laws))
+    return _in_support(value, _law(ev, domain, home))

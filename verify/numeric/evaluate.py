@@ -191,7 +191,7 @@ class Evaluator:
                 index, choices = (args[1], args[0]) if op == "entry" else (args[0], args[1:])
                 k = index.whole()
                 picked = choose(np.clip(k - 1, 0, len(choices) - 1), choices)
-                return self._only((k >= 1) & (k <= len(choices)), picked)
+                return self.only((k >= 1) & (k <= len(choices)), picked)
             case "if":
                 return self._select(*args)
             case "min" | "max":
@@ -206,16 +206,13 @@ class Evaluator:
                 return Runs((), (args[0],))
             case "at":
                 k = args[1].whole()
-                return self._only(args[0].has(k), args[0].at(k))
+                return self.only(args[0].has(k), args[0].at(k))
             case "cut":
                 return args[1].cut(args[0].whole(), args[2])
             case "put":
                 return args[0].put(args[1].whole(), args[2])
             case "law":
-                mass = reduce(add, args[0])
-                valid = reduce(and_, (w.sign("le").sure for w in args[0]))
-                mass = self._only(valid, mass)
-                return FiniteLaw(tuple(w / mass for w in args[0]), tuple(args[1:]))
+                return FiniteLaw.of(args[0], args[1:])
         if op in RELATIONS:
             return compare(op, *args)
         if any(arg.sort == "matrix" for arg in t.args):
@@ -246,7 +243,7 @@ class Evaluator:
                 return -(-entries).least_eigenvalue()
         raise TooLarge
 
-    def _only(self, defined: Array, value: Value) -> Value:
+    def only(self, defined: Array, value: Value) -> Value:
         """`value` in these cells, and undefined in the others."""
         test = Truth.known(True)._replace(defined=defined)
         return value if defined.all() else self._select(test, value, value)

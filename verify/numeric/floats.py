@@ -27,9 +27,13 @@ def _function(op: str) -> Callable[..., Array]:
     if op in ("erf", "erfc", "gamma", "factorial", "binomial"):
         from scipy import special
 
+        if op == "binomial":
+            return lambda n, k: np.where(n > -1, special.binom(n, k), np.nan)
         if op == "factorial":
             return lambda x: special.gamma(x + 1)
-        return getattr(special, {"binomial": "binom"}.get(op, op))  # type: ignore[no-any-return]
+        return getattr(special, op)  # type: ignore[no-any-return]
+    if op == "pow":  # NumPy takes nan^0 and 1^nan to be 1
+        return lambda x, y: np.where(np.isnan(x + y), np.nan, np.power(x, y))
     if op == "root":
         return lambda x: np.sqrt(np.maximum(x, 0))
     return getattr(np, op)  # type: ignore[no-any-return]
@@ -101,7 +105,10 @@ class Floats(Numbers):
                 up, down = (
                     f(*mids[:k], arg.mid + d, *mids[k + 1 :]) for d in (arg.error, -arg.error)
                 )
-                error = error + np.fmax(np.abs(up - mid), np.abs(down - mid))
+                change = np.fmax(np.abs(up - mid), np.abs(down - mid))
+                if op == "pow" and k:  # the exponent of a negative base is whole, and cannot move
+                    change = np.where(x < 0, 0, change)
+                error = error + change
         return cls.rounded(np.where(np.isinf(mid), np.nan, mid), error)
 
     @classmethod

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 from itertools import zip_longest
-from operator import and_
+from operator import add, and_
 from typing import Any
 
 import numpy as np
@@ -94,5 +94,30 @@ class Runs:
 
 @dataclass(frozen=True)
 class FiniteLaw:
+    """The weights sum to 1, and each outcome is in the support."""
+
     weights: tuple[Numbers, ...]
     outcomes: tuple[Value, ...]
+    defined: Array
+
+    @staticmethod
+    def of(weights: Sequence[Numbers], outcomes: Sequence[Value]) -> "FiniteLaw":
+        """An outcome of weight 0 is outside the support. So that nothing looks at it, an outcome of
+        positive weight takes its place."""
+        kind, mass = type(weights[0]), reduce(add, weights)
+        positive = [w.sign("lt") for w in weights]
+        defined = np.ones(1, bool)
+
+        def select(test: Truth, if_so: Value, if_not: Value) -> Value:
+            return across(
+                partial(kind.select, test._replace(defined=np.ones(1, bool))), if_so, if_not
+            )
+
+        if not all(test.sure.all() for test in positive):
+            defined = reduce(and_, (w.sign("le").sure for w in weights), mass.sign("lt").sure)
+            mass = kind.select(Truth.known(True).where(defined), mass, mass)
+            drawn = outcomes[0]
+            for test, outcome in zip(positive[1:], outcomes[1:]):
+                drawn = select(test, outcome, drawn)
+            outcomes = [select(test, z, drawn) for test, z in zip(positive, outcomes)]
+        return FiniteLaw(tuple(w / mass for w in weights), tuple(outcomes), defined)

@@ -21,7 +21,7 @@ from verify.search.generic import instances
 from verify.search.population import Population
 from verify.search.shape_by_shape import ShapeByShape
 from verify.search.unknowns import is_rational
-from verify.terms.build import ONE, ZERO, Sum, floor, implies, lam, ne, sqrt
+from verify.terms.build import ONE, ZERO, Sum, lam, sqrt
 from verify.terms.claim import Claim
 from verify.terms.classes import Recurrence
 from verify.terms.defined import conditions, negation
@@ -67,10 +67,6 @@ def needs(claim: Claim) -> list[Term]:
     spans = [t.args for t in subterms(*parts) if t.op == "range"]
     ordered = {p for first, last in spans for p in (first <= last, first <= last + 1)}
     found = dict.fromkeys(c for p in parts for c in conditions(p))
-    # A negative base is shown with an exponent that is not whole, where there is one.
-    powers = [t.args for t in subterms(*parts) if t.op == "pow" and t.free <= set(claim.symbols)]
-    roots = [(x >= 0, e) for x, e in powers if e.free and e.sort == "real"]
-    found = dict.fromkeys([*(implies(ne(e, floor(e)), p) for p, e in roots if p in found), *found])
     return [c for c in found if _core(c) not in ordered and not _is_obvious(_core(c))]
 
 

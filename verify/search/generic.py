@@ -90,18 +90,18 @@ class Generic:
         return [{key: sizes[min(k, len(sizes) - 1)] for key, sizes in axes.items()} for k in steps]
 
     def instances(self) -> Iterator[Instance]:
-        """One for each shape, and a second with its unknowns tied (see `unknowns`) where they can
-        be. There are none if the claim has a symbol of another kind."""
-        for shape in self.shapes():
-            for tied in (False, True):
-                named = {**shape, "tied": True} if tied else shape
-                instance = Instance(GENERIC, named, self.claim.dropped)
-                can_tie = self._build(instance, **named)
+        """One for each shape, and more with its unknowns tied or with the negative roots of its
+        equations (see `unknowns`), where it has such. There are none if the claim has a symbol of
+        another kind."""
+        for plain in self.shapes():
+            shapes = [plain]
+            for shape in shapes:
+                instance = Instance(GENERIC, shape, self.claim.dropped)
+                variants = self._build(instance, **shape)
                 if not all(instance.has(x) for p in self.said for x in p.free):
                     return
                 yield instance
-                if not can_tie:
-                    break
+                shapes += [new for v in variants if (new := {**shape, v: True}) not in shapes]
 
     def _build(
         self,
@@ -110,8 +110,9 @@ class Generic:
         atoms: int = 1,
         length: int = 0,
         tied: bool = False,
-    ) -> bool:
-        """Fill the instance in. Returns whether some unknown can be tied to others."""
+        negative: bool = False,
+    ) -> list[str]:
+        """Fill the instance in. Returns those of `tied` and `negative` that would change it."""
         unknowns = [x for x in self.symbols if x.sort in ("int", "real")]
         unknowns = [x for x in unknowns if x not in self.dimensions]
         numbers, own = list(unknowns), list[Term]()
@@ -150,7 +151,7 @@ class Generic:
         }
         conditions = [q for parts in written_out.values() for q in parts or ()]
         conditions += own + self._size_limits(numbers, conditions, dimension, length)
-        solver = Unknowns(instance, unknowns, conditions)
+        solver = Unknowns(instance, unknowns, conditions, negative)
         solver.solve()
         can_tie = solver.make_knobs(tied)
         instance.provisos += [p for p in own if not p.free <= instance.knobs.keys()]
@@ -159,7 +160,7 @@ class Generic:
         )
         vouch(instance, "solved_equation", *solved)
         self._functions(instance, dimension)
-        return can_tie
+        return ["tied"] * can_tie + ["negative"] * solver.has_negative_root
 
     def _is_random(self, f: Term) -> bool:
         calls = [t for t in self.inside if t.op == "apply" and t.args[0] is f]

@@ -49,9 +49,15 @@ class Unknowns:
     """Says in `instance` what each of `variables` is: call `solve`, and then `make_knobs`."""
 
     def __init__(
-        self, instance: Instance, variables: Sequence[Term], conditions: Sequence[Term]
+        self,
+        instance: Instance,
+        variables: Sequence[Term],
+        conditions: Sequence[Term],
+        negative: bool = False,
     ) -> None:
+        """`negative` asks for the root x = -1 of an equation such as x^n = 1, and not for x = 1."""
         self.instance, self.free = instance, list(variables)
+        self.negative, self.has_negative_root = negative, False
         self.conditions = [p for p in conditions if not p.free.isdisjoint(variables)]
         self.solved: set[Term] = set()  # the equations that hold by construction
         self._names = list(variables)
@@ -86,6 +92,11 @@ class Unknowns:
     def _unknowns(self, p: Term) -> list[Term]:
         return sorted((x for x in self.free[::-1] if x in p.free), key=lambda x: x.sort == "int")
 
+    def _is_negative(self, base: Term) -> bool:
+        possible = sign(ranges(base.free, self.conditions), base) <= 0
+        self.has_negative_root |= possible
+        return possible and self.negative
+
     def _rationally(self, p: Term) -> Iterator[dict[Term, Term]]:
         return self._by_roots(p, rational=True)
 
@@ -93,7 +104,7 @@ class Unknowns:
         """Solve for one unknown. A knob that is 0 or 1 chooses the sign of an even root."""
         choice = self._new("branch", "int")
         for x in self._unknowns(p):
-            found = solution(p, x, 2 * choice - 1)
+            found = solution(p, x, 2 * choice - 1, self._is_negative)
             if found is None or (rational and not is_rational(found.value)):
                 continue
             if choice in found.value.free:

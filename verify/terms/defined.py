@@ -1,9 +1,14 @@
-"""What must hold for a term to have a value."""
+"""What must hold for a term to have a value.
 
-from functools import lru_cache
+For a closed form, `conditions` hold exactly where the evaluator gives a value, so they may be
+assumed of a hypothesis. Of a sum they ask more: that its ends be in order, as algebra on it needs.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache, reduce
 
 from verify.terms.build import ZERO, Every, cos, floor, forall, implies, ne, node, total, unnamed
-from verify.terms.sorts import BINDERS, RELATIONS
+from verify.terms.sorts import BINDERS, RELATIONS, fits
 from verify.terms.term import Term
 
 
@@ -13,7 +18,35 @@ def negation(p: Term) -> Term:
     return node({"le": "lt", "lt": "le", "eq": "ne", "ne": "eq"}[p.op], b, a)
 
 
-def _own(t: Term) -> list[Term]:
+def _exponents(t: Term) -> list[Term] | None:
+    """Exponents in `t` such that it is whole if none is negative. None if its form does not say."""
+    if t.sort == "int":
+        return []
+    if t.op not in ("add", "neg", "mul", "pow", "factorial", "binomial"):
+        return None
+    found = [t.args[1]] if t.op == "pow" else []
+    for arg in t.args:
+        if (inner := _exponents(arg)) is None:
+            return None
+        found += inner
+    return found
+
+
+def _of_power(base: Term, e: Term, simple: bool) -> list[Term]:
+    """A negative base needs an exponent whose value is whole, and 0 one that is not negative."""
+    if e.op == "num":
+        if e.sort == "int":
+            return [] if e.data >= 0 else [ne(base, 0)]
+        return [base >= 0 if e.data > 0 else base > 0]
+    if simple and e.sort != "int":
+        return [base >= 0, implies(e <= 0, base > 0)]
+    root = implies(ne(e, floor(e)), base >= 0)
+    inner = _exponents(e)  # 2^n, for one, can fail to be whole only where n < 0
+    roots = [root] if inner is None else [implies(n < 0, root) for n in inner]
+    return [*roots, implies(e < 0, ne(base, 0))]
+
+
+def _own(t: Term, simple: bool) -> list[Term]:
     """The conditions on the arguments of the outermost operator."""
     x = t.args[0] if t.args else t
     match t.op:
@@ -23,16 +56,8 @@ def _own(t: Term) -> list[Term]:
             return [x >= 0]
         case "log":
             return [x > 0]
-        case "pow" if t.args[1].op == "num":
-            e = t.args[1].data
-            if e.denominator == 1:
-                return [] if e >= 0 else [ne(x, 0)]
-            return [x >= 0 if e > 0 else x > 0]
         case "pow":
-            e = t.args[1]
-            return (
-                [implies(e < 0, ne(x, 0))] if e.sort == "int" else [x >= 0, implies(e <= 0, x > 0)]
-            )
+            return _of_power(x, t.args[1], simple)
         case "tan":
             return [ne(cos(x), 0)]
         case "asin" | "acos":
@@ -55,35 +80,56 @@ def _own(t: Term) -> list[Term]:
     return []
 
 
-def _plain(p: Term) -> bool:
-    """Whether `p` compares two numbers, and is true."""
+def _is_true(p: Term) -> bool:
+    """Whether `p` is a true comparison of two numbers."""
     if p.op not in ("le", "lt", "ne") or not all(arg.op == "num" for arg in p.args):
         return False
     a, b = (arg.data for arg in p.args)
     return bool({"le": a <= b, "lt": a < b, "ne": a != b}[p.op])
 
 
+def _provided(test: Term, true: bool, needs: Sequence[Term]) -> list[Term]:
+    """The needs, each only where `test` is true, or false. Of a test that is not made of relations
+    between numbers, no use is made."""
+    if test.op == "and" and true:
+        return reduce(lambda inner, part: _provided(part, True, inner), test.args[::-1], [*needs])
+    if test.op == "and":
+        return [p for part in test.args for p in _provided(part, False, needs)]
+    if test.op not in RELATIONS or not (true or fits(test.args[0].sort, "real")):
+        return [*needs]
+    return [implies(test if true else negation(test), p) for p in needs]
+
+
 @lru_cache(maxsize=100_000)
-def conditions(t: Term) -> tuple[Term, ...]:
-    """Propositions that together make `t` defined, those of its inner parts first."""
+def conditions(t: Term, simple: bool = False) -> tuple[Term, ...]:
+    """Propositions that together make `t` defined, those of its inner parts first.
+
+    The `simple` ones ask more, and are most often true and easier to prove: that the base of a real
+    power is not negative, and that both branches of a compound test are defined. A proof may show
+    these instead. It may never assume them.
+    """
     found: list[Term] = []
     if t.op in BINDERS:
         bound, domain, body = t.args
-        found += conditions(domain)
-        found += [forall(bound, domain, c) if bound in c.free else c for c in conditions(body)]
-        if t.op == "sum" and any(bound in c.free for c in conditions(body)):
-            found.append(
-                domain.args[0] <= domain.args[1]
-            )  # factors may leave it only if it has a term
+        inside = conditions(body, simple)
+        found += conditions(domain, simple)
+        found += [forall(bound, domain, c) if bound in c.free else c for c in inside]
+        if t.op == "sum" and any(bound in c.free for c in inside):
+            found.append(domain.args[0] <= domain.args[1])  # a factor may leave only if it occurs
     elif t.op == "lam":
-        for c in conditions(t.args[-1]):
+        for c in conditions(t.args[-1], simple):
             for v in filter(c.free.__contains__, t.args[:-1]):
                 c = forall(v, Every(v.sort), c)
             found.append(c)
-    elif t.op == "implies" or (t.op == "if" and t.args[0].op in RELATIONS):
-        test = t.args[0]
-        found += [*conditions(test), *(implies(test, c) for c in conditions(t.args[1]))]
-        found += [implies(negation(test), c) for arg in t.args[2:] for c in conditions(arg)]
+    elif t.op == "implies":
+        test, then = t.args
+        found += [*conditions(test, simple), *(implies(test, c) for c in conditions(then, simple))]
+    elif t.op == "if" and (t.args[0].op in RELATIONS or not simple):
+        test, if_so, if_not = t.args
+        found += conditions(test, simple)
+        found += _provided(test, True, conditions(if_so, simple))
+        found += _provided(test, False, conditions(if_not, simple))
     else:
-        found += [c for arg in t.args[: 1 if t.op == "named" else None] for c in conditions(arg)]
-    return tuple(c for c in dict.fromkeys(found + _own(t)) if not _plain(c))
+        parts = t.args[:1] if t.op == "named" else t.args
+        found += [c for part in parts for c in conditions(part, simple)]
+    return tuple(c for c in dict.fromkeys(found + _own(t, simple)) if not _is_true(c))

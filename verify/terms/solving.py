@@ -132,13 +132,26 @@ class Solution:
     provisos: tuple[Term, ...]
 
 
-def solution(p: Term, x: Term, branch: Term) -> Solution | None:
-    """`branch` is a term that is 1 or -1, and picks one of two roots."""
+def _may_have_negative_base(t: Term, x: Term) -> bool:
+    """Whether `t` is a power with x in its base alone, whose exponent is odd or may be whole."""
+    if t.op != "pow" or x in t.args[1].free or is_even(t):
+        return False
+    return t.args[1].op != "num" or t.args[1].sort == "int"
+
+
+def solution(
+    p: Term, x: Term, branch: Term, is_negative: Callable[[Term], bool] = lambda _: False
+) -> Solution | None:
+    """`branch` is a term that is 1 or -1, and picks one of two roots. The base of any other power
+    is taken to be positive, unless it could be negative and `is_negative` says so of it."""
     t, value, _ = _apart(p.args[0], p.args[1], x)
     provisos: list[Term] = []
     while t is not x:
         provisos += [value >= 0] if t.op in ("sqrt", "abs") else []
-        if (inner := _peeled(t, x, value)) is not None:
+        if _may_have_negative_base(t, x) and is_negative(t.args[0]):
+            provisos.append(value * (-1) ** t.args[1] > 0)
+            t, value = t.args[0], -(abs(value) ** (1 / t.args[1]))
+        elif (inner := _peeled(t, x, value)) is not None:
             provisos += [value > 0] if t.op == "pow" else []
             t, value, _ = inner
         elif is_even(t):

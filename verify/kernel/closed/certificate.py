@@ -1,6 +1,7 @@
 """A certificate is a list of steps, each applied to the first goal that is still open."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from verify.kernel.closed.obligations import RELATIONS, unfold
@@ -19,6 +20,7 @@ CLOSED = frozenset(
     (*UNARY, "num", "var", "pi", "add", "neg", "mul", "div", "pow")
     + ("abs", "min", "max", "floor", "ceil", "binomial")
 )
+_LOGIC = (*RELATIONS, "and", "implies", "if")
 
 
 def _is_closed(t: Term) -> bool:
@@ -34,7 +36,7 @@ def _plain(p: Term) -> Term:
             if t.op == "named":
                 done[t] = strip(t.args[0])
             else:
-                require(_is_closed(t) or t.op in (*RELATIONS, "and", "if"), "not a closed form")
+                require(_is_closed(t) or t.op in _LOGIC, "not a closed form")
                 done[t] = Term(t.op, tuple(map(strip, t.args)), t.data)
         return done[t]
 
@@ -42,20 +44,28 @@ def _plain(p: Term) -> Term:
     return strip(p)
 
 
-def goals(claim: Term, conditions: Sequence[Term]) -> list[Goal]:
-    """What must be proved: that the claim is defined, part by part, and then that it is true."""
+def goals(claim: Term, conditions: Sequence[Term], simple: bool = True) -> list[Goal]:
+    """What must be proved: that the claim is defined, by its `simple` conditions or its exact ones,
+    and then that it is true."""
     claim = _plain(claim)
     simplest_first = sorted(map(_plain, conditions), key=height)
     given = [(q, False) for p in simplest_first for q in (*defining(p), p)]
     out: list[Goal] = []
-    unfold(Region({}, {}), [*given, *((q, True) for q in (*defining(claim), claim))], out)
+    unfold(Region({}, {}), [*given, *((q, True) for q in (*defining(claim, simple), claim))], out)
     return [g for g in out if not g.evident]
 
 
-def write(steps: Sequence[Step]) -> dict[str, Any]:
+def is_evident(claim: Term, conditions: Sequence[Term]) -> bool:
+    """Whether the claim follows without a step."""
+    with balls.precision(BITS), suppress(Rejected):
+        return not goals(claim, conditions)
+    return False
+
+
+def write(steps: Sequence[Step], simple: bool = True) -> dict[str, Any]:
     table = Table()
     rows = [[table.add(a) if isinstance(a, Term) else a for a in step] for step in steps]
-    return {"terms": table.rows, "steps": rows}
+    return {"terms": table.rows, "steps": rows} | ({} if simple else {"domain": "exact"})
 
 
 def _argument(kind: str, value: Any, terms: list[Term]) -> Any:
@@ -89,7 +99,7 @@ def check(goal: Term, conditions: Sequence[Term], certificate: Any) -> frozenset
     proof = steps(certificate)
     try:
         with balls.precision(BITS):
-            pending = goals(goal, conditions)
+            pending = goals(goal, conditions, simple=certificate.get("domain") != "exact")
             for step in proof:
                 require(pending, "steps are left over")
                 pending[:1] = apply(pending[0], *step)

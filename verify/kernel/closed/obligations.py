@@ -31,6 +31,7 @@ def unfold(region: Region, items: Sequence[tuple[Term, bool]], out: list[Goal]) 
             return unfold(region, [*((q, asked) for q in p.args), *items[i + 1 :]], out)
         if p.op == "implies":
             test, then = p.args
+            require(test.op in RELATIONS, "a test is nested")
             if asked:
                 unfold(region, [(test, False), (then, True)], out)
             if _first_choice(p) is None and unfold(region, [(negation(test), False)], []).empty:
@@ -53,7 +54,7 @@ def unfold(region: Region, items: Sequence[tuple[Term, bool]], out: list[Goal]) 
 
 
 def ask_defined(region: Region, t: Term, out: list[Goal]) -> Region:
-    return unfold(region, [(c, True) for c in conditions(t)], out)
+    return unfold(region, [(c, True) for c in conditions(t, simple=True)], out)
 
 
 def ask(region: Region, t: Term, signs: int, out: list[Goal]) -> Region:

@@ -28,7 +28,7 @@ from verify.kernel.closed.signs import (
     within,
 )
 from verify.numeric import balls
-from verify.terms.build import ZERO, exp, log, pi, total
+from verify.terms.build import ONE, ZERO, exp, log, pi, total
 from verify.terms.term import Term, fresh, subterms, variable
 
 MOST_BITS = 8192
@@ -115,6 +115,13 @@ def residues(g: Goal, x: Term, modulus: int) -> list[Goal]:
     """An integer is modulus * k + r. The quotient k takes over its name."""
     require(x.op == "var" and x.sort == "int" and 0 < modulus <= 64, "no such residues")
     return [_put(g, x, modulus * x + r) for r in range(modulus)]
+
+
+def parity(g: Goal, t: Term) -> list[Goal]:
+    """A power of -1 in the normal form is defined, so it is 1 or -1."""
+    require(t.op == "pow" and t.args[0] is -ONE, "not a power of -1")
+    f = g.region.normal(g.term)
+    return [Goal(g.region, replace(f, {t: value}), g.signs) for value in (ONE, -ONE)]
 
 
 def periodic(g: Goal, x: Term, turns: int) -> list[Goal]:
@@ -271,6 +278,7 @@ RULES: dict[str, tuple[Callable[..., list[Goal]], str]] = {
             (periodic, "TI"),
             (powers, "TI"),
             (residues, "TI"),
+            (parity, "T"),
             (compare, "T"),
             (let, "TT"),
             (relax, "TTI"),

@@ -56,6 +56,8 @@ def _line(step: Step) -> str | None:
             return f"Raise both sides to the power {n}."
         case "residues", x, modulus:
             return f"Take each remainder of {x} modulo {modulus}."
+        case "parity", t:
+            return f"Take {_short(t)} as 1, and as -1."
         case "compare", _:
             return "Compare with a sharper claim, and prove that."
         case "let", x, t:

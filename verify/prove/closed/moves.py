@@ -164,6 +164,11 @@ def by_residues(v: View) -> Iterator[Move]:
                     return
 
 
+def by_parity(v: View) -> Iterator[Move]:
+    """A power of -1 is taken as 1 and as -1."""
+    yield from [[("parity", a)] for a in v.atoms if a.op == "pow" and a.args[0] is -ONE][:1]
+
+
 def inversions(v: View) -> Iterator[Move]:
     """In one variable: the argument of a function becomes the variable."""
     (x,), u = v.variables, v.new_variable("u")

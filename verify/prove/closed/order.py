@@ -105,6 +105,7 @@ def _reshaping(v: View) -> Iterator[Option]:
     yield from _each(1, moves.by_changing_factors(v))
     yield from _each(1, moves.by_signs(v))
     yield from _each(1, moves.by_residues(v))
+    yield from _each(1, moves.by_parity(v))
     yield from _each(1, moves.relaxations(v))
 
 
@@ -176,6 +177,7 @@ def _options(v: View) -> Iterator[Option]:
             yield Option(0, _by_boxes(v))
         yield from _each(1, moves.by_conditions(v))
     elif v.goal.signs == NONZERO:
+        yield from _each(0, moves.by_parity(v))
         yield from _each(0, [[("have", v.f, side)]] if (side := v.samples.side(v.f)) else [])
         yield from z3
         yield from _each(1, [v.settle(v.f)] if not side else [])

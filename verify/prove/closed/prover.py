@@ -15,6 +15,7 @@ from verify.prove.closed.effort import Effort, Spent, size
 from verify.prove.closed.order import Option, options
 from verify.prove.closed.samples import Samples
 from verify.prove.closed.view import Move, View, by_name
+from verify.terms.defined import conditions as defining
 from verify.terms.term import Term
 
 DEPTHS = (5, 9, 13, 18, 26)  # of each round
@@ -54,8 +55,8 @@ def _key(region: Region) -> Hashable:
 
 
 class Prover:
-    def __init__(self, budget: int) -> None:
-        self.effort, self.round = Effort(budget), 0
+    def __init__(self, effort: Effort) -> None:
+        self.effort, self.round = effort, 0
         self._nodes: dict[Hashable, Node] = {}
         self._samples: dict[Hashable, Samples] = {}
 
@@ -143,18 +144,24 @@ class Prover:
         node.busy, node.failed = False, (self.round, depth)
         return node.proof
 
-
-def search(goal: Term, conditions: Sequence[Term], budget: int) -> dict[str, Any] | None:
-    prover = Prover(budget)
-    with balls.precision(BITS), suppress(Rejected, Spent, RecursionError):
-        nodes = [prover.node(g) for g in goals(goal, conditions)]
-        views = [prover.view(node) for node in nodes]
+    def prove_all(self, wanted: Sequence[Goal]) -> list[Step] | None:
+        nodes = [self.node(g) for g in wanted]
+        views = [self.view(node) for node in nodes]
         for level, depth in enumerate(DEPTHS):
-            prover.round = level
+            self.round = level
             if any(v.false for v in views):
                 break
-            if all(prover.prove(node, depth) is not None for node in nodes):
+            if all(self.prove(node, depth) is not None for node in nodes):
+                return [step for node in nodes for step in node.proof or ()]
+        return None
+
+
+def search(goal: Term, conditions: Sequence[Term], budget: int) -> dict[str, Any] | None:
+    """The simple conditions for being defined are tried first, and then the exact ones."""
+    effort, differ = Effort(budget), defining(goal, simple=True) != defining(goal)
+    with balls.precision(BITS), suppress(Rejected, Spent, RecursionError):
+        for simple in (True, False) if differ else (True,):
+            if (steps := Prover(effort).prove_all(goals(goal, conditions, simple))) is not None:
                 with suppress(ValueError):  # Python will not write numbers of over 4,300 digits
-                    return write([step for node in nodes for step in node.proof or ()])
-                break
+                    return write(steps, simple)
     return None
