@@ -15,8 +15,7 @@ from PEPit.primitive_steps import proximal_step
 
 from benchmarks.table import hardware, head, row
 from theorems.davis_drusvyatskiy.lipschitz_prox import lipschitz_prox
-from verify import claim_from_text
-from verify.run.pipeline import audit
+from verify import audit, claim_from_text
 
 PAIRS = ((1, 2), (1, 10), (2, 3), (-1, 2), (9, 10), (999, 1000))
 SOLVERS = (

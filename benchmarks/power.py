@@ -13,10 +13,11 @@ from typing import NamedTuple
 from benchmarks.optimisers import PEERS, Objective
 from benchmarks.table import hardware, head, row
 from theorems.davis_drusvyatskiy.contraction import contraction, finite_sets
+from verify import audit
 from verify.options import Options
-from verify.run.pipeline import audit
 from verify.search import generic
 from verify.text.claims import claim_from_text
+from verify.text.expression import with_bound
 
 CUTS = ("1e-6", "1e-12", "1e-20", "1e-30")
 SIDES = ("ours", *PEERS)
@@ -82,7 +83,7 @@ def trial(name, cut, side, seed, budget):
     if case.where is not None:
         claim = claim_from_text(f"{case.left} <= {case.right}", case.where)
     if float(cut):
-        claim = claim.with_bound(f"(1 - {cut})*printed")
+        claim = with_bound(claim, f"(1 - {cut})*printed")
     if side == "ours":
         finding = audit(claim, Options(seed))
         wrong = finding["verdict"] == "refuted" and not float(cut)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from theorems.davis_drusvyatskiy import attouch
-from verify import Options
+from verify import Options, audit
 from verify.errors import BadInput
 from verify.kernel.argument import Argument
 from verify.kernel.verdict import judge
@@ -15,12 +15,12 @@ from verify.results.digest import sealed
 from verify.results.formulas import tabled
 from verify.results.record import record
 from verify.results.replay import replay
-from verify.run.pipeline import audit
 from verify.text.claims import claim_from_text
+from verify.text.expression import with_bound
 
 GRADIENT = attouch.gradient  # it cites attouch.prox
 CURRENT = {claim.id: claim for claim in (GRADIENT, attouch.prox)}
-CHANGED = GRADIENT.with_bound("2 * printed").without("weak_convexity")
+CHANGED = with_bound(GRADIENT, "2 * printed").without("weak_convexity")
 
 
 @cache

@@ -14,8 +14,10 @@ else:
     def __getattr__(name: str) -> object:
         if name == "__all__":
             return [n for n in vars(import_module("verify.api")) if not n.startswith("_")]
-        if name.startswith("_") or find_spec(f"verify.{name}"):
+        if name.startswith("_"):
             raise AttributeError(f"module 'verify' has no attribute {name!r}")
+        if name.isidentifier() and find_spec(f"verify.{name}"):
+            return import_module(f"verify.{name}")
         # `check` audits in another process, so this one need not load the engine.
         home = {"check": "run.check", "BadInput": "errors"}.get(name, "api")
         globals()[name] = value = getattr(import_module(f"verify.{home}"), name)

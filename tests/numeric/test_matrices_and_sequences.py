@@ -10,8 +10,8 @@ from verify.numeric.arrays import TooLarge
 from verify.numeric.enclosures import Enclosures
 from verify.numeric.evaluate import Evaluator
 from verify.numeric.floats import Floats
-from verify.numeric.sequences import recursive
 from verify.terms.build import Sum, det, eigmax, eigmin, erfc, exp, function, rows, sqrt, trace, vec
+from verify.terms.sequences import recursive
 from verify.terms.term import variable
 
 k, a, b = variable("k", "int"), function("a"), function("b")

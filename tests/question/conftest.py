@@ -2,14 +2,14 @@ from functools import cache
 
 import pytest
 
-from verify import Claim, Options
+from verify import Claim, Options, audit
 from verify.numeric.instance import Family
-from verify.run.pipeline import audit
+from verify.text.expression import with_bound
 
 
 @cache
 def _quickly(claim, bound=None, seed=0):
-    return audit(claim if bound is None else claim.with_bound(bound), Options(seed, "quick"))
+    return audit(claim if bound is None else with_bound(claim, bound), Options(seed, "quick"))
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import pytest
 from theorems.davis_drusvyatskiy import attouch, lipschitz_prox, stability
 from verify import Claim
 from verify.errors import BadInput
-from verify.explain import calculate
+from verify.question import calculate
 from verify.terms.build import exp, variables
 
 ERROR, GRADIENT = stability.prox_error, attouch.gradient

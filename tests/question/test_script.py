@@ -14,9 +14,9 @@ from verify.explain.paragraph import paragraph
 from verify.explain.script import script
 from verify.kernel.witness import Witness, read
 from verify.numeric import balls
-from verify.numeric.sequences import recursive
 from verify.results.numbers import approximately
 from verify.terms import build as b
+from verify.terms.sequences import recursive
 from verify.terms.sorts import UNARY
 from verify.terms.term import variable
 

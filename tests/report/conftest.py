@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from verify import Claim, Note, Options, audit, family, tacit, variables
+from verify.text.expression import with_bound
 
 x, y, t = variables("x y t")
 
@@ -90,4 +91,4 @@ def on_another_seed():
 
 @pytest.fixture
 def changed():
-    return _audited(weighted.with_bound("printed / 8"))
+    return _audited(with_bound(weighted, "printed / 8"))

@@ -61,6 +61,7 @@ def make(id):
 """
     mine = """
 from verify import *
+from verify.text.expression import with_bound
 from .other import *
 from .other import one as alias
 from . import other
@@ -70,7 +71,7 @@ except ImportError:
     from .other import two as second
 again, first, keyed = other.two, listed[0], other.table['k']
 mixed = [alias, second, state('mixed')]
-by_helper, changed, _private = make('by_helper'), one.with_bound('x + 2'), state('private')
+by_helper, changed, _private = make('by_helper'), with_bound(one, 'x + 2'), state('private')
 """
     write({"other.py": STATE + other, "mine.py": mine})
     assert cli("list", "mine.py", "--json").claims.keys() == {"mixed", "by_helper", "one"}

@@ -19,6 +19,7 @@ from verify import (
 )
 from verify.options import EFFORTS
 from verify.search.shape_by_shape import SimplePoints
+from verify.text.expression import with_bound
 
 f, a = Differentiable("f"), function("a")
 (x, y), (L, mu, G), (k, n) = (
@@ -70,7 +71,7 @@ def test_unroll_finds_the_weight_of_a_varying_factor(factor, expected):
 
 @pytest.mark.parametrize(("bound", "broken"), [("(1 - 1e-30)*printed", True), ("printed", False)])
 def test_the_lattice_alone_sees_a_sharp_bound_cut(bound, broken):
-    claim = contraction.with_bound(bound)
+    claim = with_bound(contraction, bound)
     search = SimplePoints(claim, claim.conclusion, EFFORTS["quick"])
     search.run(list(claim.families[0].instances(claim))[:2], 0)
     assert bool(search.breaking) == broken

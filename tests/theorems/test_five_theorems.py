@@ -23,6 +23,7 @@ from verify.prove.derive import derive
 from verify.search.attack import attack
 from verify.search.objective import Objective
 from verify.search.population import Population
+from verify.text.expression import with_bound
 
 LOOSE = [stability.prox_error, stability.envelope_bias]
 SHARP = [
@@ -74,7 +75,9 @@ def test_contraction_on_a_line_has_the_ratio_one_over_root_two():
 
 @each(SHARP)
 def test_a_sharp_bound_cut_by_one_part_in_1e30_is_refuted(claim):
-    assert judged(claim.with_bound("(1 - 1e-30) * printed"), effort="standard").verdict == "refuted"
+    assert (
+        judged(with_bound(claim, "(1 - 1e-30) * printed"), effort="standard").verdict == "refuted"
+    )
 
 
 @pytest.mark.parametrize(
@@ -93,20 +96,20 @@ def test_a_sharp_bound_cut_by_one_part_in_1e30_is_refuted(claim):
     ids=lambda value: getattr(value, "id", value),
 )
 def test_a_bound_that_is_wrong_only_in_a_corner_is_refuted(claim, bound):
-    assert judged(claim.with_bound(bound)).verdict == "refuted"
+    assert judged(with_bound(claim, bound)).verdict == "refuted"
 
 
 @each(SHARP + LOOSE)
 @pytest.mark.parametrize("bound", ["1.001 * printed", "printed + 1", "max(printed, printed^2)"])
 def test_a_weaker_bound_is_still_proved(claim, bound):
-    assert derive(claim.with_bound(bound)).proves
+    assert derive(with_bound(claim, bound)).proves
 
 
 @pytest.mark.parametrize(
     "bound", ["2 * sigma^2 / ((rhobar - rho)^2 * sqrt(m))", "printed * (1 + log(m))"]
 )
 def test_a_weaker_rate_is_still_proved(bound):
-    assert derive(stability.prox_error.with_bound(bound)).proves
+    assert derive(with_bound(stability.prox_error, bound)).proves
 
 
 @each(SHARP + LOOSE)

@@ -13,6 +13,7 @@ from theorems.davis_drusvyatskiy import (
 )
 from verify import Options, audit, dot, sqrt
 from verify.prove.derive import derive
+from verify.text.expression import with_bound
 
 QUICK = Options(effort="quick", seed=1)
 RATIOS = [
@@ -84,7 +85,7 @@ def test_the_gradient_formula_needs_the_hessian():
 
 
 def test_the_limit_gives_no_smaller_modulus_than_is_true():
-    smaller = envelope.subgradient.with_bound("printed - 1/1000")
+    smaller = with_bound(envelope.subgradient, "printed - 1/1000")
     assert not derive(smaller).proves
 
 

@@ -30,7 +30,7 @@ def command(
       verify bound stability.prox_error --set sigma=1 rho=0 rhobar=1 --target 0.01 --solve m
     """
     from verify.cli.parts import terminal
-    from verify.explain import calculate
+    from verify.explain.calculator import calculate
     from verify.run.catalogue import improved, one
 
     values = _values([*settings, *more])

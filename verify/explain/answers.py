@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from verify.errors import Unanswered
-from verify.explain import needed
 from verify.explain.ledger import ledger
 from verify.explain.limit import limit
+from verify.explain.needed import needs, still_met
 from verify.explain.paragraph import paragraph
 from verify.explain.script import script
 from verify.explain.units import units
@@ -14,6 +14,7 @@ from verify.kernel.argument import Argument
 from verify.kernel.verdict import Judgement
 from verify.numeric.instance import Instance
 from verify.options import Options
+from verify.results import needed
 from verify.results.stored import Data
 from verify.terms.claim import Verdict
 
@@ -36,17 +37,17 @@ def answered(
             unanswered[field] = f"it failed with {error!r}"[:200]
         return None
 
-    needs = ask("needed", needed.needs, argument, judgement, searched, options)
+    found = ask("needed", needs, argument, judgement, searched, options)
     answers = {
         "limit": ask("limit", limit, argument, judgement),
         "ledger": ask("ledger", ledger, argument, judgement),
-        "needed": None if needs is None else ask("needed", needed.table, claim, needs),
+        "needed": None if found is None else ask("needed", needed.table, claim, found),
         "units": ask("units", units, claim, judgement),
-        "evidence": finding["evidence"] | {"needed": needed.evidence(needs or {})},
+        "evidence": finding["evidence"] | {"needed": needed.evidence(found or {})},
         "unanswered": unanswered,
     }
     if judgement.verdict is Verdict.SUPPORTED and (
-        met := ask("reason", needed.still_met, claim, searched, options.seed)
+        met := ask("reason", still_met, claim, searched, options.seed)
     ):
         caveat = f"no family has a form without {', '.join(met)}, so the search says nothing of it"
         answers["reason"] = f"{judgement.reason}; {caveat}"

@@ -1,7 +1,7 @@
 """Which hypotheses a claim needs: each is dropped in turn, and the claim attacked without it."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, islice
 from math import inf
 from operator import itemgetter
@@ -11,13 +11,12 @@ import numpy as np
 from verify.errors import BadInput, Fault, Unanswered
 from verify.kernel.argument import Argument
 from verify.kernel.verdict import Judgement
-from verify.kernel.witness import Witness, constraints, read, truth
+from verify.kernel.witness import Witness, constraints, truth
 from verify.numeric.evaluate import Evaluator
 from verify.numeric.floats import Floats
 from verify.numeric.instance import Instance, Point
 from verify.options import EFFORTS, Options
-from verify.results import stored, views
-from verify.results.stored import Data
+from verify.results.needed import Need, is_unused, refutes
 from verify.search import generic
 from verify.search.attack import attack
 from verify.search.objective import OPPOSITE_SIGNS, Objective
@@ -31,23 +30,6 @@ BUDGET = 18_000  # operations on a batch of floats, for all the stated hypothese
 GENERATIONS, OVERHEAD = 12, 4  # batches on one shape: of evolution, and before it
 PLAIN, BATCH = 12, 600  # simple values for each knob, and points drawn from them
 DRAWS = 200  # to see whether a family ever breaks a hypothesis that it does not build in
-
-
-@dataclass(frozen=True)
-class Need:
-    status: str
-    reason: str
-    witness: Witness | None = None
-
-
-def is_unused(argument: Argument, name: str) -> bool:
-    derivation = argument.derivation
-    return argument.proves and derivation is not None and name not in derivation.used
-
-
-def refutes(claim: Claim, witness: Witness) -> bool:
-    reading = read(claim, witness, screened=True)
-    return reading is not None and reading.broken is not None
 
 
 def _can_break(claim: Claim, name: str, strict: Instance, loose: Instance, seed: int) -> bool:
@@ -179,24 +161,3 @@ def needs(
         except (BadInput, Fault) as error:
             found[name] = Need("open", f"the families do not work without it ({error})")
     return found
-
-
-def shown(claim: Claim, witness: Witness) -> Data:
-    return views.instance(claim, witness, drawn=False)
-
-
-def table(claim: Claim, found: Mapping[str, Need]) -> list[Data]:
-    return [
-        {
-            "name": name,
-            "status": row.status,
-            "reason": row.reason,
-            "counterexample": row.witness and shown(claim.without(name), row.witness),
-        }
-        for name, row in found.items()
-    ]
-
-
-def evidence(found: Mapping[str, Need]) -> Data:
-    witnesses = {name: row.witness for name, row in found.items() if row.witness}
-    return {"without": list(witnesses), **stored.write_witnesses(list(witnesses.values()))}

@@ -13,11 +13,12 @@ from verify.explain.python import SIGNS, Python
 from verify.kernel.abstraction import is_closed_form
 from verify.kernel.witness import PRECISIONS, Reading, Witness, truth
 from verify.numeric import balls
-from verify.numeric.sequences import Table, is_recursive
+from verify.numeric.sequences import Table
 from verify.numeric.symmetry import ignored_indices, without_indices
 from verify.results.concrete import Concrete, rational, size
 from verify.terms.claim import Claim
 from verify.terms.printing import text
+from verify.terms.sequences import is_recursive
 from verify.terms.term import Term, subterms
 
 LONGEST = 5_000  # operators in one definition

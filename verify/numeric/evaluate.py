@@ -11,9 +11,10 @@ import numpy as np
 
 from verify.numeric import binders, matrices
 from verify.numeric.arrays import Array, Numbers, TooLarge, Truth
-from verify.numeric.sequences import Table, is_recursive
+from verify.numeric.sequences import Table
 from verify.numeric.symmetry import ignored_indices, without_indices
 from verify.numeric.values import FiniteLaw, Runs, Value, across, choose, compare
+from verify.terms.sequences import is_recursive
 from verify.terms.sorts import BINDERS, RELATIONS
 from verify.terms.term import Term, term
 

@@ -10,8 +10,8 @@ from verify.kernel.witness import PRECISIONS, Witness
 from verify.numeric import balls
 from verify.numeric.arrays import TooLarge
 from verify.numeric.evaluate import Evaluator
-from verify.numeric.sequences import is_recursive
 from verify.terms.build import ONE, ZERO, product, total, vec
+from verify.terms.sequences import is_recursive
 from verify.terms.sorts import BINDERS, RELATIONS, element, fits
 from verify.terms.term import Term, substitute, subterms, term, variable
 

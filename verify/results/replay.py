@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from verify.errors import BadInput, Fault, NotRechecked
-from verify.explain import needed
 from verify.kernel.argument import Argument
 from verify.kernel.certificate import cited_by
 from verify.kernel.checker import Rejected
@@ -14,7 +13,7 @@ from verify.kernel.constant import Bracket, at
 from verify.kernel.verdict import judge
 from verify.kernel.witness import Witness
 from verify.numeric import balls
-from verify.results import stored, views
+from verify.results import needed, stored, views
 from verify.results.constant import read_bracket, shown_constant
 from verify.results.digest import altered
 from verify.results.formulas import untabled
@@ -24,6 +23,7 @@ from verify.search import generic
 from verify.terms.claim import Claim, Definition
 from verify.terms.term import term
 from verify.text.claims import claim_from_text
+from verify.text.expression import with_bound
 
 # Beside the conclusions, what a reader sees that follows from the evidence and the claim's words.
 _SHOWN = ("statement", "derivation", "trusted", "worst", "counterexample")
@@ -148,7 +148,7 @@ def _today(finding: Data, then: Claim, current: Mapping[str, Claim]) -> Claim | 
         claim = _read(echo, then)
     if claim is not None:
         changes = finding["changes"]
-        claim = claim if changes["bound"] is None else claim.with_bound(changes["bound"])
+        claim = claim if changes["bound"] is None else with_bound(claim, changes["bound"])
         for name in changes["without"]:
             claim = claim.without(name)
     return claim

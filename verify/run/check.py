@@ -1,18 +1,22 @@
-"""One line from Python, with a result that reads well at a prompt and in a notebook.
+"""Audits from Python. `check` takes one line, and its result reads well at a prompt and in a
+notebook.
 
-The engine is imported in the process that audits, so the caller does not wait for it twice.
+The engine is imported only in the process that audits, so the caller does not wait for it twice.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 from time import monotonic
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from verify.arguments import listed, require_strings
 from verify.errors import BadInput
 from verify.options import EFFORTS, TIME_LIMITS, Options
 from verify.run import interpreters
+
+if TYPE_CHECKING:
+    from verify.terms.claim import Claim
 
 
 @dataclass(frozen=True)
@@ -77,8 +81,15 @@ def check(
     return Result(**shown, constant=finding.get("constant"), finding=finding)
 
 
+def audit(claim: "Claim", options: Options | None = None) -> dict[str, Any]:
+    """The finding on one claim, as an entry of results.json. It runs in this process."""
+    # Every theorem module imports this name, and a replay of it must load no search.
+    from verify.run import pipeline
+
+    return pipeline.audit(claim, options or Options())
+
+
 def _audited(text: tuple[Any, ...], options: Options) -> dict[str, Any]:
-    from verify.run.pipeline import audit
     from verify.text.claims import claim_from_text
 
     return audit(claim_from_text(*text), options)

@@ -13,7 +13,7 @@ from typing import Any
 from uuid import uuid4
 
 from verify.errors import BadInput, described
-from verify.run.journal import engine
+from verify.run.engine import engine
 from verify.run.task import Failure, Outcome, W, Work
 from verify.run.workers import TICK, Worker
 

@@ -6,16 +6,15 @@ import sysconfig
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from functools import cache
 from hashlib import sha256
 from io import BytesIO
 from pathlib import Path
 from typing import IO
 
-from theorem_audit.recognise import BUILT_IN
 from verify.options import TIME_LIMITS
 from verify.results.stored import Data
 from verify.run.built import instances_digest
+from verify.run.engine import engine
 from verify.run.origins import File, digest
 from verify.run.runner import Machines, outcomes
 from verify.run.task import Failure, Task
@@ -106,13 +105,6 @@ def _statement(claim: Claim) -> list[str]:
     """What a module says of a claim. It may have read any of it from a data file."""
     said = claim.cites, claim.title, claim.expect, claim.trivial, claim.notes
     return [claim.fingerprint, repr(said), *(h.words for h in claim.hypotheses.values())]
-
-
-@cache
-def engine() -> str:
-    """A digest of the engine and the built-in theorems."""
-    folders = Path(__file__).parents[1], BUILT_IN
-    return _hash(digest(path) for folder in folders for path in sorted(folder.rglob("*.py")))
 
 
 def _setting(tasks: Sequence[Task]) -> str:

@@ -43,10 +43,9 @@ def _search_then_prove(claim: Claim, seed: int, effort: Effort) -> Decision:
 
 
 @balls.precision(53)  # whatever the caller has set, and for one thread at a time
-def audit(claim: Claim, options: Options | None = None) -> Data:
+def audit(claim: Claim, options: Options) -> Data:
     """The finding on one claim, as an entry of results.json."""
-    start, options = perf_counter(), options or Options()
-    effort = EFFORTS[options.effort]
+    start, effort = perf_counter(), EFFORTS[options.effort]
     best = None if claim.sharpen is None else sharpened(claim, options.seed, effort)
     claim = claim if best is None else best.claim
     if not claim.families and (hole := undefined(claim, options.seed, effort)):

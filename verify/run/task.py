@@ -19,6 +19,7 @@ from verify.run.catalogue import Entry
 from verify.run.origins import File
 from verify.run.pipeline import audit
 from verify.terms.claim import Claim
+from verify.text.expression import with_bound
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ class Task:
 
     @property
     def claim(self) -> Claim:
-        claim = self.entry.claim if self.bound is None else self.entry.claim.with_bound(self.bound)
+        claim = self.entry.claim if self.bound is None else with_bound(self.entry.claim, self.bound)
         for name in self.without:
             claim = claim.without(name)
         return claim

@@ -107,7 +107,7 @@ class Claim:
     trivial: int | None = None  # a bound this high says nothing: 1, if `left` is a probability
     source: str = ""  # for a lemma of the library: the textbook that has it
     dropped: Mapping[str, Hypothesis] = field(default_factory=dict)  # by `without`
-    formula: str = ""  # the bound that `with_bound` was given
+    formula: str = ""  # the bound that was typed in place of the printed one
     echo: str = ""  # for a claim from text: how it was understood
     sharpen: Term | None = None  # a constant whose best value is wanted
 
@@ -172,12 +172,6 @@ class Claim:
         """`holds` means proved where the checker can reach it, and otherwise supported."""
         holds = self.expect == "holds" and verdict in (Verdict.PROVED, Verdict.SUPPORTED)
         return holds or verdict == self.expect
-
-    def with_bound(self, formula: str) -> Claim:
-        from verify.text import read_expression
-
-        bound = read_expression(formula, {**self.parameters, "printed": self.bound})
-        return replace(self, printed=bound, formula=formula, expect=Verdict.PROVED)
 
     def without(self, name: str) -> Claim:
         if name not in self.droppable:

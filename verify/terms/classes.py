@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from verify.numeric.sequences import recursive
 from verify.terms.build import (
     ZERO,
     Every,
@@ -18,6 +17,7 @@ from verify.terms.build import (
 )
 from verify.terms.claim import Hypothesis
 from verify.terms.properties import is_symmetric
+from verify.terms.sequences import recursive
 from verify.terms.term import Like, Term, fresh, term, variable
 
 

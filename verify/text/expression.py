@@ -1,7 +1,9 @@
 """A formula over names that are known beforehand."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
+from verify.terms.claim import Claim, Verdict
 from verify.terms.term import Term
 from verify.text.grammar import first, parse
 from verify.text.names import spelt, suggestion, unabridged
@@ -32,3 +34,9 @@ def read_expression(text: str, names: Mapping[str, Term]) -> Term:
     if noun(value) != "number":
         first(clauses).refuse(f"this is a {noun(value)}: write a formula whose value is a number")
     return value
+
+
+def with_bound(claim: Claim, formula: str) -> Claim:
+    """The claim with another bound: a formula in its parameters, and in `printed`."""
+    bound = read_expression(formula, {**claim.parameters, "printed": claim.bound})
+    return replace(claim, printed=bound, formula=formula, expect=Verdict.PROVED)

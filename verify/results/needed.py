@@ -1,0 +1,48 @@
+"""Whether a claim needs each hypothesis: what shows it, and how that is written in a finding."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from verify.kernel.argument import Argument
+from verify.kernel.witness import Witness, read
+from verify.results import stored, views
+from verify.results.stored import Data
+from verify.terms.claim import Claim
+
+
+@dataclass(frozen=True)
+class Need:
+    status: str
+    reason: str
+    witness: Witness | None = None
+
+
+def is_unused(argument: Argument, name: str) -> bool:
+    derivation = argument.derivation
+    return argument.proves and derivation is not None and name not in derivation.used
+
+
+def refutes(claim: Claim, witness: Witness) -> bool:
+    reading = read(claim, witness, screened=True)
+    return reading is not None and reading.broken is not None
+
+
+def shown(claim: Claim, witness: Witness) -> Data:
+    return views.instance(claim, witness, drawn=False)
+
+
+def table(claim: Claim, found: Mapping[str, Need]) -> list[Data]:
+    return [
+        {
+            "name": name,
+            "status": row.status,
+            "reason": row.reason,
+            "counterexample": row.witness and shown(claim.without(name), row.witness),
+        }
+        for name, row in found.items()
+    ]
+
+
+def evidence(found: Mapping[str, Need]) -> Data:
+    witnesses = {name: row.witness for name, row in found.items() if row.witness}
+    return {"without": list(witnesses), **stored.write_witnesses(list(witnesses.values()))}
