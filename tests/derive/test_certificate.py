@@ -11,7 +11,8 @@ from theorems.davis_drusvyatskiy.lipschitz_prox import lipschitz_prox
 from verify.kernel.argument import lemma_sequents
 from verify.kernel.axioms import AXIOMS
 from verify.kernel.certificate import check
-from verify.kernel.checker import RULES, Rejected
+from verify.kernel.checker import RULES
+from verify.kernel.rejection import Rejected
 from verify.prove.derive import derive
 from verify.terms import store
 from verify.terms.build import E, variables

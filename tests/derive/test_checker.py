@@ -6,7 +6,8 @@ import pytest
 
 from verify import scalar
 from verify.errors import BadInput
-from verify.kernel.checker import Fact, Rejected, Sequent, Step, infer
+from verify.kernel.checker import Fact, Sequent, Step, infer
+from verify.kernel.rejection import Rejected
 from verify.terms.build import (
     E,
     Every,

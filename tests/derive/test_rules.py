@@ -14,7 +14,8 @@ from hypothesis import strategies as st
 from verify import scalar
 from verify.kernel.argument import lemma_sequents
 from verify.kernel.axioms import AXIOMS
-from verify.kernel.checker import RULES, Rejected, Step, gap, infer
+from verify.kernel.checker import RULES, Step, gap, infer
+from verify.kernel.rejection import Rejected
 from verify.terms.build import (
     E,
     Interval,

@@ -3,7 +3,7 @@
 import pytest
 
 from verify import Claim, Stuck, dot, exp, variables
-from verify.kernel.checker import Rejected
+from verify.kernel.rejection import Rejected
 from verify.prove import derive as deriving
 from verify.prove.closed_forms import ClosedForms
 from verify.prove.derive import derive

@@ -18,7 +18,8 @@ from verify.kernel.algebra import normal
 from verify.kernel.closed.certificate import goals, is_evident
 from verify.kernel.closed.intervals import encloser
 from verify.kernel.closed.region import BITS, Region
-from verify.kernel.closed.signs import NEGATIVE, NIL, POSITIVE, Rejected
+from verify.kernel.closed.signs import NEGATIVE, NIL, POSITIVE
+from verify.kernel.rejection import Rejected
 from verify.numeric import balls
 from verify.numeric.enclosures import Enclosures
 from verify.numeric.evaluate import Evaluator

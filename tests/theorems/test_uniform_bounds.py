@@ -18,7 +18,7 @@ from theorems.davis_drusvyatskiy import (
 )
 from verify import Options, Range, Reals, audit, exp, substitute, variable, variables, vec
 from verify.kernel.algebra import is_zero
-from verify.kernel.checker import Rejected
+from verify.kernel.rejection import Rejected
 from verify.kernel.witness import Witness, read
 from verify.library.convex.nets import union
 from verify.library.scalars import always

@@ -7,20 +7,12 @@ sums into products. Everything else is an atom. Two normal forms that differ may
 
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import lru_cache
 from math import ceil, floor
-from operator import mul
 
-from flint import fmpz
+from flint import fmpq, fmpz
 
-from verify.kernel.ratio import (
-    Monomial,
-    Polynomial,
-    Ratio,
-    factorise,
-    monomial_term,
-    polynomial_term,
-)
+from verify.kernel.ring import ARITHMETIC, Monomial, Polynomial, Ratio, arithmetic, rational
 from verify.kernel.samples import Scope, coordinate, splice
 from verify.terms.build import ONE, ZERO, dot, exp, log, node, sqrt
 from verify.terms.sorts import BINDERS, RELATIONS, fits
@@ -48,14 +40,10 @@ def ratio(t: Term) -> Ratio:
     return _ratio(normal(t), ())
 
 
-def factors(t: Term) -> tuple[Fraction, list[tuple[Term, int]]]:
+@lru_cache(maxsize=10_000)
+def factors(t: Term) -> tuple[Fraction, tuple[tuple[Term, int], ...]]:
     """`t` as a constant times whole powers of irreducible factors."""
-    r = ratio(t)
-    if not r.top:
-        return Fraction(0), []
-    (c, above), (d, below) = factorise(r.top), factorise(r.bottom)
-    signed = above + [(p, -e) for p, e in below]
-    return c / d, [(polynomial_term(p), e) for p, e in signed]
+    return ratio(t).factors()
 
 
 def _normal(t: Term, scope: Scope) -> Term:
@@ -134,19 +122,11 @@ def _expand(t: Term, scope: Scope) -> Ratio:
         return _ratio(t.args[0], scope) if t.op == "named" else Ratio.atom(t)
     if t.op in BINDERS:
         return _binder(t, scope)
+    if t.op in ARITHMETIC:
+        return arithmetic(t, lambda arg: _ratio(arg, scope))
     match t.op:
-        case "num":
-            return Ratio.number(t.data)
         case "named":
             return _ratio(t.args[0], scope)
-        case "add":
-            return Ratio.sum(_ratio(arg, scope) for arg in t.args)
-        case "neg":
-            return _ratio(t.args[0], scope).scaled(-1)
-        case "mul":
-            return reduce(mul, (_ratio(arg, scope) for arg in t.args))
-        case "div":
-            return _ratio(t.args[0], scope) / _ratio(t.args[1], scope)
         case "pow":
             e = _ratio(t.args[1], scope).constant
             if e is not None and e.denominator <= 2 and abs(e) <= MOST_POWER:
@@ -201,8 +181,8 @@ def _sqrt(r: Ratio) -> Ratio:
 
 def _exp(r: Ratio) -> Ratio:
     out = Ratio.number(1)
-    for m, c in r.top.items():
-        part = Ratio({m: Fraction(1)}, r.bottom).term()
+    for m in r.top:
+        c, part = rational(r.top[m]), Ratio({m: fmpq(1)}, r.bottom).term()
         if part.op == "log" and c.denominator == 1 and abs(c) <= MOST_POWER:
             out = out * _ratio(part.args[0], ()) ** int(c)
         else:
@@ -296,11 +276,11 @@ def _integral(op: str, bound: Term, domain: Term, m: Monomial, below: Ratio, sco
         and bound not in atom.args[1].free
     ]
     if len(early) != 1:
-        body = Ratio({m: Fraction(1)}, below.top).term()
+        body = Ratio({m: fmpq(1)}, below.top).term()
         return Ratio.atom(node(op, bound, domain, body))
     old, other, body = early[0].args
-    rest = Ratio({m - {(early[0], 1)}: Fraction(1)}, below.top).term()
-    new = fresh(old, monomial_term(m), rest, domain, bound)
+    rest = Ratio({m - {(early[0], 1)}: fmpq(1)}, below.top).term()
+    new = fresh(old, Ratio.of({m: fmpq(1)}).term(), rest, domain, bound)
     inner = node(op, bound, domain, rest * substitute(body, {old: new}))
     return _ratio(node(early[0].op, new, other, inner), scope)
 

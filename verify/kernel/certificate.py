@@ -8,8 +8,9 @@ from typing import Any
 
 from verify.kernel.abstraction import is_closed_form
 from verify.kernel.axioms import AXIOMS
-from verify.kernel.checker import Fact, Rejected, Sequent, Step, infer, same
+from verify.kernel.checker import Fact, Sequent, Step, infer, same
 from verify.kernel.closed.certificate import is_evident
+from verify.kernel.rejection import Rejected
 from verify.terms import store
 from verify.terms.claim import Claim, Definition
 from verify.terms.defined import conditions

@@ -18,6 +18,7 @@ from verify.errors import BadInput
 from verify.kernel.abstraction import abstracted
 from verify.kernel.algebra import BOUNDED, normal, ratio
 from verify.kernel.closed import certificate as closed
+from verify.kernel.rejection import Rejected, require
 from verify.terms.build import (
     E,
     Sum,
@@ -38,10 +39,6 @@ from verify.terms.term import Term, skeleton, substitute, subterms
 
 PIECEWISE = ("abs", "min", "max", "if")
 _SEAL = object()
-
-
-class Rejected(ValueError):
-    """A step does not follow."""
 
 
 @dataclass(frozen=True)
@@ -100,13 +97,8 @@ def branches(t: Term) -> list[tuple[Term, Term]]:
     return list(zip((test, negation(test)), values))
 
 
-def _require(condition: bool, complaint: str) -> None:
-    if not condition:
-        raise Rejected(complaint)
-
-
 def _parts(t: Term, *ops: str) -> tuple[Term, ...]:
-    _require(unnamed(t).op in ops, f"expected {' or '.join(ops)}")
+    require(unnamed(t).op in ops, f"expected {' or '.join(ops)}")
     return unnamed(t).args
 
 
@@ -129,7 +121,7 @@ class _Rules:
     def _need(self, p: Term) -> None:
         if not any(same(p, fact.says) for fact in (*self._step.premises, *self._sides)):
             fact = self._side(p)
-            _require(isinstance(fact, Fact) and same(fact.says, p), "a side condition is not met")
+            require(isinstance(fact, Fact) and same(fact.says, p), "a side condition is not met")
             self._sides.append(fact)
             self._assumes |= fact.assumes
             self._trusts |= fact.trusts
@@ -167,7 +159,7 @@ class _Rules:
     def generalise(self, x: Term, domain: Term, p: Term) -> Term:
         """From p, assuming of x only that it is in the domain: p for all x in it."""
         self._drop(within(x, domain))
-        _require(not any(x in t.free for t in (domain, *self._assumes)), f"{x} is not arbitrary")
+        require(not any(x in t.free for t in (domain, *self._assumes)), f"{x} is not arbitrary")
         return forall(x, domain, p)
 
     def specialise(self, value: Term, p: Term) -> Term:
@@ -176,13 +168,13 @@ class _Rules:
 
     def cases(self, if_so: Term, if_not: Term) -> Term:
         (test, p), (other, q) = _parts(if_so, "implies"), _parts(if_not, "implies")
-        _require(test.op in RELATIONS and same(negation(test), other), "the cases leave a gap")
-        _require(same(p, q), "the cases end differently")
+        require(test.op in RELATIONS and same(negation(test), other), "the cases leave a gap")
+        require(same(p, q), "the cases end differently")
         return p
 
     def absurd(self, p: Term, contradiction: Term) -> Term:
         a, b = _parts(contradiction, "lt")
-        _require(a is b, "that is no contradiction")
+        require(a is b, "that is no contradiction")
         return p
 
     def congruence(self, context: Term, equation: Term) -> Term:
@@ -197,7 +189,7 @@ class _Rules:
             self._defined(value)
             *indices, domain = value.args if value.op == "lam" else [value]
             if "finite_suprema" in trusts and unnamed(domain).op != "var":
-                _require(unnamed(domain).op in BOUNDED, "a supremum over that set may be infinite")
+                require(unnamed(domain).op in BOUNDED, "a supremum over that set may be infinite")
                 probe = node("sup", member_of(domain, "x"), domain, 0)  # defined if it has a member
                 self._defined(lam(*indices, probe) if indices else probe)
         for hypothesis in cited.hypotheses:
@@ -209,33 +201,33 @@ class _Rules:
 
     def restate(self, p: Term, q: Term) -> Term:
         self._defined(p, q)
-        _require(normal(p) is normal(q), "the two statements differ")
+        require(normal(p) is normal(q), "the two statements differ")
         return p
 
     def combine(self, goal: Term, *multipliers_then_premises: Term) -> Term:
         """The goal's gap is a nonnegative combination of the premises' gaps, plus a number >= 0."""
         multipliers, premises = self._step.terms[1:], [p.says for p in self._step.premises]
-        _require(all(p.op in ("le", "lt", "eq") for p in (goal, *premises)), "not an inequality")
+        require(all(p.op in ("le", "lt", "eq") for p in (goal, *premises)), "not an inequality")
         self._defined(goal, *multipliers_then_premises)
         pairs = list(zip(multipliers, premises, strict=True))
-        _require(all(c.sort in ("int", "real") for c in multipliers), "a multiplier is a number")
+        require(all(c.sort in ("int", "real") for c in multipliers), "a multiplier is a number")
         rest = ratio(total([gap(goal), *(-(c * gap(p)) for c, p in pairs)])).constant
         if rest is None or rest < 0:
             raise Rejected("the combination does not add up")
-        _require(goal.op != "eq" or (rest == 0 and {p.op for p in premises} <= {"eq"}), "not equal")
+        require(goal.op != "eq" or (rest == 0 and {p.op for p in premises} <= {"eq"}), "not equal")
         strict = goal.op != "lt" or rest > 0
         for c, p in pairs:
             if p.op != "eq":
                 sign = c > 0 if p.op == "lt" and not strict else c >= 0
                 if c.op != "num":
                     self._need(sign)
-                _require(c.op != "num" or c.data >= 0, "a multiplier is negative")
+                require(c.op != "num" or c.data >= 0, "a multiplier is negative")
                 strict |= sign.op == "lt" and (c.op != "num" or c.data > 0)
-        _require(strict, "nothing makes it strict")
+        require(strict, "nothing makes it strict")
         return goal
 
     def product(self, p: Term, q: Term) -> Term:
-        _require({p.op, q.op} <= {"le", "lt"}, "not an inequality")
+        require({p.op, q.op} <= {"le", "lt"}, "not an inequality")
         both = gap(p) * gap(q)
         return both > 0 if p.op == q.op == "lt" else both >= 0
 
@@ -272,7 +264,7 @@ class _Rules:
                 self._need(within(t.args[2], _coordinate_law(domain, t.args[1], self._need)))
         else:
             signs = home.op == "sign" and t.op == "num" and abs(t.data) == 1
-            _require(home.op == "every" or signs, "no rule gives that membership")
+            require(home.op == "every" or signs, "no rule gives that membership")
         return within(value, domain)
 
     def bounds(self, membership: Term) -> Term:
@@ -284,7 +276,7 @@ class _Rules:
         return node("and", low <= x, x <= high)
 
     def part(self, p: Term, conjunction: Term) -> Term:
-        _require(any(same(p, q) for q in _parts(conjunction, "and")), "it is no part of that")
+        require(any(same(p, q) for q in _parts(conjunction, "and")), "it is no part of that")
         return p
 
     def coordinate(self, i: Term, membership: Term) -> Term:
@@ -295,9 +287,9 @@ class _Rules:
         """A sum, a mean or a supremum keeps an inequality or an equation that holds throughout."""
         x, domain, relation = _parts(p, "forall")
         op = self._step.data
-        _require(op in ("sum", "E", "sup"), "that is no sum, mean or supremum")
+        require(op in ("sum", "E", "sup"), "that is no sum, mean or supremum")
         a, b = (node(op, x, domain, side) for side in _parts(relation, "le", "lt", "eq"))
-        _require(op != "sup" or unnamed(domain).op in BOUNDED, "it may be infinite")
+        require(op != "sup" or unnamed(domain).op in BOUNDED, "it may be infinite")
         self._defined(node(op, x, domain, 0))
         return node("le" if relation.op == "lt" and op != "E" else relation.op, a, b)
 
@@ -305,15 +297,15 @@ class _Rules:
         """A supremum bounds each value. Over a set such as the reals, first show it finite."""
         x, domain, body = _parts(supremum, "sup")
         if unnamed(domain).op not in BOUNDED:
-            _require(same(self.least(*bounded).args[0], supremum), "it may be infinite")
+            require(same(self.least(*bounded).args[0], supremum), "it may be infinite")
         self._need(within(value, domain))
         return substitute(body, {x: value}) <= supremum
 
     def least(self, p: Term) -> Term:
         x, domain, relation = _parts(p, "forall")
         body, bound = _parts(relation, "le")
-        _require(x not in bound.free, "that is no upper bound")
-        _require(unnamed(domain).op in (*BOUNDED, "every", "space", "interval"), "it may be empty")
+        require(x not in bound.free, "that is no upper bound")
+        require(unnamed(domain).op in (*BOUNDED, "every", "space", "interval"), "it may be empty")
         supremum = node("sup", x, domain, body)
         self._defined(supremum)
         return supremum <= bound
@@ -327,7 +319,7 @@ class _Rules:
         return eq(whole, parts)
 
     def telescope(self, a: Term, i: Term, first: Term, last: Term) -> Term:
-        _require(i not in a.free, f"{i} is not arbitrary")
+        require(i not in a.free, f"{i} is not arbitrary")
         self._need(first <= last + 1)
         return eq(Sum(i, first, last, a(i) - a(i - 1)), a(last) - a(first - 1))
 
@@ -335,7 +327,7 @@ class _Rules:
         """Fubini: two sums or means, one directly inside the other, change places."""
         x, domain, inner = _parts(outer, "sum", "E")
         y, other, body = _parts(inner, "sum", "E")
-        _require(x is not y and x not in other.free and y not in domain.free, "they are entangled")
+        require(x is not y and x not in other.free and y not in domain.free, "they are entangled")
         self._defined(domain, other)
         swapped = node(unnamed(inner).op, y, other, node(unnamed(outer).op, x, domain, body))
         return eq(outer, swapped)
@@ -345,12 +337,12 @@ class _Rules:
         change places. If the second is a sample of the same law, their i-th coordinates do."""
         S, law, inner = _parts(mean, "E")
         z, other, body = _parts(inner, "E")
-        _require(S is not z and not {S, z} & (i.free | law.free | other.free), "they are entangled")
+        require(S is not z and not {S, z} & (i.free | law.free | other.free), "they are entangled")
         drawn = _coordinate_law(law, i, self._need)
         if same(other, law):
             values = {S: put(S, i, z[i]), z: put(z, i, S[i])}
         else:
-            _require(same(other, drawn), "the laws differ")
+            require(same(other, drawn), "the laws differ")
             values = {S: put(S, i, z), z: S[i]}
         return eq(mean, E(S, law, E(z, other, substitute(body, values))))
 
@@ -385,10 +377,10 @@ def _standing(p: Term) -> frozenset[str]:
 
 def infer(step: Step, side: Callable[[Term], Fact], library: Mapping[str, Sequent]) -> Fact:
     """Apply a rule. `side` is asked for each side condition."""
-    _require(step.rule in _PREMISES, f"there is no rule {step.rule!r}")
-    _require(all(isinstance(p, Fact) for p in step.premises), "a premise is not a fact")
-    _require(_PREMISES[step.rule] in (None, len(step.premises)), "a premise is missing")
-    _require(_TERMS.get(step.rule) in (None, len(step.terms)), "a term is missing")
+    require(step.rule in _PREMISES, f"there is no rule {step.rule!r}")
+    require(all(isinstance(p, Fact) for p in step.premises), "a premise is not a fact")
+    require(_PREMISES[step.rule] in (None, len(step.premises)), "a premise is missing")
+    require(_TERMS.get(step.rule) in (None, len(step.terms)), "a term is missing")
     rules = _Rules(step, side, library)
     try:
         says = getattr(rules, step.rule)(*step.terms, *(p.says for p in step.premises))
@@ -396,6 +388,6 @@ def infer(step: Step, side: Callable[[Term], Fact], library: Mapping[str, Sequen
         raise
     except (BadInput, ArithmeticError, LookupError, RecursionError, TypeError, ValueError) as error:
         raise Rejected(f"{step.rule}: {error or type(error).__name__}") from error
-    _require(says.sort == "prop", "that is no proposition")
+    require(says.sort == "prop", "that is no proposition")
     trusts = rules._trusts | _standing(says)
     return Fact(says, rules._assumes, trusts, step, tuple(rules._sides), _SEAL)

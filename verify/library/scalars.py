@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from verify.kernel.checker import Rejected
+from verify.kernel.rejection import Rejected
 from verify.terms.build import Every, Interval, forall, implies, variables
 from verify.terms.term import Like, Term
 

@@ -8,7 +8,8 @@ from typing import Any
 
 from verify.kernel import axioms
 from verify.kernel.algebra import normal
-from verify.kernel.checker import Fact, Rejected, Sequent, Step, infer, same
+from verify.kernel.checker import Fact, Sequent, Step, infer, same
+from verify.kernel.rejection import Rejected
 from verify.prove import signs
 from verify.prove.matching import guesses
 from verify.terms.build import ZERO, unnamed, within

@@ -6,8 +6,8 @@ from contextlib import suppress
 from verify.kernel.abstraction import abstracted, is_closed_form
 from verify.kernel.argument import Argument
 from verify.kernel.certificate import granted
-from verify.kernel.checker import Rejected
 from verify.kernel.closed.certificate import check
+from verify.kernel.rejection import Rejected
 from verify.numeric.evaluate import plainly_nonnegative
 from verify.prove.closed import DEFAULT, prove
 from verify.prove.context import Context

@@ -6,7 +6,8 @@ from functools import lru_cache
 from verify.kernel import certificate
 from verify.kernel.argument import Argument, lemma_sequent
 from verify.kernel.axioms import AXIOMS
-from verify.kernel.checker import Fact, Rejected, Sequent
+from verify.kernel.checker import Fact, Sequent
+from verify.kernel.rejection import Rejected
 from verify.library.registry import LEMMAS
 from verify.prove.context import Stuck
 from verify.prove.proof import Proof

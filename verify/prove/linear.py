@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations, islice
 from typing import Any
 
-from verify.kernel.ratio import Ratio
+from verify.kernel.ring import Ratio
 from verify.terms.term import Term
 
 Row = dict[Any, Ratio]

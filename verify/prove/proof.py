@@ -9,8 +9,9 @@ from itertools import chain
 from verify.kernel.abstraction import is_closed_form
 from verify.kernel.algebra import factors, is_zero, normal, ratio
 from verify.kernel.certificate import Line
-from verify.kernel.checker import PIECEWISE, Fact, Rejected, Sequent, branches, gap
-from verify.kernel.ratio import Ratio
+from verify.kernel.checker import PIECEWISE, Fact, Sequent, branches, gap
+from verify.kernel.rejection import Rejected
+from verify.kernel.ring import Ratio
 from verify.prove import recursions, signs
 from verify.prove.context import Context, Stuck
 from verify.prove.linear import multipliers

@@ -9,8 +9,9 @@ from functools import reduce
 from typing import TYPE_CHECKING
 
 from verify.kernel.algebra import BOUNDED, factors, normal, ratio
-from verify.kernel.checker import PIECEWISE, Fact, Rejected, branches, gap
-from verify.kernel.ratio import Ratio, monomial_term, ordered
+from verify.kernel.checker import PIECEWISE, Fact, branches, gap
+from verify.kernel.rejection import Rejected
+from verify.kernel.ring import Ratio, monomial_term, ordered, rational
 from verify.prove.scalar_steps import closed_form
 from verify.terms.build import ZERO, forall, unnamed
 from verify.terms.term import Term, term
@@ -29,7 +30,7 @@ def proportion(goal: Term, premise: Term) -> Fraction | None:
     if a.bottom != b.bottom:
         return None
     first = ordered(b.top)[0] if b.constant is None else None
-    c = Fraction(1) if first is None else a.top.get(first, 0) / b.top[first]
+    c = Fraction(1) if first is None else rational(a.top.get(first, 0) / b.top[first])
     c = a.constant / b.constant if a.constant and b.constant else c
     spare = (a - b.scaled(c)).constant if abs(len(a.top) - len(b.top)) <= 1 else None
     if not c or spare is None or spare < 0 or (c < 0 and premise.op != "eq"):

@@ -7,7 +7,8 @@ from contextlib import suppress
 from verify.kernel import certificate
 from verify.kernel.abstraction import is_closed_form
 from verify.kernel.algebra import normal, ratio
-from verify.kernel.checker import Fact, Rejected, same
+from verify.kernel.checker import Fact, same
+from verify.kernel.rejection import Rejected
 from verify.prove.context import Stuck
 from verify.prove.proof import Proof
 from verify.prove.prover import Goals, Prover

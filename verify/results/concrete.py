@@ -38,7 +38,8 @@ def size(t: Term) -> int:
 
 def neat(t: Term) -> Term:
     """A closed form as one fraction of factors, such as sqrt(2)/3."""
-    c, parts = factors(t)
+    c, found = factors(t)
+    parts = list(found)
     for k, (base, e) in enumerate(parts):
         if c < 0 and base.op == "add" and e % 2:  # 1 - log(2), not -(log(2) - 1)
             c, parts[k] = -c, (normal(-base), e)

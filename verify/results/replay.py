@@ -8,8 +8,8 @@ from typing import Any
 from verify.errors import BadInput, Fault, NotRechecked
 from verify.kernel.argument import Argument
 from verify.kernel.certificate import cited_by
-from verify.kernel.checker import Rejected
 from verify.kernel.constant import Bracket, at
+from verify.kernel.rejection import Rejected
 from verify.kernel.verdict import judge
 from verify.kernel.witness import Witness
 from verify.numeric import balls

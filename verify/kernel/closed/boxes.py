@@ -11,7 +11,8 @@ from verify.kernel.closed import intervals
 from verify.kernel.closed.intervals import LINE, Box, Interval, ball, encloser, outward, signs_of
 from verify.kernel.closed.normal import MEANINGS
 from verify.kernel.closed.region import Goal
-from verify.kernel.closed.signs import require, within
+from verify.kernel.closed.signs import within
+from verify.kernel.rejection import require
 from verify.numeric import balls
 from verify.terms.build import pi
 from verify.terms.term import Term

@@ -7,8 +7,10 @@ from math import factorial
 from typing import NamedTuple
 
 from verify.kernel.closed.region import Region
-from verify.kernel.closed.ring import multiply, summands
-from verify.kernel.closed.signs import NEGATIVE, NONZERO, POSITIVE, Rejected, require
+from verify.kernel.closed.ring import summands
+from verify.kernel.closed.signs import NEGATIVE, NONZERO, POSITIVE
+from verify.kernel.rejection import Rejected, require
+from verify.kernel.ring import multiply
 from verify.terms.build import ONE, ZERO, atan, cos, exp, log, node, pi, sin, sqrt, tanh, total
 from verify.terms.term import Term, fresh, subterms, term, variable
 

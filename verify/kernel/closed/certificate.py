@@ -8,7 +8,8 @@ from verify.kernel.closed.obligations import RELATIONS, unfold
 from verify.kernel.closed.region import BITS, Goal, Region
 from verify.kernel.closed.ring import height
 from verify.kernel.closed.rules import RULES, apply
-from verify.kernel.closed.signs import ANY, Rejected, require
+from verify.kernel.closed.signs import ANY
+from verify.kernel.rejection import Rejected, require
 from verify.numeric import balls
 from verify.terms.defined import conditions as defining
 from verify.terms.sorts import UNARY

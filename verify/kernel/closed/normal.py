@@ -12,14 +12,7 @@ from math import floor
 from flint import fmpq, fmpz
 
 from verify.kernel.closed.intervals import Interval
-from verify.kernel.closed.ring import (
-    Form,
-    combine,
-    factorise,
-    multiply,
-    scale,
-    summands,
-)
+from verify.kernel.closed.ring import Form, combine, factorise, scale, summands
 from verify.kernel.closed.signs import (
     NEGATIVE,
     NIL,
@@ -27,9 +20,10 @@ from verify.kernel.closed.signs import (
     NONPOSITIVE,
     NONZERO,
     POSITIVE,
-    require,
     within,
 )
+from verify.kernel.rejection import require
+from verify.kernel.ring import multiply
 from verify.numeric import balls
 from verify.terms.build import (
     ONE,

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from verify.kernel.closed.calculus import replace
 from verify.kernel.closed.region import Goal, Region, goal
-from verify.kernel.closed.signs import NIL, NONNEGATIVE, NONZERO, POSITIVE, require
+from verify.kernel.closed.signs import NIL, NONNEGATIVE, NONZERO, POSITIVE
+from verify.kernel.rejection import require
 from verify.terms.defined import conditions, negation
 from verify.terms.term import Term, subterms
 

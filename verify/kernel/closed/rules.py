@@ -24,9 +24,9 @@ from verify.kernel.closed.signs import (
     NONPOSITIVE,
     NONZERO,
     POSITIVE,
-    require,
     within,
 )
+from verify.kernel.rejection import require
 from verify.numeric import balls
 from verify.terms.build import ONE, ZERO, exp, log, pi, total
 from verify.terms.term import Term, fresh, subterms, variable

@@ -7,15 +7,6 @@ NONPOSITIVE, NONZERO, NONNEGATIVE, ANY = 3, 5, 6, 7
 SYMBOLS = {1: "<", 2: "=", 3: "<=", 4: ">", 5: "!=", 6: ">="}
 
 
-class Rejected(ValueError):
-    """A certificate, or one step of it, is wrong or malformed."""
-
-
-def require(fact: object, otherwise: str) -> None:
-    if not fact:
-        raise Rejected(otherwise)
-
-
 def of(number: Fraction | int) -> int:
     return POSITIVE if number > 0 else NEGATIVE if number < 0 else NIL
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from verify.kernel.algebra import factors
-from verify.kernel.checker import Rejected
+from verify.kernel.rejection import Rejected
 from verify.library.probability.concentration import psi_sign
 from verify.library.probability.events import by_values, cramer_tail, event_of
 from verify.terms.build import (

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from verify.kernel.closed import boxes
 from verify.kernel.closed.intervals import LINE, Box, encloser, signs_of
 from verify.kernel.closed.region import Goal
-from verify.kernel.closed.signs import Rejected
+from verify.kernel.rejection import Rejected
 from verify.numeric import balls
 from verify.prove.closed.effort import Effort, size
 

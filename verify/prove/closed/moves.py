@@ -19,9 +19,9 @@ from verify.kernel.closed.signs import (
     NONPOSITIVE,
     NONZERO,
     POSITIVE,
-    Rejected,
     within,
 )
+from verify.kernel.rejection import Rejected
 from verify.numeric import balls
 from verify.prove.closed.effort import size
 from verify.prove.closed.roots import roots

@@ -9,7 +9,7 @@ from typing import Any
 from verify.kernel.closed.certificate import Step, goals, write
 from verify.kernel.closed.region import BITS, Goal, Region
 from verify.kernel.closed.rules import RULES
-from verify.kernel.closed.signs import Rejected
+from verify.kernel.rejection import Rejected
 from verify.numeric import balls
 from verify.prove.closed.effort import Effort, Spent, size
 from verify.prove.closed.order import Option, options

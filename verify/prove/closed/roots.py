@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from verify.kernel.closed.region import Region
 from verify.kernel.closed.ring import coefficients, summands
-from verify.kernel.closed.signs import Rejected
+from verify.kernel.rejection import Rejected
 from verify.terms.build import ZERO, acos, asin, exp, log, pi, sin, sqrt, tan
 from verify.terms.term import Term
 

@@ -8,7 +8,7 @@ from itertools import takewhile
 from verify.kernel.closed.calculus import derivative, replace
 from verify.kernel.closed.certificate import Step
 from verify.kernel.closed.region import linear
-from verify.kernel.closed.ring import coefficients, multiply, raised
+from verify.kernel.closed.ring import coefficients, raised
 from verify.kernel.closed.signs import (
     ANY,
     NEGATIVE,
@@ -17,10 +17,11 @@ from verify.kernel.closed.signs import (
     NONPOSITIVE,
     NONZERO,
     POSITIVE,
-    Rejected,
     opposite,
     times,
 )
+from verify.kernel.rejection import Rejected
+from verify.kernel.ring import multiply
 from verify.numeric import balls
 from verify.prove.closed.effort import size
 from verify.prove.closed.view import Move, View, atoms, is_algebraic
