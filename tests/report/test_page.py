@@ -142,7 +142,7 @@ def test_a_search_for_a_result_finds_that_result(opened, results):
 def test_the_summary_counts_the_sharp_bounds_that_its_link_shows(opened, results):
     results["claims"].append(results["claims"][1] | {"id": "as_printed"})
     with opened(results) as page:
-        assert "to 30 digits (1 of them as printed" in page.inner_text("#the-summary")
+        assert "to 30 digits (1 of them in a corrected" in page.inner_text("#the-summary")
         page.click("text=2 bounds are")
         assert listed(page) == ["young.corrected", "as_printed"]
 

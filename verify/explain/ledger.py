@@ -5,7 +5,7 @@ the fact's own form, `for all x: if p then 0 <= amount`, so that it is specialis
 """
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from itertools import accumulate, pairwise
@@ -145,6 +145,15 @@ def _written(x: balls.Number) -> str:
     return re.sub(r"(\.\d*?[1-9])0+(?!\d)|\.0+(?!\d)", r"\1", approximately(x, DIGITS))
 
 
+def _losses(left: balls.Number, amounts: list[balls.Number]) -> Iterator[Data]:
+    """What is left of the bound as each amount in turn is taken off, and the factor by which it
+    falls. The sums start from the left side, which may be too small to survive a subtraction."""
+    levels = list(accumulate(reversed(amounts), initial=left))
+    for before, after in pairwise(reversed(levels)):
+        factor = _written(before / after) if before > 0 and after > 0 else None
+        yield {"leaves": _written(after), "factor": factor}
+
+
 def ledger(argument: Argument, judgement: Judgement) -> Data:
     claim, derivation, worst = argument.claim, argument.derivation, judgement.worst
     goals = derivation.goals if derivation else {}
@@ -163,14 +172,16 @@ def ledger(argument: Argument, judgement: Judgement) -> Data:
             values, ev = _evaluated(amounts, claim.conclusion, worst), worst.witness.evaluator()
             left, bound = (ev(side).values[0] for side in claim.conclusion.args)
             whole = sum(values.values(), balls.exact(0))
+            lines = sorted(values, key=lambda line: line or 0)
             rows = [
                 {
                     "line": line,
                     "why": reasons[line] if line else "the printed bound less the derived one",
-                    "amount": _written(x),
-                    "share": round(float(x / whole), 6) if abs(whole) > 0 else None,
+                    "amount": _written(values[line]),
+                    "share": round(float(values[line] / whole), 6) if abs(whole) > 0 else None,
+                    **loss,
                 }
-                for line, x in sorted(values.items(), key=lambda row: row[0] or len(reasons) + 1)
+                for line, loss in zip(lines, _losses(left, [values[line] for line in lines]))
             ]
             sides = {"total": whole, "left": left, "bound": bound}
             return {key: _written(x) for key, x in sides.items()} | {"rows": rows}

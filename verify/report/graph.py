@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 from graphlib import TopologicalSorter
 from statistics import fmean
+from textwrap import wrap
 
 from verify.report.overview import Overview
+from verify.results.reasons import result_name
 
-LETTER, PADDING, GUTTER = 6.1, 14, 40  # widths
+LETTER, PADDING, GUTTER = 5.5, 14, 32  # widths
+LETTERS, LINES = 24, 4  # at most, of a node's title
 LINE, SPACE = 13, 7  # heights
 SWEEPS = 6
 
@@ -20,6 +24,8 @@ class Node:
 
     name: str = ""
     lemma: bool = False
+    heading: str = ""  # such as Theorem 4.4
+    title: str = ""
     needs: list[Node] = field(default_factory=list)
     users: list[Node] = field(default_factory=list)
     column: int = 0
@@ -27,10 +33,12 @@ class Node:
     y: float = 0
     width: float = 0
 
-    @property
-    def lines(self) -> list[str]:
-        head, dot, tail = self.name.partition(".")
-        return [head + dot, tail] if tail and len(self.name) > 16 else [self.name]
+    @cached_property
+    def lines(self) -> list[tuple[str, bool]]:
+        """Each with whether it is of the heading."""
+        heading = wrap(self.heading, LETTERS - 2, max_lines=2, placeholder="…")
+        title = wrap(self.title, LETTERS, max_lines=LINES, placeholder="…")
+        return [(line, True) for line in heading] + [(line, False) for line in title]
 
     @property
     def height(self) -> float:
@@ -116,7 +124,9 @@ def _draw(nodes: list[Node]) -> Drawing:
 
     left, top = 1.0, min(n.y - n.height / 2 for n in everything) - 2
     for column in columns:
-        width = round(PADDING + LETTER * max(len(line) for n in column for line in n.lines))
+        width = round(
+            PADDING + LETTER * max((len(t) for n in column for t, _ in n.lines), default=0)
+        )
         for node in column:
             node.x, node.y, node.width = left, round(node.y - top), width
         left += width + GUTTER
@@ -136,10 +146,21 @@ def _path(route: list[Node]) -> str:
 def drawings(view: Overview) -> list[Drawing]:
     """One for each connected part, the largest first. A result that cites nothing and that nothing
     cites is left out."""
+    lemmas = {t["name"]: t for f in view.findings for t in f.trusted or () if t["kind"] == "lemma"}
+    absent = {name: c for f in view.findings for name, c in (f.citations or {}).items()}
     nodes: dict[tuple[str, bool], Node] = {}
+
+    def node(name: str, lemma: bool) -> Node:
+        if lemma:
+            heading, title = "", lemmas.get(name, {}).get("words") or name
+        else:
+            said = view.by_id[name].data if name in view.by_id else absent.get(name, {})
+            heading, title = result_name(name, said.get("result")), said.get("title") or ""
+        return nodes.setdefault((name, lemma), Node(name, lemma, heading, title))
+
     for f in view.findings:
         cited = [(n, False) for n in f.rests_on or ()] + [(n, True) for n in f.lemmas or ()]
         for key in dict.fromkeys(cited):
-            user = nodes.setdefault((f.id, False), Node(f.id))
-            _join(nodes.setdefault(key, Node(*key)), user)
+            user = node(f.id, False)
+            _join(node(*key), user)
     return [_draw(part) for part in sorted(_connected(list(nodes.values())), key=lambda g: -len(g))]

@@ -49,10 +49,14 @@ def _joined(left: Piece, right: Piece) -> Piece:
     return [left, right]
 
 
+def _is_prose(box: Box) -> bool:
+    return box.kind == "row" and all(part.kind in ("plain", "space") for part in box.parts)
+
+
 def _stretches(parts: tuple[Box, ...]) -> Iterator[list[Box]]:
     """A row, cut before each sign and after each comma or space. A sign stays with what follows."""
     stretch: list[Box] = []
-    for box in parts:
+    for box in (word for part in parts for word in (part.parts if _is_prose(part) else [part])):
         ink = [earlier.kind for earlier in stretch if earlier.kind != "space"]
         paused = stretch and stretch[-1].kind in ("comma", "space") and box.kind != "space"
         if (paused or box.kind == "sign") and ink and ink[-1] != "sign":

@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import Any
 
 from verify.report.numbers import below, upper
+from verify.results.reasons import result_name, variant
 
 Data = dict[str, Any]
 VERDICTS = ("proved", "refuted", "supported", "undecided")
@@ -34,8 +35,7 @@ class Finding:
 
     @property
     def name(self) -> str:
-        unsaid = self.result and self.variant not in self.result
-        return f"{self.result}, {self.variant}" if unsaid else str(self.result or self.id)
+        return result_name(str(self.id), self.result)
 
     @property
     def anchor(self) -> str:
@@ -53,8 +53,7 @@ class Finding:
     @property
     def variant(self) -> str:
         """`corrected` or `improved`, for a form that the audit proposes."""
-        last = str(self.id).rpartition(".")[2]
-        return last if last in ("corrected", "improved") and last != self.id else ""
+        return variant(str(self.id))
 
     @property
     def as_printed(self) -> bool:

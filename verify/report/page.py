@@ -13,12 +13,15 @@ from verify.report import charts, figures, graph, numbers
 from verify.report.mathml import math
 from verify.report.overview import Data, Overview, counted
 from verify.results.formulas import untabled
+from verify.results.notation import notation
+from verify.results.reasons import Reasons, losses
 from verify.terms.build import holds
 from verify.terms.labels import symbol
 from verify.terms.printing import SERIES
 
 _FILES = files("verify.report")
-_SUBSCRIPT = r"\b([^\W\d_])_([0-9A-Za-zΑ-ω]{1,2})(?![0-9A-Za-zΑ-ω_])"
+_SUBSCRIPT = r"\b([^\W\d_])_([0-9A-Za-zΑ-ω]{1,2}′?)(?![0-9A-Za-zΑ-ω_])"
+_SCIENTIFIC = r"(?<![\w.])(\d(?:\.\d+)?)e([-+]\d{1,9})\b"
 _FONTS = {
     "regular": "font-family:AuditSerif",
     "italic": "font-family:AuditSerif;font-style:italic",
@@ -37,9 +40,10 @@ def _face(name: str) -> str:
 
 
 def _prose(words: str) -> Markup:
-    """Words, with the scripts of V_i and m^(1/4) lowered and raised."""
+    """Words, with the scripts of V_i and m^(1/4) lowered and raised, and 3e+08 as 3×10⁸."""
     lowered = re.sub(_SUBSCRIPT, r"\1<sub>\2</sub>", str(escape(words)))
-    return Markup(re.sub(r"\^(?:\(([-−\d/]+)\)|(\w)(?![\w(.]))", r"<sup>\1\2</sup>", lowered))
+    raised = re.sub(r"\^(?:\(([-−\d/]+)\)|(\w)(?![\w(.]))", r"<sup>\1\2</sup>", lowered)
+    return Markup(re.sub(_SCIENTIFIC, lambda x: numbers.figures(f"{x[1]}e{int(x[2])}"), raised))
 
 
 @lru_cache(maxsize=1024)
@@ -85,6 +89,9 @@ def _environment() -> Environment:
         figures=figures,
         numbers=numbers,
         counted=counted,
+        Reasons=Reasons,
+        losses=losses,
+        notation=notation,
     )
     environment.filters.update(
         math=math,

@@ -66,6 +66,10 @@ def record(argument: Argument, judgement: Judgement) -> Data:
             "trivial": claim.trivial,
             "given": views.hypotheses(claim, derivation),
         },
+        "citations": {
+            name: {"result": a.claim.cites, "title": a.claim.title}
+            for name, a in argument.cited.items()
+        },
         "derivation": views.steps(claim, derivation) if derivation else [],
         "trusted": [views.trusted(name, claims) for name in sorted(judgement.trusts)],
         "lines": {"tried": judgement.lines_tried, "too_large": judgement.lines_too_large},

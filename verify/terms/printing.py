@@ -199,13 +199,18 @@ class Style:
         return _chain(parts, repeat(""))
 
     def _forall(self, t: Term) -> Spelling:
-        members: list[Term] = []
-        domain = t.args[1]
-        while t.op == "forall" and t.args[1] is domain and domain.free.isdisjoint(members):
-            members.append(t.args[0])
-            t = t.args[2]
-        parts = self._list(members), self.spell(domain), self.spell(t)
-        return self._either("for all #1 in #2: #3", r"\forall #1 \in #2\colon\; #3", *parts)
+        quantifiers: list[Spelling] = []
+        while t.op == "forall":
+            members: list[Term] = []
+            domain = t.args[1]
+            while t.op == "forall" and t.args[1] is domain and domain.free.isdisjoint(members):
+                members.append(t.args[0])
+                t = t.args[2]
+            parts = self._list(members), self.spell(domain)
+            quantifiers.append(
+                self._either("for all #1 in #2:", r"\forall #1 \in #2\colon", *parts)
+            )
+        return _chain([*quantifiers, self.spell(t)], repeat(r"\; " if self.tex else " "))
 
     def _sample(self, laws: Term, size: Term) -> tuple[int, Spelling]:
         j = laws.args[0] if laws.op == "lam" else fresh(variable("j", "int"), laws, size)

@@ -4,26 +4,30 @@ from collections.abc import Iterator
 
 from verify.cli.parts import words
 from verify.cli.parts.words import Data
+from verify.results.formulas import untabled
+from verify.results.notation import notation
+from verify.results.reasons import Reasons, losses
 
 
 def sections(finding: Data) -> dict[str, list[str]]:
     worst, counterexample = finding["worst"], finding["counterexample"]
     paragraph = (counterexample or {}).get("paragraph") or ""
-    units = finding.get("units")
+    units, reasons = finding.get("units"), Reasons(finding)
     return {
         "Statement": [*words.echo(finding), *(p["text"] for p in finding["statement"]["parts"])],
-        "Hypotheses": list(_hypotheses(finding)),
+        "Hypotheses": list(_hypotheses(finding, reasons)),
+        "Notation": list(_notation(finding, reasons)),
         "Verdict": list(_verdict(finding)),
-        "Derivation": list(_derivation(finding)),
-        "Rests on": finding["rests_on"],
+        "Derivation": list(_derivation(finding, reasons)),
+        "Rests on": [f"{name}, {reasons.of(name).words}" for name in finding["rests_on"]],
         "Trusts": [
             f"{t['name']} ({t['kind']}): {t['words']}" + f" [{t['source']}]" * bool(t["source"])
             for t in finding["trusted"]
         ],
         "Worst instance": list(words.instance(worst)) if worst and worst != counterexample else [],
-        "Where the slack is": list(_ledger(finding.get("ledger"))),
+        "Where the slack is": list(_ledger(finding.get("ledger"), reasons)),
         "Which hypotheses are needed": list(_needed(finding.get("needed") or [])),
-        "Units": [f"{units['status']}: {units['words']}"] if units else [],
+        "Units": [f"{units['status']}: {reasons.in_symbols(units['words'])}"] if units else [],
         "Not answered": [f"{key}: {why}" for key, why in finding.get("unanswered", {}).items()],
         "For the referee's report": paragraph.splitlines(),
         "Notes": [f"{note['kind']}: {note['text']}" for note in finding["notes"]],
@@ -31,11 +35,19 @@ def sections(finding: Data) -> dict[str, list[str]]:
     }
 
 
-def _hypotheses(finding: Data) -> Iterator[str]:
+def _hypotheses(finding: Data, reasons: Reasons) -> Iterator[str]:
     for h in finding["statement"]["given"]:
         kind = "" if h["kind"] == "stated" else f" ({h['kind']})"
-        yield f"{h['name']}{kind}: {h['words']}"
+        yield f"{reasons.marks[h['name']]} {h['name']}{kind}: {h['words']}"
         yield from (f"    {part['text']}" for part in h["says"])
+
+
+def _notation(finding: Data, reasons: Reasons) -> Iterator[str]:
+    found = notation(untabled(finding))
+    for row in found.symbols:
+        see = f"; see {', '.join(reasons.marks[name] for name in row.given)}" * bool(row.given)
+        yield f"{', '.join(x['text'] for x in row.formulas)}: {row.kind}{see}"
+    yield from (equation["text"] for equation in found.abbreviations)
 
 
 def _verdict(finding: Data) -> Iterator[str]:
@@ -50,26 +62,30 @@ def _verdict(finding: Data) -> Iterator[str]:
     yield from words.remarks(finding)
 
 
-def _derivation(finding: Data) -> Iterator[str]:
+def _derivation(finding: Data, reasons: Reasons) -> Iterator[str]:
     for step in finding["derivation"]:
         uses = [
             f"({use['line']})" + (f" times {use['times']['text']}" if use["times"] else "")
             for use in step["from"]
         ]
         yield f"({step['line']}) {step['text']}"
-        yield f"      {step['why']}" + f", from {', '.join(uses)}" * bool(uses)
+        yield f"      {reasons.of(step['why']).words}" + f", from {', '.join(uses)}" * bool(uses)
         if step["under"]:
             yield f"      supposing {', '.join(p['text'] for p in step['under'])}"
 
 
-def _ledger(ledger: Data | None) -> Iterator[str]:
+def _ledger(ledger: Data | None, reasons: Reasons) -> Iterator[str]:
     if ledger is None:
         return
-    yield f"On the worst instance, bound - left = {ledger['total']}"
+    yield f"On the worst instance, bound - left = {ledger['total']}. {losses(ledger)}"
+    table = [("share", "gives away", "factor lost", "step")] if ledger["rows"] else []
     for row in ledger["rows"]:
         share = "" if row["share"] is None else f"{row['share']:.1%}"
-        line = f"({row['line']}) " if row["line"] else ""
-        yield f"{share:>7}  {line}{row['why']}: {row['amount']}"
+        step = f"({row['line']}) " * bool(row["line"]) + reasons.of_slack(row).words
+        table.append((share, row["amount"], row["factor"] or "", step))
+    widths = [max(map(len, column)) for column in zip(*table)]
+    for *figures, step in table:
+        yield "  ".join([*map(str.rjust, figures, widths), step])
 
 
 def _needed(needed: list[Data]) -> Iterator[str]:

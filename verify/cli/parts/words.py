@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from typing import Any
 
+from verify.results.reasons import Reasons
+
 Data = dict[str, Any]
 
 DIGITS = 6
@@ -93,7 +95,7 @@ def remarks(finding: Data) -> list[str]:
     elif not finding["as_expected"]:
         lines.append("The verdict is not the one that its module expects.")
     if (units := finding.get("units")) and units["flagged"]:
-        lines.append(f"units: {units['words']}")
+        lines.append(f"units: {Reasons(finding).in_symbols(units['words'])}")
     if constant := finding.get("constant"):
         ends = f"[{constant['low'] or 'unknown'}, {constant['high'] or 'unknown'}]"
         lines.append(f"best constant: {constant['exact'] or f'in {ends}'}")

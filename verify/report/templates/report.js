@@ -176,6 +176,8 @@ for (const type of ["mouseover", "focusin"]) {
   });
 }
 
-// Lines move when the fonts arrive, so the place is found again then.
+// Lines move when the fonts arrive, and the browser goes to the anchor by itself as the page
+// loads. So the place is found again after both.
 render();
-Promise.allSettled([...document.fonts].map((font) => font.load())).then(place);
+const loaded = new Promise((resolve) => addEventListener("load", resolve));
+Promise.allSettled([loaded, ...[...document.fonts].map((font) => font.load())]).then(place);
