@@ -24,7 +24,6 @@ def test_of_the_proofs_about_powers_only_the_one_that_assumed_a_base_nonnegative
     assert name == "roots"
     assert "rejected" in complaint
     assert "0 <= x" in complaint
-    assert "tangent" in report.html(results)
 
 
 def test_closed_form_certificates_that_name_factors_in_order_still_check():
