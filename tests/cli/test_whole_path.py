@@ -39,9 +39,9 @@ def listed(name):
 
 # What each may get at quick effort. It is `undecided` if it is refused as undefined or empty.
 LISTED = [
-    *((line, {"proved", "undecided"}) for line in listed("scalar/true.txt")),
-    *((line, {"refuted", "supported", "undecided"}) for line in listed("scalar/false.txt")),
-    *((line, {"refuted", "supported"}) for line in listed("own/false.txt")),
+    *((line, {"proved", "undecided"}) for line in listed("prove/closed/true.txt")),
+    *((line, {"refuted", "supported", "undecided"}) for line in listed("prove/closed/false.txt")),
+    *((line, {"refuted", "supported"}) for line in listed("run/false.txt")),
 ]
 
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from tests.families.test_against_references import Drawn, exact
+from tests.library.test_against_references import Drawn, exact
 from theorems.davis_drusvyatskiy import composite, envelope, polynomial_growth, regression
 from verify import dot, lam, maximum, minimum, variable
 from verify.kernel.derivatives import directional

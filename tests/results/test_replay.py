@@ -164,7 +164,7 @@ def as_jq_writes(text):
 def test_a_file_stands_after_whole_floats_lose_their_point(cli, tmp_path, stored):
     text = json.dumps({"format": 1, "claims": [finding()]})
     if stored:
-        text = (Path(__file__).parent / "stored/format-1.json").read_text(encoding="utf-8")
+        text = (Path(__file__).parent / "format-1.json").read_text(encoding="utf-8")
     assert as_jq_writes(text) != json.dumps(json.loads(text), indent=2)
     (tmp_path / "r.json").write_text(as_jq_writes(text))
     assert cli("replay", "r.json").status == 0
