@@ -35,6 +35,7 @@ def normal(t: Term) -> Term:
     return t
 
 
+@lru_cache(maxsize=100_000)
 def ratio(t: Term) -> Ratio:
     """The normal form of a number or a vector, as a rational function of its atoms."""
     return _ratio(normal(t), ())
@@ -91,7 +92,7 @@ def _open(t: Term, scope: Scope) -> tuple[Term, Term, Term, Scope]:
 
 
 def _ratio(t: Term, scope: Scope) -> Ratio:
-    return _reduced(t, tuple(entry for entry in scope if entry[0] in t.free))
+    return _reduced(t, scope and tuple(entry for entry in scope if entry[0] in t.free))
 
 
 @lru_cache(maxsize=100_000)

@@ -12,6 +12,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from verify.errors import BadInput
@@ -74,7 +75,7 @@ class Fact:
 
 
 def same(a: Term, b: Term) -> bool:
-    return skeleton(a) == skeleton(b)
+    return a is b or skeleton(a) == skeleton(b)
 
 
 def gap(relation: Term) -> Term:
@@ -367,6 +368,7 @@ _TERMS = {"upper": 2, "closed_form": 1}
 RULES = tuple(_PREMISES)
 
 
+@lru_cache(maxsize=100_000)
 def _standing(p: Term) -> frozenset[str]:
     """What is taken for granted of the means and suprema in `p`, unless they are plainly finite."""
     names = {"E": "finite_means", "sup": "finite_suprema"}

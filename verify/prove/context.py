@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from typing import Any
 
 from verify.kernel import axioms
@@ -213,6 +214,7 @@ class Context:
             raise error if isinstance(error, Stuck) else Stuck("cannot show", goal) from None
 
 
+@lru_cache(maxsize=10_000)
 def _variables(p: Term) -> frozenset[Term]:
     """Those that do not cancel. A fact with one that the goal lacks cannot be the goal."""
     with suppress(ArithmeticError):

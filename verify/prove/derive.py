@@ -1,6 +1,8 @@
 """Finds the argument for a claim, by trying each prover that takes it."""
 
+import gc
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 
 from verify.kernel import certificate
@@ -28,7 +30,20 @@ def _provers(claim: Claim) -> Iterator[Prover]:
         yield ClosedForms()
 
 
+@contextmanager
+def _seldom_collecting_garbage() -> Iterator[None]:
+    """A proof makes millions of small objects that stay in caches. At its usual pace, Python's
+    cycle collector would spend a sixth of the time walking through them."""
+    before = gc.get_threshold()
+    gc.set_threshold(100_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
+
+
 @lru_cache(maxsize=256)
+@_seldom_collecting_garbage()
 def derive(claim: Claim) -> Argument:
     """The first argument that proves the claim; failing that, the first that gets part of the way,
     or the first obstacle. It is found and checked once, however many claims cite it."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from verify.kernel.abstraction import abstracted, is_closed_form
@@ -15,6 +16,9 @@ if TYPE_CHECKING:
     from verify.prove.context import Context
 
 
+_prove = lru_cache(maxsize=256)(prove)  # many proofs ask for the same inequality
+
+
 def closed_form(ctx: Context, goal: Term, steps: Sequence[Fact] = ()) -> Fact | None:
     """The goal from `steps` and the known relations that bear on it, opaque parts as variables."""
     known = [f for f in ctx.relevant(goal) if f.says.op in RELATIONS and f not in steps]
@@ -25,7 +29,7 @@ def closed_form(ctx: Context, goal: Term, steps: Sequence[Fact] = ()) -> Fact | 
         reach = reach.union(*(p.free for _, p in others if p.free & reach))
     premises = [*steps, *(f for f, p in others[::-1] if p.free & reach)]
     plain, *conditions = abstracted(goal, *(f.says for f in premises))
-    certificate = prove(plain, conditions)
+    certificate = _prove(plain, tuple(conditions))
     if certificate is None:
         return None
     return ctx.step("closed_form", goal, by=premises, data=certificate)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import TYPE_CHECKING
 
 from verify.kernel.algebra import BOUNDED, factors, normal, ratio
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 DEPTH = 4  # of the steps that guess: uses of known facts, case splits and squarings
 
 
+@lru_cache(maxsize=50_000)
 def proportion(goal: Term, premise: Term) -> Fraction | None:
     """The number c such that the goal is c times the premise, with a number to spare at most."""
     if (goal.args[0].sort == "vector") != (premise.args[0].sort == "vector"):

@@ -10,6 +10,7 @@ checker takes such a variable to be nonempty, so only its rule `cite` may put a 
 from __future__ import annotations
 
 import re
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from verify.errors import BadInput
@@ -55,6 +56,7 @@ def is_domain(sort: str) -> bool:
     return sort.removeprefix("fun ").startswith(("set ", "law "))
 
 
+@cache
 def fits(sort: str, wanted: str) -> bool:
     """Whether a term of `sort` may stand where `wanted` is asked for."""
     if sort == wanted or (sort, wanted) == ("int", "real"):
@@ -85,7 +87,7 @@ def _sort_of(op: str, args: tuple[Term, ...], data: Any, sorts: list[str]) -> st
         wanted, result = _FIXED[op]
         return result if len(wanted) == len(sorts) and all(map(fits, sorts, wanted)) else None
     scalars = all(fits(sort, "real") for sort in sorts)
-    linear = _join(sorts) if _join(sorts) in ("int", "real", "vector", "matrix") else None
+    linear = joined if (joined := _join(sorts)) in ("int", "real", "vector", "matrix") else None
     match op, sorts:
         case "num", []:
             return "int" if data.denominator == 1 else "real"

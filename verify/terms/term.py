@@ -146,7 +146,12 @@ def term(value: Like) -> Term:
         return value
     if isinstance(value, bool) or not isinstance(value, int | Fraction):
         raise BadInput(f"{value!r} is no term: use an int, a Fraction, or eq(a, b) for an equation")
-    return Term("num", (), Fraction(value))
+    return _number(value.numerator, value.denominator)
+
+
+@lru_cache(maxsize=4096)  # a Fraction is slow to make and to hash
+def _number(numerator: int, denominator: int) -> Term:
+    return Term("num", (), Fraction(numerator, denominator))
 
 
 def variable(name: str, sort: str = "real") -> Term:

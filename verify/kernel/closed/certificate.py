@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 from verify.kernel.closed.obligations import RELATIONS, unfold
@@ -74,7 +75,7 @@ def _argument(kind: str, value: Any, terms: list[Term]) -> Any:
         return None
     require(type(value) is {"L": list, "B": bool, "W": str}.get(kind, int), "a malformed argument")
     if kind == "L":
-        return [_argument("S", item, terms) for item in value]
+        return tuple(_argument("S", item, terms) for item in value)
     require(kind != "S" or 0 < value <= ANY, "malformed signs")
     require(kind not in "TE" or 0 <= value < len(terms), "no such term")
     return terms[value] if kind in "TE" else value
@@ -97,10 +98,17 @@ def check(goal: Term, conditions: Sequence[Term], certificate: Any) -> frozenset
 
     Returns what it trusted beyond Arb and calculus. Raises `Rejected` if the proof fails.
     """
-    proof = steps(certificate)
+    proof = tuple(steps(certificate))
+    return _replay(goal, tuple(conditions), proof, certificate.get("domain") != "exact")
+
+
+@lru_cache(maxsize=1000)  # a step is checked when it is found, and again in its whole proof
+def _replay(
+    goal: Term, conditions: Sequence[Term], proof: Sequence[Step], simple: bool
+) -> frozenset[str]:
     try:
         with balls.precision(BITS):
-            pending = goals(goal, conditions, simple=certificate.get("domain") != "exact")
+            pending = goals(goal, conditions, simple)
             for step in proof:
                 require(pending, "steps are left over")
                 pending[:1] = apply(pending[0], *step)
