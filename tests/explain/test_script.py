@@ -16,8 +16,8 @@ from verify.kernel.witness import Witness, read
 from verify.numeric import balls
 from verify.results.numbers import approximately
 from verify.terms import build as b
+from verify.terms.operators import FUNCTIONS
 from verify.terms.sequences import recursive
-from verify.terms.sorts import UNARY
 from verify.terms.term import variable
 
 x, y, s = b.variables("x y s")
@@ -39,7 +39,11 @@ CUT = "(1 - 1e-30) * printed"
 SHARP = [attouch.gradient, stability.replace_one, mcdiarmid.mgf, contraction.contraction]
 FEW = b.Sample(P, m)
 TERMS = [
-    *(b.node(op, x + int(op == "acosh")) for op in UNARY),
+    *(
+        b.node(op, x + int(op == "acosh"))
+        for op, row in FUNCTIONS.items()
+        if row.arity == 1 and row.sort == "real"
+    ),
     b.pi * abs(y) - b.maximum(x, y) + b.minimum(x, y, 0),
     b.floor(7 * x) + b.ceil(y) / b.floor(y) + b.sqrt(2),
     b.floor(7 * x) + b.ceil(y) / b.floor(y),

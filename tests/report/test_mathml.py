@@ -8,8 +8,8 @@ from verify.report.mathml import math
 from verify.results.formulas import formula
 from verify.run.catalogue import select
 from verify.terms.build import E, Pr, Sign, Sum, Sup, holds, named, node, norm, total, variables
+from verify.terms.operators import FUNCTIONS
 from verify.terms.printing import SERIES
-from verify.terms.sorts import UNARY
 from verify.terms.term import term, variable
 
 a, b, x, y, x0 = variables("a b x y x0")
@@ -99,7 +99,7 @@ def test_every_statement_of_the_catalogue_can_be_typeset():
 def test_every_operator_can_be_typeset():
     x, n, v = variable("rhobar"), variable("n_max", "int"), variable("grad_Phi", "vector")
     A = variable("A", "matrix")
-    terms = [node(op, x) for op in (*UNARY, "abs", "floor", "ceil")]
+    terms = [node(op, x) for op, row in FUNCTIONS.items() if row.arity == 1]
     terms += [node(op, A) for op in ("trace", "det", "eigmin", "eigmax", "transpose")]
     terms += [node(op, x, n) for op in ("binomial", "min", "ne", "interval", "finite", "vec")]
     terms += [norm(v), v[n], Sum(n, 1, 9, x), Pr(x, Sign, x < 1), holds("#1 is {50%}", x)]

@@ -18,7 +18,6 @@ from verify.kernel.algebra import normal
 from verify.kernel.closed.certificate import goals, is_evident
 from verify.kernel.closed.intervals import encloser
 from verify.kernel.closed.region import BITS, Region
-from verify.kernel.closed.signs import NEGATIVE, NIL, POSITIVE
 from verify.kernel.rejection import Rejected
 from verify.numeric import balls
 from verify.numeric.enclosures import Enclosures
@@ -26,14 +25,16 @@ from verify.numeric.evaluate import Evaluator
 from verify.numeric.floats import Floats
 from verify.terms import build as b
 from verify.terms.defined import conditions
-from verify.terms.sorts import BINDERS, UNARY
+from verify.terms.operators import FUNCTIONS
+from verify.terms.signs import NEGATIVE, NIL, POSITIVE
+from verify.terms.sorts import BINDERS
 from verify.terms.term import subterms, term
 
 x, y, s = b.variables("x y s")
 n, k = b.variables("n k", "int")
 S = verify.variable("S", "sample real")
 VALUES = [Q(q) for q in ("-3", "-2", "-1", "-1", "-1/2", "0", "0", "1/4", "1", "1", "3/2", "2")]
-FUNCTIONS = [*UNARY, "abs", "floor", "ceil"]
+UNARY = [op for op, row in FUNCTIONS.items() if row.arity == 1]
 
 
 @pytest.fixture(autouse=True)
@@ -50,7 +51,7 @@ def any_term(random, depth, leaves=(x, y, n)):
     return random.choice(
         [u + v, u - v, u * v, u / v, u**v, u**v, u**v, b.where(test, u, w)]
         + [b.node(random.choice(["min", "max", "binomial"]), u, v)]
-        + [b.node(random.choice(FUNCTIONS), u) for _ in range(5)]
+        + [b.node(random.choice(UNARY), u) for _ in range(5)]
     )
 
 
@@ -75,8 +76,9 @@ def on(kind, t, point):
 
 
 def is_clear(t, point):
-    """Whether rounding decides nothing: no part is huge, tiny, or inexactly near an integer."""
-    for part in subterms(t):
+    """Whether rounding decides nothing: no part is huge, tiny, or inexactly near an integer.
+    The parts of the conditions count too, so that tan(pi/2) is left out."""
+    for part in subterms(t, *conditions(t)):
         if part.sort in ("int", "real") and part.free <= point.keys():
             value = on(Enclosures, part, point).values[0]
             if balls.is_defined(value) and balls.rational(value) != 0:
@@ -94,8 +96,9 @@ def cases(make, count):
         t = any_term(random, random.choice([1, 2, 2, 3])) if make is any_term else make(random)
         point = {x: random.choice(VALUES), y: random.choice(VALUES), n: Q(random.randint(-2, 3))}
         if is_clear(t, point):
-            value = on(Enclosures, t, point).values[0]
-            found.append((t, point, arb(value) if balls.is_defined(value) else None))
+            value = arb(on(Enclosures, t, point).values[0])
+            if not value.is_finite() or value.rad() < 1e-40:  # else a test was too close to call
+                found.append((t, point, value if value.is_finite() else None))
     undefined = sum(value is None for *_, value in found)
     assert count / 8 < undefined < len(found) - count / 4
     return found

@@ -15,7 +15,8 @@ from verify.errors import Unanswered
 from verify.numeric.symmetry import coordinate_read, exchangeable
 from verify.results.numbers import exactly
 from verify.terms.build import ONE, lam, unnamed
-from verify.terms.sorts import RELATIONS, UNARY, element, fits
+from verify.terms.operators import FUNCTIONS, Span, computable
+from verify.terms.sorts import RELATIONS, element, fits
 from verify.terms.term import Term, fresh, variable
 
 TEST, SUM, PRODUCT, POWER, ATOM = range(5)  # how tightly an expression holds together
@@ -62,7 +63,8 @@ class Python:
     def number(self, t: Term) -> str:
         """`t` as a `Q`, even if it is whole, so that dividing it makes no float."""
         code = self(t, PRODUCT)
-        return code if t.op in ("div", *UNARY) or code.startswith("Q(") else f"Q({self(t)})"
+        by_mpmath = t.op in FUNCTIONS and FUNCTIONS[t.op].sort == "real"
+        return code if by_mpmath or t.op == "div" or code.startswith("Q(") else f"Q({self(t)})"
 
     def _call(self, f: str, *args: Term) -> Code:
         return ATOM, f"{f}({', '.join(map(self, args))})"
@@ -127,6 +129,7 @@ class Python:
         return ATOM, f"{fold}({self(body)} for {member} in {self._domain(t)})"
 
     def _code(self, t: Term) -> Code:
+        t = computable(t)
         op, args = t.op, t.args
         match op:
             case "num":
@@ -158,8 +161,6 @@ class Python:
                 return self._call("root", *args)
             case "floor":
                 return self._call("floor" if self.exact else "round_down", *args)
-            case "ceil":
-                return SUM, "-" + self(Term("floor", (-args[0],)))
             case "binomial":
                 return self._call(self._mpmath("choose"), *args)
             case "eigmin" | "eigmax":
@@ -200,8 +201,9 @@ class Python:
                 return self._binder(t)
         if op in RELATIONS:
             return TEST, self._relation(op, *args)
-        if op in (*UNARY, *_CALLS, *_CALLS_OF_SAMPLES):
-            if op in ("log", "asin", "acos", "acosh", "atanh") and not self.exact:
-                return self._call(f"real(mp.{op})", *args)
-            return self._call(self._mpmath(f"mp.{op}") if op in UNARY else op, *args)
+        if op in (*_CALLS, *_CALLS_OF_SAMPLES):
+            return self._call(op, *args)
+        if op in FUNCTIONS:
+            partial = FUNCTIONS[op].domain != Span() and not self.exact
+            return self._call(f"real(mp.{op})" if partial else self._mpmath(f"mp.{op}"), *args)
         raise Unanswered(f"a script cannot work out `{op}`")

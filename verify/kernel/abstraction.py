@@ -1,12 +1,10 @@
 """Closed forms, and the closed form that is left when each opaque part is read as a variable."""
 
-from verify.terms.sorts import RELATIONS, UNARY, fits
+from verify.terms.operators import SCALAR
+from verify.terms.sorts import RELATIONS, fits
 from verify.terms.term import Term, fresh, skeleton, subterms, variable
 
-_CLOSED = frozenset(
-    {*UNARY, *RELATIONS, "num", "var", "pi", "add", "neg", "mul", "div", "pow", "abs", "min", "max"}
-    | {"floor", "ceil", "binomial", "if", "and", "named"}
-)
+_CLOSED = SCALAR | RELATIONS | {"if", "and", "named"}
 
 
 def _plain(t: Term) -> bool:

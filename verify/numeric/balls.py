@@ -14,6 +14,8 @@ from typing import Any
 
 from flint import arb, ctx, fmpq, fmpz
 
+from verify.terms import operators
+
 Number = Any  # fmpq | arb
 NAN = arb("nan")
 MOST_BITS = 20_000  # of an exact power, factorial or floor; beyond it a ball serves
@@ -163,23 +165,11 @@ def erfc(x: Number) -> Number:
 
 
 FUNCTIONS: dict[str, Callable[..., Number]] = {
-    **{
-        name: _arb(name)
-        for name in (
-            *("exp", "log", "sin", "cos", "tan", "asin", "acos", "atan"),
-            *("sinh", "cosh", "tanh", "asinh", "acosh", "atanh", "erf"),
-        )
-    },
-    "erfc": erfc,
-    "sqrt": sqrt,
-    "abs": abs,
+    **{name: _arb(name) for name, row in operators.FUNCTIONS.items() if row.floats},
+    # These take the place of Arb's own, which would lose an exact value or mislead.
+    **{f.__name__: f for f in (abs, sqrt, floor, erfc, gamma, binomial)},
     "div": divide,
     "pow": power,
     "max": maximum,
     "min": minimum,
-    "floor": floor,
-    "ceil": lambda x: -floor(-x),
-    "gamma": gamma,
-    "factorial": lambda x: gamma(x + 1),
-    "binomial": binomial,
 }

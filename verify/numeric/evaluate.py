@@ -14,9 +14,11 @@ from verify.numeric.arrays import Array, Numbers, TooLarge, Truth
 from verify.numeric.sequences import Table
 from verify.numeric.symmetry import ignored_indices, without_indices
 from verify.numeric.values import FiniteLaw, Runs, Value, across, choose, compare
+from verify.terms.operators import computable
 from verify.terms.sequences import is_recursive
+from verify.terms.signs import plainly_nonnegative
 from verify.terms.sorts import BINDERS, RELATIONS
-from verify.terms.term import Term, term
+from verify.terms.term import Term
 
 
 class Missing(TooLarge):
@@ -36,27 +38,6 @@ class Scope:
     def rebinds(self, x: Term) -> bool:
         """Whether `x` is a bound variable here, and not the instance's symbol of that name."""
         return x in self.binds or (self.parent is not None and self.parent.rebinds(x))
-
-
-@lru_cache(maxsize=10_000)
-def plainly_nonnegative(t: Term) -> bool:
-    match t.op:
-        case "num":
-            return bool(t.data >= 0)
-        case "dot" | "mul" if len(t.args) == 2 and t.args[0] is t.args[1]:
-            return True
-        case "pow" if t.args[1] is term(2):
-            return True
-        case "add" | "mul" | "div" | "min":
-            return all(map(plainly_nonnegative, t.args))
-        case "max":
-            return any(map(plainly_nonnegative, t.args))
-        case "eigmax" if t.args[0].op == "mul":  # of transpose(A)*A
-            a, b = t.args[0].args
-            return a.op == "transpose" and a.args[0] is b
-        case "named" | "sum" | "E" | "sup":
-            return plainly_nonnegative(t.args[0 if t.op == "named" else 2])
-    return t.op in ("abs", "sqrt", "exp")
 
 
 @lru_cache(maxsize=4096)
@@ -157,6 +138,8 @@ class Evaluator:
             if op == "apply":
                 return self.value(*self._call(t, scope))
             return self.value(self._definition(t) if op == "var" else t.args[0], scope)
+        if (meaning := computable(t)) is not t:
+            return self.value(meaning, scope)
         if op in BINDERS:
             return binders.evaluate(self, t, scope)
         if op == "in":

@@ -9,11 +9,13 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cache, lru_cache
 from math import lgamma
+from pkgutil import resolve_name
 from typing import Any, Self
 
 import numpy as np
 
 from verify.numeric.arrays import Array, Numbers, TooLarge, Truth
+from verify.terms.operators import FUNCTIONS
 
 EPSILON, TINY = 2.3e-16, 1e-305
 
@@ -24,19 +26,20 @@ def to_float(value: Fraction) -> float:
 
 @cache
 def _function(op: str) -> Callable[..., Array]:
-    if op in ("erf", "erfc", "gamma", "factorial", "binomial"):
-        from scipy import special
-
-        if op == "binomial":
-            return lambda n, k: np.where(n > -1, special.binom(n, k), np.nan)
-        if op == "factorial":
-            return lambda x: special.gamma(x + 1)
-        return getattr(special, op)  # type: ignore[no-any-return]
     if op == "pow":  # NumPy takes nan^0 and 1^nan to be 1
         return lambda x, y: np.where(np.isnan(x + y), np.nan, np.power(x, y))
     if op == "root":
         return lambda x: np.sqrt(np.maximum(x, 0))
-    return getattr(np, op)  # type: ignore[no-any-return]
+    f: Callable[..., Array] = resolve_name(str(FUNCTIONS[op].floats))
+    if op == "binomial":  # SciPy's has a wider domain
+        return lambda n, k: np.where(n > -1, f(n, k), np.nan)
+    return f
+
+
+@cache
+def _can_underflow(op: str) -> bool:
+    """Whether it comes near a value that it never takes, as exp does 0."""
+    return op == "pow" or (op in FUNCTIONS and FUNCTIONS[op].values.open)
 
 
 @lru_cache(maxsize=16)
@@ -98,8 +101,8 @@ class Floats(Numbers):
         f = _function(op)
         mids = [arg.mid for arg in args]
         mid = f(*mids)
-        # These can underflow. Elsewhere a tiny error would only breed slow subnormal numbers.
-        error = np.where(np.abs(mid) < TINY, TINY, 0.0) if op in ("exp", "pow", "erfc") else 0.0
+        # Where nothing underflows, a tiny error would only breed slow subnormal numbers.
+        error = np.where(np.abs(mid) < TINY, TINY, 0.0) if _can_underflow(op) else 0.0
         for k, arg in enumerate(args):
             if arg.error.any():
                 up, down = (

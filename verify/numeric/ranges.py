@@ -5,14 +5,15 @@ from dataclasses import replace
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from fractions import Fraction
 from functools import partial
-from math import ceil, floor, prod
+from math import ceil, floor
 
 from verify.numeric import balls
 from verify.numeric.arrays import TooLarge
 from verify.numeric.enclosures import Enclosures
 from verify.numeric.evaluate import Evaluator
 from verify.numeric.knobs import Knob
-from verify.terms.solving import bounds, is_even
+from verify.terms import signs
+from verify.terms.solving import bounds
 from verify.terms.term import Term
 
 BITS, DIGITS = 256, 48  # an irrational end is moved inwards to a decimal of so many digits
@@ -28,27 +29,20 @@ def constant(t: Term) -> balls.Number:
         return balls.NAN
 
 
-def sign(box: Box, t: Term) -> int:
-    """1 or -1 if `t` plainly does not take the other sign, else 0."""
+def _signs(box: Box, t: Term) -> int:
     if not t.free:
         value = constant(t)
-        return int(value > 0) - int(value < 0)
-    if t in box:
-        low, high = box[t].low, box[t].high
-        return 1 if low is not None and low >= 0 else -1 if high is not None and high <= 0 else 0
-    if is_even(t) or t.op in ("exp", "sqrt", "cosh"):
-        return 1
-    signs = [sign(box, arg) for arg in t.args]
-    match t.op:
-        case "neg":
-            return -signs[0]
-        case "mul" | "div":
-            return prod(signs)
-        case "add" | "min" | "max" if len(set(signs)) == 1:
-            return signs[0]
-        case "pow" if signs[0] > 0:
-            return 1
-    return 0
+        return signs.POSITIVE if value > 0 else signs.NEGATIVE if value < 0 else signs.ANY
+    if t not in box:
+        return signs.of_operator(t, partial(_signs, box))
+    if (low := box[t].low) is not None and low >= 0:
+        return signs.NONNEGATIVE
+    return signs.NONPOSITIVE if (high := box[t].high) is not None and high <= 0 else signs.ANY
+
+
+def sign(box: Box, t: Term) -> int:
+    """1 or -1 if `t` plainly does not take the other sign, else 0."""
+    return signs.side(_signs(box, t))
 
 
 def _fits(x: Fraction) -> bool:

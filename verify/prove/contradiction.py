@@ -8,11 +8,11 @@ from verify.kernel.argument import Argument
 from verify.kernel.certificate import granted
 from verify.kernel.closed.certificate import check
 from verify.kernel.rejection import Rejected
-from verify.numeric.evaluate import plainly_nonnegative
 from verify.prove.closed import DEFAULT, prove
 from verify.prove.context import Context
 from verify.terms.build import ONE
 from verify.terms.defined import negation
+from verify.terms.signs import plainly_nonnegative
 from verify.terms.sorts import RELATIONS, fits
 from verify.terms.term import Term, fresh, substitute, subterms
 

@@ -12,7 +12,7 @@ from verify.kernel.witness import PRECISIONS, Witness, read, truth
 from verify.numeric import balls
 from verify.numeric.arrays import TooLarge
 from verify.numeric.enclosures import Enclosures
-from verify.numeric.evaluate import Evaluator, plainly_nonnegative
+from verify.numeric.evaluate import Evaluator
 from verify.numeric.instance import Instance, Point
 from verify.numeric.ranges import sign
 from verify.options import Effort
@@ -25,7 +25,9 @@ from verify.terms.build import ONE, ZERO, Sum, lam, sqrt
 from verify.terms.claim import Claim
 from verify.terms.classes import Recurrence
 from verify.terms.defined import conditions, negation
-from verify.terms.solving import bounds, is_even
+from verify.terms.monotonicity import is_even
+from verify.terms.signs import plainly_nonnegative
+from verify.terms.solving import bounds
 from verify.terms.term import Term, fresh, substitute, subterms, term
 
 SMALL_BUDGET = 12_000  # of the prover, for a condition that is likely to be obvious

@@ -7,7 +7,8 @@ assumed of a hypothesis. Of a sum they ask more: that its ends be in order, as a
 from collections.abc import Sequence
 from functools import lru_cache, reduce
 
-from verify.terms.build import ZERO, Every, cos, floor, forall, implies, ne, node, total, unnamed
+from verify.terms.build import ZERO, Every, floor, forall, implies, ne, node, total, unnamed
+from verify.terms.operators import FUNCTIONS
 from verify.terms.sorts import BINDERS, RELATIONS, fits
 from verify.terms.term import Term
 
@@ -49,27 +50,13 @@ def _of_power(base: Term, e: Term, simple: bool) -> list[Term]:
 def _own(t: Term, simple: bool) -> list[Term]:
     """The conditions on the arguments of the outermost operator."""
     x = t.args[0] if t.args else t
+    if row := FUNCTIONS.get(t.op):
+        return row.domain.conditions(x) + ([row.unless_pole(x)] if row.unless_pole else [])
     match t.op:
         case "div":
             return [ne(t.args[1], 0)]
-        case "sqrt":
-            return [x >= 0]
-        case "log":
-            return [x > 0]
         case "pow":
             return _of_power(x, t.args[1], simple)
-        case "tan":
-            return [ne(cos(x), 0)]
-        case "asin" | "acos":
-            return [x >= -1, x <= 1]
-        case "atanh":
-            return [x > -1, x < 1]
-        case "acosh":
-            return [x >= 1]
-        case "gamma" | "factorial":
-            return [implies(x <= (0 if t.op == "gamma" else -1), ne(x, floor(x)))]
-        case "binomial":
-            return [x > -1]
         case "law":
             weights = x.args if x.op == "vec" else [ZERO]
             return [*(w >= 0 for w in weights), total(weights) > 0]

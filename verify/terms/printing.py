@@ -12,6 +12,7 @@ from functools import cache, lru_cache
 from itertools import repeat
 
 from verify.terms import labels
+from verify.terms.operators import FUNCTIONS
 from verify.terms.term import Term, fresh, variable
 from verify.terms.tidy import is_negative, negated, tidy
 
@@ -23,11 +24,6 @@ STATEMENT, RELATION, SUM, SERIES, PRODUCT, POWER, ATOM = range(7)
 _FORMS: dict[str, tuple[int, tuple[int, ...], str, str]] = {
     "pi": (ATOM, (), "pi", r"\pi "),
     "neg": (SUM, (SERIES,), "-#1", "-#1"),
-    "abs": (ATOM, (0,), "abs(#1)", r"\left|#1\right|"),
-    "sqrt": (ATOM, (0,), "sqrt(#1)", r"\sqrt{#1}"),
-    "floor": (ATOM, (0,), "floor(#1)", r"\left\lfloor #1\right\rfloor "),
-    "ceil": (ATOM, (0,), "ceil(#1)", r"\left\lceil #1\right\rceil "),
-    "binomial": (ATOM, (0,), "binomial(#1, #2)", r"\binom{#1}{#2}"),
     "dot": (ATOM, (0,), "dot(#1, #2)", r"\left\langle #1, #2\right\rangle "),
     "entry": (ATOM, (ATOM, 0), "#1[#2]", "{#1}_{#2}"),
     "at": (ATOM, (ATOM, 0), "#1[#2]", "{#1}_{#2}"),
@@ -48,11 +44,8 @@ _FORMS: dict[str, tuple[int, tuple[int, ...], str, str]] = {
     "if": (ATOM, (0,), "(#2 if #1 else #3)", r"\left(#2 \text{ if } #1 \text{, else } #3\right)"),
 }
 _CALLS = {
-    **{op: rf"\{op}" for op in ("exp", "log", "min", "max", "det")},
-    **{op + h: rf"\{op}{h}" for op in ("sin", "cos", "tan") for h in ("", "h")},
-    **{f"a{op}": rf"\arc{op}" for op in ("sin", "cos", "tan")},
     **{f"eig{end}": rf"\lambda_{{\mathrm{{{end}}}}}" for end in ("min", "max")},
-    "gamma": r"\Gamma",
+    "det": r"\det",
     "trace": r"\operatorname{tr}",
 }
 _SETS = {"real": ("R", r"\mathbb{R}"), "int": ("Z", r"\mathbb{Z}")}
@@ -294,7 +287,10 @@ class Style:
                 strength, least, *templates = _FORMS[op]
                 parts = [spell(arg, least[min(i, len(least) - 1)]) for i, arg in enumerate(args)]
                 return strength, _spelt(templates[tex], *parts)
-        return self._call(either(t.op, _CALLS.get(t.op, rf"\operatorname{{{t.op}}}")), args)
+        printed = FUNCTIONS[t.op].latex if t.op in FUNCTIONS else _CALLS.get(t.op)
+        if tex and printed and PLACE.search(printed):
+            return ATOM, _spelt(printed, *map(spell, args))
+        return self._call(either(t.op, printed or rf"\operatorname{{{t.op}}}"), args)
 
 
 class _Tidy(Style):

@@ -6,9 +6,9 @@ from functools import lru_cache
 from math import inf
 
 from verify.terms.build import ZERO, exp, log, node, product, sqrt, total
+from verify.terms.monotonicity import Side, direction, is_even
 from verify.terms.term import Term, substitute
 
-Sign = Callable[[Term], int]  # 1 or -1 for a term that seems to keep that sign, else 0
 _INVERSES = {"exp": "log", "log": "exp", "sinh": "asinh", "asinh": "sinh", "tanh": "atanh"}
 
 
@@ -49,38 +49,32 @@ def slope(t: Term, x: Term) -> Term:
     return Term(t.op, tuple(slope(arg, x) if x in arg.free else arg for arg in t.args))
 
 
-def _peeled(t: Term, x: Term, value: Term) -> tuple[Term, Term, Term] | None:
-    """For `t = value`: the argument that holds x, its value, and a term with the sign of the
-    derivative of `t` by it. None unless the operator is one-to-one there."""
+def _peeled(t: Term, x: Term, value: Term) -> tuple[Term, Term] | None:
+    """For `t = value`: the argument that holds x, and its value. None unless the operator is
+    one-to-one there."""
     inner = [k for k, arg in enumerate(t.args) if x in arg.free]
     if len(inner) != 1:
         return None
     (k,) = inner
-    u, rest, one = t.args[k], t.args[:k] + t.args[k + 1 :], product([])
+    u, rest = t.args[k], t.args[:k] + t.args[k + 1 :]
     match t.op:
         case "add":
-            return u, value - total(rest), one
+            return u, value - total(rest)
         case "neg":
-            return u, -value, -one
+            return u, -value
         case "mul":
-            return u, value / product(rest), product(rest)
+            return u, value / product(rest)
         case "div":
-            return (u, rest[0] / value, -rest[0]) if k else (u, value * rest[0], rest[0])
+            return u, rest[0] / value if k else value * rest[0]
         case "sqrt":
-            return u, value**2, one
+            return u, value**2
         case "pow" if k:
-            return u, log(value) / log(rest[0]), log(rest[0])
+            return u, log(value) / log(rest[0])
         case "pow" if not is_even(t):
-            return u, value ** (1 / rest[0]), rest[0]
+            return u, value ** (1 / rest[0])
         case op if op in _INVERSES:
-            return u, exp(value) if op == "log" else node(_INVERSES[op], value), one
+            return u, exp(value) if op == "log" else node(_INVERSES[op], value)
     return None
-
-
-def is_even(t: Term) -> bool:
-    """Whether `t` is an absolute value or a positive even power."""
-    power = t.op == "pow" and t.args[1].op == "num" and t.args[1].data > 0
-    return t.op == "abs" or (power and t.args[1].data % 2 == 0)
 
 
 def _size(t: Term, value: Term) -> Term:
@@ -97,7 +91,7 @@ def _apart(a: Term, b: Term, x: Term) -> tuple[Term, Term, int]:
     return (a, b, 1) if x in a.free else (b, a, -1)
 
 
-def bounds(p: Term, x: Term, sign: Sign) -> Iterator[tuple[int, Term]]:
+def bounds(p: Term, x: Term, sign: Side) -> Iterator[tuple[int, Term]]:
     """Upper (1) and lower (-1) bounds on x that an inequality suggests. They only steer the
     search, which still tests the inequality."""
 
@@ -105,10 +99,10 @@ def bounds(p: Term, x: Term, sign: Sign) -> Iterator[tuple[int, Term]]:
         if t is x:
             yield side, value
         elif (inner := _peeled(t, x, value)) is not None:
-            u, value, derivative = inner
-            curved = (t.op == "div" and u is t.args[1]) or (t.op == "pow" and u is t.args[0])
-            if sign(derivative) and not (curved and sign(u) <= 0):
-                yield from descend(u, value, side * sign(derivative))
+            u, value = inner
+            reciprocal = t.op == "div" and u is t.args[1]  # its inverse serves a positive u only
+            if (way := direction(t, t.args.index(u), sign)) and (not reciprocal or sign(u) > 0):
+                yield from descend(u, value, side * way)
         elif is_even(t):
             u, size = t.args[0], _size(t, value)
             if side > 0 or sign(u) > 0:
@@ -153,7 +147,7 @@ def solution(
             t, value = t.args[0], -(abs(value) ** (1 / t.args[1]))
         elif (inner := _peeled(t, x, value)) is not None:
             provisos += [value > 0] if t.op == "pow" else []
-            t, value, _ = inner
+            t, value = inner
         elif is_even(t):
             t, value = t.args[0], branch * _size(t, value)
         elif degree(t, frozenset([x])) == 1:

@@ -1,4 +1,5 @@
-"""Every operator, and the sorts that it takes and gives. An ill-sorted term cannot be built.
+"""The sorts that each operator takes and gives. An ill-sorted term cannot be built. Those of the
+functions of numbers are read from `operators.py`.
 
 A sort is `int`, `real`, `vector`, `matrix`, `prop` or `point` (anything: it has no operations), or
 one of these behind `fun` (a function to it), `set`, `law` or `sample` (a sequence of it).
@@ -14,26 +15,20 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from verify.errors import BadInput
+from verify.terms.operators import FUNCTIONS
 
 if TYPE_CHECKING:
     from verify.terms.term import Term
 
 BINDERS = frozenset({"sum", "sup", "E", "forall"})
 RELATIONS = frozenset({"le", "lt", "eq", "ne"})
-UNARY = (
-    *("exp", "log", "sqrt", "sin", "cos", "tan", "asin", "acos", "atan"),
-    *("sinh", "cosh", "tanh", "asinh", "acosh", "atanh", "erf", "erfc", "gamma", "factorial"),
-)
 _SORT = re.compile(r"((fun )?(set|law) )?((fun|sample) )*(int|real|vector|matrix|point)")
 
 # Operators with fixed sorts: (arguments, result).
 _FIXED: dict[str, tuple[tuple[str, ...], str]] = {
-    **dict.fromkeys(UNARY, (("real",), "real")),
-    **dict.fromkeys(("floor", "ceil"), (("real",), "int")),
     **dict.fromkeys(("le", "lt", "ne"), (("real", "real"), "prop")),
     **dict.fromkeys(("trace", "det", "eigmin", "eigmax"), (("matrix",), "real")),
     "pi": ((), "real"),
-    "binomial": (("real", "real"), "real"),
     "dot": (("vector", "vector"), "real"),
     "entry": (("vector", "int"), "real"),
     "transpose": (("matrix",), "matrix"),
@@ -87,6 +82,9 @@ def _sort_of(op: str, args: tuple[Term, ...], data: Any, sorts: list[str]) -> st
         wanted, result = _FIXED[op]
         return result if len(wanted) == len(sorts) and all(map(fits, sorts, wanted)) else None
     scalars = all(fits(sort, "real") for sort in sorts)
+    if row := FUNCTIONS.get(op):
+        counted = len(sorts) >= 2 if row.arity is None else len(sorts) == row.arity
+        return (row.sort or _join(sorts)) if scalars and counted else None
     linear = joined if (joined := _join(sorts)) in ("int", "real", "vector", "matrix") else None
     match op, sorts:
         case "num", []:
@@ -97,7 +95,7 @@ def _sort_of(op: str, args: tuple[Term, ...], data: Any, sorts: list[str]) -> st
             return data[1] if data[1] != "prop" else None
         case ("add", [_, _, *_]) | ("neg", [_]):
             return linear
-        case ("abs", [_]) | ("min" | "max" | "mul", [_, _, *_]) if scalars:
+        case "mul", [_, _, *_] if scalars:
             return linear
         case "mul", ["int" | "real", "vector" | "matrix"] | ["matrix", "vector" | "matrix"]:
             return sorts[1]

@@ -1,7 +1,7 @@
 """Terms: frozen, sorted trees that are never rewritten behind their author's back.
 
 Equal trees are one object, so `==` and `is` compare structure. `<`, `<=`, `>` and `>=` build
-propositions; `eq` builds an equation. `sorts.py` lists every operator.
+propositions; `eq` builds an equation. `sorts.py` and `operators.py` list the operators.
 """
 
 from __future__ import annotations

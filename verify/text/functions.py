@@ -4,25 +4,19 @@ from collections.abc import Callable, Sequence
 
 from verify.errors import BadInput
 from verify.terms import build
-from verify.terms.sorts import UNARY
+from verify.terms.operators import FUNCTIONS as SCALAR_FUNCTIONS
 from verify.terms.term import Term, term
 from verify.text.relations import noun, spectral_norm
 
 _ONE, _TWO = ("number",), ("number", "number")
 _TAKES: dict[str, tuple[str, ...]] = {
-    **dict.fromkeys((*UNARY, "abs", "floor", "ceil"), _ONE),
-    **dict.fromkeys(("binomial", "min", "max"), _TWO),
+    **{op: _ONE * (row.arity or 2) for op, row in SCALAR_FUNCTIONS.items()},
     **dict.fromkeys(("trace", "det", "eigmin", "eigmax", "transpose"), ("matrix",)),
     "dot": ("vector", "vector"),
 }
 _ALIASES = {
-    **{f"arc{op[1:]}": op for op in ("asin", "acos", "atan", "asinh", "acosh", "atanh")},
-    **{f"ar{op[1:]}": op for op in ("asinh", "acosh", "atanh")},
-    **dict.fromkeys(("binom", "choose", "comb"), "binomial"),
-    **dict.fromkeys(("Gamma", "Γ"), "gamma"),
+    **{alias: op for op, row in SCALAR_FUNCTIONS.items() for alias in row.aliases},
     **dict.fromkeys(("tr", "Tr"), "trace"),
-    "ln": "log",
-    "ceiling": "ceil",
 }
 _DERIVED: dict[str, Callable[[Term], Term]] = {
     "log2": lambda x: build.log(x) / build.log(2),

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from verify.errors import BadInput
+from verify.terms.operators import computable
 from verify.terms.term import Term, term
 
 LENGTH = 50_000  # characters, of a claim and its conditions together
@@ -81,8 +82,8 @@ class Gauge:
                     ball = x / y if t.op == "div" else x**y
                 case "neg" | "abs", [x]:
                     ball = -x if t.op == "neg" else abs(x)
-                case "factorial", [x]:
-                    ball = (x + 1).gamma()
+                case _ if computable(t) is not t:
+                    ball = self._ball(computable(t))
                 case op, [x] if hasattr(x, op):
                     ball = getattr(x, op)()
                 case _:

@@ -7,9 +7,9 @@ from random import Random
 import pytest
 
 from verify.kernel.closed.certificate import write
-from verify.kernel.closed.signs import ANY, NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE
 from verify.scalar import Rejected, check, prove
 from verify.terms.build import ONE, ZERO, atan, cos, cosh, exp, floor, gamma, log, pi, sin, sqrt
+from verify.terms.signs import ANY, NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE
 from verify.terms.term import term, variable
 
 x, y, u, n = variable("x"), variable("y"), variable("u"), variable("n", "int")

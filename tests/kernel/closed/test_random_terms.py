@@ -14,14 +14,15 @@ from verify import scalar
 from verify.kernel.closed import boxes
 from verify.kernel.closed.calculus import derivative, limit
 from verify.kernel.closed.region import BITS, Region
-from verify.kernel.closed.signs import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE
 from verify.numeric import balls
 from verify.terms.build import ZERO, node, pi
-from verify.terms.sorts import UNARY
+from verify.terms.operators import FUNCTIONS
+from verify.terms.signs import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE
 from verify.terms.term import term, variable
 
 x, y, n = variable("x"), variable("y"), variable("n", "int")
 NUMBERS = [term(Fraction(q)) for q in ("0", "1", "1", "2", "3", "-1", "1/2", "-1/2", "1/3", "3/2")]
+UNARY = [op for op, row in FUNCTIONS.items() if row.arity == 1]
 SLACK = mpmath.mpf(10) ** -25
 
 
@@ -79,7 +80,7 @@ def any_term(random, leaves, depth):
     if chance < 0.65:
         return node(random.choice(["min", "max", "binomial"]), a, b)
     common = ("exp", "log", "sqrt", "sin", "cos", "abs")
-    return node(random.choice([*UNARY, *common, *common, "floor", "ceil"]), a)
+    return node(random.choice([*UNARY, *common, *common]), a)
 
 
 def any_span(random):

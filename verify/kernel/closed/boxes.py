@@ -9,12 +9,12 @@ from flint import arb, arb_series, ctx
 
 from verify.kernel.closed import intervals
 from verify.kernel.closed.intervals import LINE, Box, Interval, ball, encloser, outward, signs_of
-from verify.kernel.closed.normal import MEANINGS
 from verify.kernel.closed.region import Goal
-from verify.kernel.closed.signs import within
 from verify.kernel.rejection import require
 from verify.numeric import balls
 from verify.terms.build import pi
+from verify.terms.operators import FUNCTIONS, Function
+from verify.terms.signs import within
 from verify.terms.term import Term
 
 ORDER = 8  # of the Taylor form in one variable
@@ -48,12 +48,20 @@ def halves(box: Box, x: Term) -> list[Box]:
     return [{**box, x: (low, left)}, {**box, x: (right, high)}]
 
 
+def _is_analytic(row: Function, x: Any) -> bool:
+    """At every point of the ball x."""
+    if row.name in ("sqrt", "gamma"):
+        return bool(x > 0)
+    low, high = intervals.of_span(row.domain)
+    return row.derivative is not None and row.name != "abs" and low < x < high
+
+
 def _series(t: Term, done: dict[Term, Any], length: int) -> Any:
     """Taylor coefficients at every point of some balls. Raises unless `t` is analytic there."""
     if t in done:
         return done[t]
-    if t.op in MEANINGS and t.op not in ("sqrt", "ceil"):
-        return _series(MEANINGS[t.op](t.args[0]), done, length)
+    if (row := FUNCTIONS.get(t.op)) and row.definition and t.op != "sqrt":
+        return _series(row.definition(*t.args), done, length)
     args = [_series(arg, done, length) for arg in t.args]
     if t.op == "num" or t is pi:
         out = arb_series([arb.pi() if t is pi else arb(balls.exact(t.data))], prec=length)
@@ -71,11 +79,7 @@ def _series(t: Term, done: dict[Term, Any], length: int) -> Any:
         out = (args[0].log() * args[1]).exp()
     elif t.op == "pow" and args[0][0] < 0 and t.args[1].op == "num" and t.args[1].sort == "int":
         out = ((-args[0]).log() * args[1]).exp() * (-1 if t.args[1].data % 2 else 1)
-    elif (
-        t.op in ("exp", "sin", "cos", "atan", "erfc")
-        or (t.op in ("log", "sqrt", "gamma") and args[0][0] > 0)
-        or (t.op == "asin" and abs(args[0][0]) < 1)
-    ):
+    elif row and _is_analytic(row, args[0][0]):
         out = getattr(args[0], t.op)()
     else:
         raise ArithmeticError

@@ -1,6 +1,6 @@
 """Substitution, derivatives and limits."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from fractions import Fraction
 from functools import lru_cache, reduce
 from math import factorial
@@ -8,23 +8,12 @@ from typing import NamedTuple
 
 from verify.kernel.closed.region import Region
 from verify.kernel.closed.ring import summands
-from verify.kernel.closed.signs import NEGATIVE, NONZERO, POSITIVE
 from verify.kernel.rejection import Rejected, require
 from verify.kernel.ring import multiply
-from verify.terms.build import ONE, ZERO, atan, cos, exp, log, node, pi, sin, sqrt, tanh, total
+from verify.terms.build import ONE, ZERO, atan, exp, log, node, pi, total
+from verify.terms.operators import FUNCTIONS
+from verify.terms.signs import NEGATIVE, NONZERO, POSITIVE
 from verify.terms.term import Term, fresh, subterms, term, variable
-
-SLOPES: dict[str, Callable[[Term], Term]] = {
-    "exp": exp,
-    "log": lambda u: 1 / u,
-    "sin": cos,
-    "cos": lambda u: -sin(u),
-    "tanh": lambda u: 1 - tanh(u) ** 2,
-    "asin": lambda u: 1 / sqrt(1 - u**2),
-    "atan": lambda u: 1 / (1 + u**2),
-    "erfc": lambda u: -2 * exp(-(u**2)) / sqrt(pi),
-    "abs": lambda u: u / abs(u),
-}
 
 
 def replace(t: Term, values: Mapping[Term, Term]) -> Term:
@@ -58,8 +47,9 @@ def derivative(t: Term, x: Term) -> Term:
             return (derivative(u, x) - t * derivative(t.args[1], x)) / t.args[1]
         case "pow" if t.args[1].op == "num" and t.args[1].data:
             return multiply([t.args[1], u ** (t.args[1].data - 1), derivative(u, x)])
-    require(t.op in SLOPES, f"`{t.op}` has no derivative here")
-    return multiply([SLOPES[t.op](u), derivative(u, x)])
+    if (row := FUNCTIONS.get(t.op)) is None or row.derivative is None:
+        raise Rejected(f"`{t.op}` has no derivative here")
+    return multiply([row.derivative(u), derivative(u, x)])
 
 
 Order = tuple[Fraction, int]  # (r, 0) is r; (r, 1) is some number above r

@@ -9,24 +9,20 @@ from verify.kernel.closed.obligations import RELATIONS, unfold
 from verify.kernel.closed.region import BITS, Goal, Region
 from verify.kernel.closed.ring import height
 from verify.kernel.closed.rules import RULES, apply
-from verify.kernel.closed.signs import ANY
 from verify.kernel.rejection import Rejected, require
 from verify.numeric import balls
 from verify.terms.defined import conditions as defining
-from verify.terms.sorts import UNARY
+from verify.terms.operators import SCALAR
+from verify.terms.signs import ANY
 from verify.terms.store import Table, read
 from verify.terms.term import Term
 
 Step = tuple[Any, ...]  # the name of a rule, then its arguments
-CLOSED = frozenset(
-    (*UNARY, "num", "var", "pi", "add", "neg", "mul", "div", "pow")
-    + ("abs", "min", "max", "floor", "ceil", "binomial")
-)
 _LOGIC = (*RELATIONS, "and", "implies", "if")
 
 
 def _is_closed(t: Term) -> bool:
-    return t.op in CLOSED and t.sort in ("int", "real")
+    return t.op in SCALAR and t.sort in ("int", "real")
 
 
 def _plain(p: Term) -> Term:

@@ -5,13 +5,14 @@ and using monotonicity, stays sharp on wide intervals where a ball would not.
 """
 
 from collections.abc import Callable, Mapping
-from functools import reduce
+from functools import cache, reduce
 from typing import Any
 
 from flint import arb
 
-from verify.kernel.closed.signs import ANY, NEGATIVE, NIL, POSITIVE
 from verify.numeric import balls
+from verify.terms.operators import FUNCTIONS, Span, computable
+from verify.terms.signs import ANY, NEGATIVE, NIL, POSITIVE
 from verify.terms.term import Term
 
 Interval = tuple[Any, Any]
@@ -19,17 +20,11 @@ Box = Mapping[Term, Interval]
 INFINITY, NOUGHT, UNIT = arb.pos_inf(), arb(0), arb(1)
 LINE = -INFINITY, INFINITY
 
-# Monotone functions: the least and greatest argument, and bounds on the values there.
-_RISING: dict[str, tuple[Any, ...]] = {
-    **dict.fromkeys(("sinh", "asinh", "atan", "floor", "ceil"), (*LINE, *LINE)),
-    **dict.fromkeys(("tanh", "erf"), (*LINE, -UNIT, UNIT)),
-    **dict.fromkeys(("asin", "atanh"), (-UNIT, UNIT, *LINE)),
-    "exp": (*LINE, NOUGHT, INFINITY),
-    "log": (NOUGHT, INFINITY, *LINE),
-    "sqrt": (NOUGHT, INFINITY, NOUGHT, INFINITY),
-    "acosh": (UNIT, INFINITY, NOUGHT, INFINITY),
-}
-_FALLING = {"erfc": (*LINE, NOUGHT, arb(2)), "acos": (-UNIT, UNIT, NOUGHT, INFINITY)}
+
+@cache
+def of_span(span: Span) -> Interval:
+    low, high = span.low, span.high
+    return LINE[0] if low is None else arb(low), LINE[1] if high is None else arb(high)
 
 
 def outward(low: Any, high: Any) -> Interval:
@@ -76,9 +71,10 @@ def size(a: Interval) -> Interval:
 
 
 def _monotone(op: str, a: Interval) -> Interval:
-    first, last, *values = _RISING.get(op) or _FALLING[op]
-    low, high = (getattr(x, op)() for x in meet(a, (first, last)))
-    return meet(outward(low, high) if op in _RISING else outward(high, low), (values[0], values[1]))
+    """A monotone function has its extreme values at the ends."""
+    row = FUNCTIONS[op]
+    ends = [getattr(x, op)() for x in meet(size(a) if row.even else a, of_span(row.domain))]
+    return meet(outward(*ends[:: row.direction]), of_span(row.values))
 
 
 def _power(a: Interval, b: Interval, exponent: Term) -> Interval:
@@ -147,14 +143,9 @@ def _apply(t: Term, args: list[Interval]) -> Interval:
             return _wave(t.op, args[0])
         case "tan":
             return multiply(_wave("sin", args[0]), reciprocal(_wave("cos", args[0])))
-        case "cosh":
-            low, high = size(args[0])
-            return meet(outward(low.cosh(), high.cosh()), (UNIT, INFINITY))
-        case "gamma" | "factorial":
-            return _gamma(args[0] if t.op == "gamma" else add(args[0], (UNIT, UNIT)))
-        case "binomial":
-            return _by_ball(t.op, *args)
-    return _monotone(t.op, args[0])
+        case "gamma":
+            return _gamma(args[0])
+    return _monotone(t.op, args[0]) if FUNCTIONS[t.op].direction else _by_ball(t.op, *args)
 
 
 def encloser(box: Box, known: Mapping[Term, int]) -> Callable[[Term], Interval]:
@@ -163,7 +154,8 @@ def encloser(box: Box, known: Mapping[Term, int]) -> Callable[[Term], Interval]:
 
     def enclose(t: Term) -> Interval:
         if t not in done:
-            low, high = box.get(t, LINE) if t.op == "var" else _apply(t, [*map(enclose, t.args)])
+            u = computable(t)
+            low, high = box.get(t, LINE) if t.op == "var" else _apply(u, [*map(enclose, u.args)])
             signs = known.get(t, ANY)
             if not signs & NEGATIVE and low < 0 <= high:
                 low = NOUGHT

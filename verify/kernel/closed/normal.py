@@ -1,8 +1,8 @@
 """Identities between elementary functions, used where the signs that they need are known.
 
-The normal form of a term equals it at each point of a region where it is defined. Its atoms are
-variables, pi, exp, log, roots, sin, cos, asin, atan, erfc and gamma, and whichever abs, min, max,
-floor, ceil, binomial and powers the known signs do not settle.
+The normal form of a term equals it at each point of a region where it is defined. A function that
+the table of operators defines by others is unfolded. What is left is a rational function of
+*atoms*: variables, pi, roots, and the calls that no identity below removes.
 """
 
 from collections.abc import Callable
@@ -13,24 +13,13 @@ from flint import fmpq, fmpz
 
 from verify.kernel.closed.intervals import Interval
 from verify.kernel.closed.ring import Form, combine, factorise, scale, summands
-from verify.kernel.closed.signs import (
-    NEGATIVE,
-    NIL,
-    NONNEGATIVE,
-    NONPOSITIVE,
-    NONZERO,
-    POSITIVE,
-    within,
-)
 from verify.kernel.rejection import require
 from verify.kernel.ring import multiply
 from verify.numeric import balls
 from verify.terms.build import (
     ONE,
     ZERO,
-    asin,
     cos,
-    erfc,
     exp,
     gamma,
     log,
@@ -40,23 +29,19 @@ from verify.terms.build import (
     sqrt,
     total,
 )
+from verify.terms.operators import FUNCTIONS
+from verify.terms.signs import (
+    NEGATIVE,
+    NIL,
+    NONNEGATIVE,
+    NONPOSITIVE,
+    NONZERO,
+    POSITIVE,
+    within,
+)
 from verify.terms.term import Term, term
 
 HALF = Fraction(1, 2)
-MEANINGS: dict[str, Callable[[Term], Term]] = {
-    "sqrt": lambda x: x**HALF,
-    "tan": lambda x: sin(x) / cos(x),
-    "acos": lambda x: pi / 2 - asin(x),
-    "sinh": lambda x: (exp(x) - exp(-x)) / 2,
-    "cosh": lambda x: (exp(x) + exp(-x)) / 2,
-    "tanh": lambda x: 1 - 2 / (exp(2 * x) + 1),
-    "asinh": lambda x: log(x + sqrt(x**2 + 1)),
-    "acosh": lambda x: log(x + sqrt(x**2 - 1)),
-    "atanh": lambda x: (log(1 + x) - log(1 - x)) / 2,
-    "erf": lambda x: 1 - erfc(x),
-    "factorial": lambda x: gamma(x + 1),
-    "ceil": lambda x: -node("floor", -x),
-}
 _ROOT2, _ROOT3 = term(2) ** HALF, term(3) ** HALF
 SINES = {0: ZERO, 2: term(HALF), 3: _ROOT2 / 2, 4: _ROOT3 / 2, 6: ONE}  # of twelfths of pi
 TANGENTS = {0: ZERO, 2: _ROOT3 / 3, 3: ONE, 4: _ROOT3}
@@ -100,8 +85,8 @@ class Normaliser:
 
     def _rewrite(self, t: Term) -> Term:
         x = t.args[0]
-        if t.op in MEANINGS:
-            return self._expand(MEANINGS[t.op](x))
+        if (row := FUNCTIONS.get(t.op)) and row.definition:
+            return self._expand(row.definition(x))
         match t.op:
             case "add" | "neg" | "mul" | "div":
                 return Term(t.op, tuple(map(self._expand, t.args)))
@@ -126,8 +111,10 @@ class Normaliser:
                 return self._floor(self._normal(x))
             case "gamma":
                 return self._gamma(self._normal(x))
-        require(t.op == "binomial", f"`{t.op}` is not a closed form")
-        return self._binomial(*map(self._normal, t.args))
+            case "binomial":
+                return self._binomial(*map(self._normal, t.args))
+        require(row, f"`{t.op}` is not a closed form")
+        return Term(t.op, tuple(map(self._normal, t.args)))
 
     def _by_sign(self, t: Term, signs: int) -> tuple[list[tuple[Term, int]], Form]:
         """Factors of `t`, each with these signs, and what is left of it."""

@@ -6,11 +6,11 @@ from functools import reduce
 from operator import eq, ge, gt, le, lt, mul, ne
 from typing import Any
 
-from verify.kernel.closed import signs as sign
 from verify.kernel.closed.intervals import outward
 from verify.kernel.closed.region import Region
 from verify.kernel.closed.ring import Polynomial, Ring
 from verify.numeric import balls
+from verify.terms import signs as sign
 from verify.terms.term import Term, subterms
 
 MOST_EFFORT = 20_000_000  # that a certificate may name

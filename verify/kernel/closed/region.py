@@ -7,11 +7,12 @@ from fractions import Fraction
 from functools import cache, lru_cache, reduce
 from typing import NamedTuple
 
-from verify.kernel.closed import signs as sign
 from verify.kernel.closed.intervals import INFINITY, LINE, Box, encloser, meet, signs_of
 from verify.kernel.closed.normal import Normaliser
 from verify.kernel.closed.ring import Form, coefficients, factorise, height
-from verify.kernel.closed.signs import (
+from verify.terms import signs as sign
+from verify.terms.build import ZERO
+from verify.terms.signs import (
     ANY,
     NEGATIVE,
     NIL,
@@ -21,7 +22,6 @@ from verify.kernel.closed.signs import (
     POSITIVE,
     within,
 )
-from verify.terms.build import ZERO
 from verify.terms.term import Term
 
 BITS = 192
@@ -82,34 +82,11 @@ class Region:
 
     def _by_parts(self, t: Term) -> int:
         signs = self.facts.get(t, ANY) & signs_of(self.enclose(t))
-        return signs if signs in SHARP else signs & self._by_operator(t)
-
-    def _by_operator(self, t: Term) -> int:
-        parts = [self._plain(arg) for arg in t.args]
-        match t.op:
-            case "add":
-                return reduce(sign.plus, parts)
-            case "mul":
-                return reduce(sign.times, parts)
-            case "div":
-                return sign.times(parts[0], parts[1] & NONZERO)
-            case "neg":
-                return sign.opposite(parts[0])
-            case "abs":
-                return sign.power(parts[0], 2)
-            case "pow" if t.args[1].op == "num" and t.args[1].data.denominator == 1:
-                return sign.power(parts[0], t.args[1].data.numerator)
-            case "pow":
-                return POSITIVE if parts[0] == POSITIVE else ANY
-            case "sqrt" | "sinh" | "tanh" | "asin" | "atan" | "asinh" | "atanh" | "erf":
-                return parts[0]
-            case "exp" | "erfc":
-                return POSITIVE
-            case "log":
-                return self._plain(factorise(t.args[0] - 1).term)
-            case "max" | "min":
-                return reduce(int.__or__, parts)
-        return ANY
+        if signs in SHARP:
+            return signs
+        return signs & sign.of_operator(
+            t, lambda part: self._plain(part if part in t.args else factorise(part).term)
+        )
 
     def assume(self, t: Term, signs: int) -> Region:
         """The part of this region on which `t` is defined and has one of these signs."""

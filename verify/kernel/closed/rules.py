@@ -11,12 +11,15 @@ from flint import fmpq
 
 from verify.errors import NotRechecked
 from verify.kernel.closed import boxes, polynomials
-from verify.kernel.closed import signs as sign
 from verify.kernel.closed.calculus import derivative, limit, replace
 from verify.kernel.closed.obligations import ask, ask_defined
 from verify.kernel.closed.region import Goal, Region, goal
 from verify.kernel.closed.ring import unscale
-from verify.kernel.closed.signs import (
+from verify.kernel.rejection import require
+from verify.numeric import balls
+from verify.terms import signs as sign
+from verify.terms.build import ONE, ZERO, exp, log, pi, total
+from verify.terms.signs import (
     ANY,
     NEGATIVE,
     NIL,
@@ -26,9 +29,6 @@ from verify.kernel.closed.signs import (
     POSITIVE,
     within,
 )
-from verify.kernel.rejection import require
-from verify.numeric import balls
-from verify.terms.build import ONE, ZERO, exp, log, pi, total
 from verify.terms.term import Term, fresh, subterms, variable
 
 MOST_BITS = 8192

@@ -4,9 +4,9 @@ from typing import Any
 
 from verify.kernel.closed.certificate import Step, steps
 from verify.kernel.closed.ring import height, scale
-from verify.kernel.closed.signs import NEGATIVE, SYMBOLS
 from verify.kernel.ring import multiply
 from verify.terms.build import ZERO, total
+from verify.terms.signs import NEGATIVE, SYMBOLS
 from verify.terms.term import Term
 
 MOST_LINES = 8

@@ -6,12 +6,19 @@ from fractions import Fraction
 from itertools import permutations
 from math import lcm
 
-from verify.kernel.closed import signs as sign
 from verify.kernel.closed.calculus import derivative, replace
 from verify.kernel.closed.intervals import LINE, Box, ball
 from verify.kernel.closed.region import linear
 from verify.kernel.closed.ring import summands, unscale
-from verify.kernel.closed.signs import (
+from verify.kernel.rejection import Rejected
+from verify.numeric import balls
+from verify.prove.closed.effort import size
+from verify.prove.closed.roots import roots
+from verify.prove.closed.slopes import anchors, vanishes
+from verify.prove.closed.view import Move, View, atoms, by_name, is_algebraic
+from verify.terms import signs as sign
+from verify.terms.build import ONE, pi
+from verify.terms.signs import (
     ANY,
     NEGATIVE,
     NIL,
@@ -21,13 +28,6 @@ from verify.kernel.closed.signs import (
     POSITIVE,
     within,
 )
-from verify.kernel.rejection import Rejected
-from verify.numeric import balls
-from verify.prove.closed.effort import size
-from verify.prove.closed.roots import roots
-from verify.prove.closed.slopes import anchors, vanishes
-from verify.prove.closed.view import Move, View, atoms, by_name, is_algebraic
-from verify.terms.build import ONE, pi
 from verify.terms.term import Term, subterms, term
 
 FEW = 6  # integers that are taken one by one

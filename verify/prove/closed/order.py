@@ -12,12 +12,12 @@ from verify.kernel.closed.certificate import Step
 from verify.kernel.closed.intervals import LINE
 from verify.kernel.closed.region import BITS, Region
 from verify.kernel.closed.ring import coefficients
-from verify.kernel.closed.signs import ANY, NEGATIVE, NONZERO, POSITIVE
 from verify.kernel.rejection import Rejected
 from verify.prove.closed import moves, slopes
 from verify.prove.closed.bisection import bisect, enough_bits
 from verify.prove.closed.effort import Spent
 from verify.prove.closed.view import PIECEWISE, Move, View, atoms, is_algebraic
+from verify.terms.signs import ANY, NEGATIVE, NONZERO, POSITIVE
 from verify.terms.term import subterms
 
 Z3_EFFORT = (120_000, 800_000, 2_000_000, 2_000_000, 2_000_000)  # in each round

@@ -9,9 +9,10 @@ from flint import arb
 
 from verify.kernel.closed.intervals import LINE
 from verify.kernel.closed.region import Region
-from verify.kernel.closed.signs import ANY, NEGATIVE, NIL, POSITIVE
 from verify.numeric import balls
 from verify.prove.closed.effort import Effort
+from verify.terms.operators import computable
+from verify.terms.signs import ANY, NEGATIVE, NIL, POSITIVE
 from verify.terms.term import Term
 
 POINTS = 48
@@ -93,7 +94,7 @@ class Samples:
         self._columns = {t: [column[i] for i in kept] for t, column in self._columns.items()}
 
     def values(self, t: Term) -> list[Any]:
-        if t not in self._columns:
+        if (t := computable(t)) not in self._columns:
             self._effort.spend(1 + self.count // 8)
             self._columns[t] = self._evaluate(t, [self.values(arg) for arg in t.args])
         return self._columns[t]

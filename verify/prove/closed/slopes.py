@@ -9,7 +9,13 @@ from verify.kernel.closed.calculus import derivative, replace
 from verify.kernel.closed.certificate import Step
 from verify.kernel.closed.region import linear
 from verify.kernel.closed.ring import coefficients, raised
-from verify.kernel.closed.signs import (
+from verify.kernel.rejection import Rejected
+from verify.kernel.ring import multiply
+from verify.numeric import balls
+from verify.prove.closed.effort import size
+from verify.prove.closed.view import Move, View, atoms, is_algebraic
+from verify.terms.build import ONE, ZERO, pi
+from verify.terms.signs import (
     ANY,
     NEGATIVE,
     NIL,
@@ -20,12 +26,6 @@ from verify.kernel.closed.signs import (
     opposite,
     times,
 )
-from verify.kernel.rejection import Rejected
-from verify.kernel.ring import multiply
-from verify.numeric import balls
-from verify.prove.closed.effort import size
-from verify.prove.closed.view import Move, View, atoms, is_algebraic
-from verify.terms.build import ONE, ZERO, pi
 from verify.terms.term import Term, term
 
 VANISHING = ("log", "atan", "asin", "erfc")  # their derivatives are simpler than they are

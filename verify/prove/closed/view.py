@@ -7,10 +7,10 @@ from typing import Any
 from verify.kernel.closed.certificate import Step
 from verify.kernel.closed.intervals import LINE, ball
 from verify.kernel.closed.region import Bound, Goal
-from verify.kernel.closed.signs import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE, within
 from verify.prove.closed.effort import Effort, size
 from verify.prove.closed.roots import roots
 from verify.prove.closed.samples import Samples
+from verify.terms.signs import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE, within
 from verify.terms.term import Term, fresh, subterms, variable
 
 Move = list[Step]  # each step applies to the last goal that the one before it leaves
