@@ -7,10 +7,10 @@ from itertools import product
 import pytest
 from flint import arb, ctx, fmpq
 
-from verify.kernel.witness import lower_end
 from verify.numeric import balls
 from verify.numeric.arrays import TooLarge
 from verify.numeric.enclosures import Enclosures
+from verify.numeric.rounding import lower_end
 
 WIDE, HALF = arb(0, 1), fmpq(1, 2)  # WIDE is 0 ± 1
 BINARY = ("div", "pow", "max", "min", "binomial")

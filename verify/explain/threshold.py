@@ -13,10 +13,11 @@ import numpy as np
 from verify import scalar
 from verify.kernel.algebra import is_zero
 from verify.kernel.checker import gap
-from verify.kernel.witness import PRECISIONS, lower_end
+from verify.kernel.witness import PRECISIONS
 from verify.numeric import balls
 from verify.numeric.enclosures import Enclosures
 from verify.numeric.evaluate import Evaluator
+from verify.numeric.rounding import lower_end
 from verify.results.concrete import neat
 from verify.terms.build import exp, log, product, sqrt, total, unnamed
 from verify.terms.term import Term, substitute, term

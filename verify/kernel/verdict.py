@@ -8,10 +8,11 @@ from verify.errors import Fault
 from verify.kernel.argument import Argument
 from verify.kernel.checker import Fact
 from verify.kernel.lines import try_lines
-from verify.kernel.witness import PRECISIONS, Reading, Witness, lower_end, read
+from verify.kernel.witness import PRECISIONS, Reading, Witness, read
 from verify.numeric import balls
 from verify.numeric.enclosures import Enclosures
 from verify.numeric.evaluate import Evaluator
+from verify.numeric.rounding import upper_end
 from verify.terms.claim import Verdict
 
 VACUOUS = "the bound is vacuous on every instance within reach"
@@ -47,8 +48,7 @@ def ceiling(argument: Argument) -> Fraction | None:
     if derivation.factor is None:
         return Fraction(1) if "conclusion" in derivation.goals else None
     with balls.precision(PRECISIONS[0]):
-        below = lower_end(-Evaluator(Enclosures, {}, {})(derivation.factor).values[0])
-    return None if below is None else -below
+        return upper_end(Evaluator(Enclosures, {}, {})(derivation.factor).values[0])
 
 
 def _decide(

@@ -12,6 +12,7 @@ from verify.numeric.enclosures import Enclosures
 from verify.numeric.evaluate import Evaluator
 from verify.numeric.floats import Floats
 from verify.numeric.instance import Instance, Point
+from verify.numeric.rounding import lower_end
 from verify.terms.claim import Claim, Definition
 from verify.terms.term import Term
 
@@ -64,11 +65,6 @@ def truth(ev: Evaluator, p: Term) -> Truth:
     except TooLarge:
         return Truth.unknown()
     return found
-
-
-def lower_end(x: balls.Number) -> Fraction | None:
-    """A rational at most x, and close to it."""
-    return balls.rational(x.lower() if isinstance(x, arb) and x.is_finite() else x)
 
 
 def _guaranteed(claim: Claim, witness: Witness, screened: bool) -> frozenset[str]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from fractions import Fraction
 from functools import partial
 from math import ceil, floor
@@ -12,6 +11,7 @@ from verify.numeric.arrays import TooLarge
 from verify.numeric.enclosures import Enclosures
 from verify.numeric.evaluate import Evaluator
 from verify.numeric.knobs import Knob
+from verify.numeric.rounding import decimal, lower_end, upper_end
 from verify.terms import signs
 from verify.terms.solving import bounds
 from verify.terms.term import Term
@@ -54,10 +54,9 @@ def narrowed(knob: Knob, side: int, end: Term, strict: bool) -> Knob:
     value = constant(end)
     if (x := balls.rational(value)) is None and balls.is_defined(value):
         with balls.precision(BITS):
-            x, strict = balls.rational(value.lower() if side > 0 else value.upper()), False
-        if x:
-            inward = Context(DIGITS, ROUND_FLOOR if side > 0 else ROUND_CEILING)
-            x = Fraction(inward.divide(x.numerator, x.denominator)) if _fits(x) else None
+            x, strict = lower_end(value) if side > 0 else upper_end(value), False
+        if x and _fits(x):
+            x = Fraction(decimal(x, DIGITS, -side))
     if x is None or not _fits(x):
         return knob
     if knob.whole:

@@ -1,24 +1,16 @@
 """Numbers for the reader. The end of a bracket is still rounded away from the truth."""
 
 import re
-from decimal import (
-    MAX_EMAX,
-    MAX_PREC,
-    MIN_EMIN,
-    ROUND_CEILING,
-    ROUND_FLOOR,
-    ROUND_HALF_EVEN,
-    Context,
-    Decimal,
-)
+from decimal import MAX_PREC, Decimal
 from typing import Any, NamedTuple
 
 from markupsafe import Markup, escape
 
+from verify.numeric.rounding import DOWN, UP, arithmetic, decimal
+from verify.results.numbers import bracket_end
+
 LONGEST_EXPONENT = 12  # digits; a longer one is itself rounded
-_NEAR = Decimal("0.001")
-_FINE = Context(200, Emin=MIN_EMIN, Emax=MAX_EMAX)
-_EXACT = Context(MAX_PREC, Emin=MIN_EMIN, Emax=MAX_EMAX)
+_FINE, _EXACT = arithmetic(200), arithmetic(MAX_PREC)
 _NUMBER = re.compile(r"(-?\d+(?:\.\d+)?)(?:e([-+]?\d+))?(?:/(\d+))?")
 
 
@@ -38,8 +30,8 @@ class _Scientific(NamedTuple):
         mantissa = _EXACT.scaleb(x, -x.adjusted()).normalize(_EXACT)
         return cls(mantissa, _EXACT.add(exponent, x.adjusted()))
 
-    def rounded(self, digits: int, rounding: str = ROUND_HALF_EVEN) -> "_Scientific":
-        return self.of(Context(digits, rounding).plus(self.mantissa), self.exponent)
+    def rounded(self, digits: int) -> "_Scientific":
+        return self.of(decimal(self.mantissa, digits), self.exponent)
 
     @property
     def order(self) -> tuple[Decimal, ...]:
@@ -61,33 +53,29 @@ def _read(written: str) -> _Scientific | None:
     return _Scientific.of(value, Decimal(found[2] or 0))
 
 
-def _short(x: Decimal, rounding: str, digits: int) -> str:
-    return str(_Scientific.of(x).rounded(digits, rounding))
+def _short(x: Decimal, digits: int) -> str:
+    return str(_Scientific.of(x).rounded(digits))
 
 
-def _end(value: str, outward: str, inward: str) -> str:
-    gap = _FINE.subtract(Decimal(value), 1)
-    if 0 < gap < _NEAR:
-        return "1 + " + _short(gap, outward, 1)
-    if -_NEAR < gap < 0:
-        return "1 - " + _short(gap.copy_abs(), inward, 1)
-    return _short(Decimal(value), outward, 4)
+def _end(value: str, way: int) -> str:
+    prefix, x = bracket_end(value, way, 4, 1)
+    return f"{prefix}{_Scientific.of(x)}"
 
 
 def lower(value: str) -> str:
     """A short number that is at most `value`, and on the same side of 1."""
-    return _end(value, ROUND_FLOOR, ROUND_CEILING)
+    return _end(value, DOWN)
 
 
 def reached(value: str) -> str:
     """As `lower`, but 0.2499…9 with twenty nines or more is ≈0.25."""
-    nearest = _short(Decimal(value), ROUND_HALF_EVEN, 22)
+    nearest = _short(Decimal(value), 22)
     short = len(nearest) < 7 and nearest not in ("1", lower(value))
     return f"≈{nearest}" if short else lower(value)
 
 
 def upper(value: str) -> str:
-    return _end(value, ROUND_CEILING, ROUND_FLOOR)
+    return _end(value, UP)
 
 
 def _marked(x: _Scientific, digits: int) -> str:
@@ -104,7 +92,7 @@ def about(value: Any, digits: int = 6) -> str:
     if (x := _read(written)) is None or re.fullmatch(r"[-/\d]{1,10}", written):
         return written
     if x.exponent.adjusted() >= LONGEST_EXPONENT:
-        return f"≈{'-' * (x.mantissa < 0)}10^({_short(x.exponent, ROUND_HALF_EVEN, digits)})"
+        return f"≈{'-' * (x.mantissa < 0)}10^({_short(x.exponent, digits)})"
     return _marked(x, digits) if isinstance(value, str) else str(x.rounded(digits))
 
 

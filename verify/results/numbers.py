@@ -1,42 +1,45 @@
 """Numbers as strings. An end of a bracket is rounded away from the truth."""
 
-from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+from decimal import Decimal
 from fractions import Fraction
 
 from flint import arb
 
 from verify.numeric import balls
+from verify.numeric.rounding import DOWN, UP, arithmetic, decimal
 
 DIGITS = 40
 UNDEFINED = "undefined"
 UNKNOWN = "unknown"  # a ball so wide that it gives neither a sign nor a size
 
 
-def _decimal(x: Fraction | None, rounding: str, digits: int) -> str | None:
-    if x is None:
-        return None
-    context = Context(digits, rounding, MIN_EMIN, MAX_EMAX)
-    value = context.divide(Decimal(x.numerator), Decimal(x.denominator)).normalize(context)
+def _written(x: Fraction, digits: int, way: int) -> str:
+    value = decimal(x, digits, way)
     return format(value, "f" if abs(value.adjusted()) < 12 else "e")
 
 
 def rounded_down(x: Fraction | None, digits: int = DIGITS) -> str | None:
-    return _decimal(x, ROUND_FLOOR, digits)
+    return None if x is None else _written(x, digits, DOWN)
 
 
 def rounded_up(x: Fraction | None, digits: int = DIGITS) -> str | None:
-    return _decimal(x, ROUND_CEILING, digits)
+    return None if x is None else _written(x, digits, UP)
+
+
+def bracket_end(value: str, way: int, digits: int, distance_digits: int) -> tuple[str, Decimal]:
+    """A stored end of a bracket, rounded this way for a reader. Near 1 its distance from 1 is what
+    matters, so where that says more the result is ("1 + ", distance) or ("1 - ", distance)."""
+    distance = arithmetic(distance_digits, way).subtract(Decimal(value), 1)
+    if distance and distance.adjusted() < distance_digits - digits:
+        return "1 - " if distance < 0 else "1 + ", decimal(distance.copy_abs(), distance_digits)
+    return "", decimal(Decimal(value), digits, way)
 
 
 def exactly(x: Fraction) -> str:
     """A string that `Fraction` reads back: 3/2, or 1e-38 where that is shorter."""
     ratio = f"{Decimal(x.numerator):f}" + (f"/{Decimal(x.denominator):f}" * (x.denominator > 1))
-    decimal = rounded_down(x, 60) or ratio
-    return (
-        decimal
-        if len(ratio) > 9 and len(decimal) < len(ratio) and Fraction(decimal) == x
-        else ratio
-    )
+    short = _written(x, 60, DOWN)
+    return short if len(ratio) > 9 and len(short) < len(ratio) and Fraction(short) == x else ratio
 
 
 def approximately(x: balls.Number, digits: int = DIGITS) -> str:

@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from verify.kernel.witness import PRECISIONS, lower_end, truth
+from verify.kernel.witness import PRECISIONS, truth
 from verify.numeric import balls
 from verify.numeric.arrays import Array, TooLarge
 from verify.numeric.enclosures import Enclosures
 from verify.numeric.evaluate import Evaluator
 from verify.numeric.floats import EPSILON, Floats
 from verify.numeric.instance import Instance, Point
+from verify.numeric.rounding import lower_end
 from verify.terms.build import ZERO, total
 from verify.terms.term import Term
 

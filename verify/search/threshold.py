@@ -12,6 +12,7 @@ from verify.numeric import balls
 from verify.numeric.enclosures import Enclosures
 from verify.numeric.instance import Point
 from verify.numeric.knobs import Knob
+from verify.numeric.rounding import decimal
 from verify.options import Effort
 from verify.search.generic import instances
 from verify.search.objective import Objective, Outcome, bits_for
@@ -94,7 +95,8 @@ class Threshold:
                 root = rounded(up / (up - down), DIGITS + 20)
                 shares |= {root + Fraction(s, 10**n) for n in (2, 5, 12, 25, 50) for s in (1, -1)}
             values = [a + (b - a) * share for share in sorted(shares) if 0 <= share <= 1]
-        return replace(self, value=_short(a, way), way=way)
+        digits = DIGITS + 3 if abs(a) > Fraction(1, FARTHEST) else 4
+        return replace(self, value=Fraction(decimal(a, digits, -way)), way=way)
 
     def _secant_step(self) -> Term:
         """How far away a point's own threshold is, by one step of the secant method, in units of
@@ -138,9 +140,3 @@ class Threshold:
             if gain < size(now.value) / 10**20:
                 break
         return now
-
-
-def _short(c: Fraction, way: int) -> Fraction:
-    """`c` in few digits, rounded against `way`."""
-    unit = size(c) / 10 ** (DIGITS + 2) if abs(c) > Fraction(1, FARTHEST) else decade(c) / 1000
-    return way * (way * c // unit) * unit

@@ -1,9 +1,10 @@
 """A finding in plain lines of text, for the terminal and for pytest."""
 
 from collections.abc import Iterator, Mapping
-from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from typing import Any
 
+from verify.numeric.rounding import DOWN, UP
+from verify.results.numbers import bracket_end
 from verify.results.reasons import Reasons
 
 Data = dict[str, Any]
@@ -16,25 +17,20 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
-def _end(number: str, rounding: str) -> str:
-    """Rounded outwards. An end near 1 shows its distance from 1, which is what matters."""
-    short = Context(DIGITS, rounding, MIN_EMIN, MAX_EMAX)
-    distance = Context(2, rounding, MIN_EMIN, MAX_EMAX).subtract(Decimal(number), 1)
-    if distance and distance.adjusted() < -4:
-        return f"1 {'-' if distance < 0 else '+'} {distance.copy_abs().normalize(short):e}"
-    value = Decimal(number).normalize(short)
-    return format(value, "f" if abs(value.adjusted()) < DIGITS else "e")
+def _end(number: str, way: int) -> str:
+    prefix, x = bracket_end(number, way, DIGITS, 2)
+    return prefix + format(x, "e" if prefix or abs(x.adjusted()) >= DIGITS else "f")
 
 
 def bracket(finding: Data) -> str:
     low, high = finding["ratio"]["low"], finding["ratio"]["high"]
     if finding["sharp"]:
-        return f"{_end(high, ROUND_CEILING)} (30 digits)"
+        return f"{_end(high, UP)} (30 digits)"
     if low is None:
-        return "" if high is None else f"<= {_end(high, ROUND_CEILING)}"
+        return "" if high is None else f"<= {_end(high, UP)}"
     if high is None:
-        return f">= {_end(low, ROUND_FLOOR)}"
-    return f"[{_end(low, ROUND_FLOOR)}, {_end(high, ROUND_CEILING)}]"
+        return f">= {_end(low, DOWN)}"
+    return f"[{_end(low, DOWN)}, {_end(high, UP)}]"
 
 
 def derived(finding: Data, most: int = 60) -> str:
