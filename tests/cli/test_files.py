@@ -103,7 +103,7 @@ def test_scripts_shadow_no_module_and_differ_on_any_disk(run):
 
 
 def test_the_files_of_the_first_release_and_the_committed_findings_are_ours(cli, small_catalogue):
-    stored = ROOT / "tests" / "stored"
+    stored = ROOT / "tests" / "results"
     put("reports/index.html", (stored / "page-start-0.1.txt").read_text("utf-8"))
     put(SCRIPTS / "claim.py", (stored / "script-0.1.txt").read_text("utf-8"))
     shutil.copy(stored / "format-1.json", "reports/results.json")

@@ -1,7 +1,7 @@
 """Adds the answers to a finding. None of them can change its verdict, or stop the audit."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import TypeVar, TypeVarTuple
 
 from verify.errors import Unanswered
 from verify.explain.ledger import ledger
@@ -15,20 +15,23 @@ from verify.kernel.verdict import Judgement
 from verify.numeric.instance import Instance
 from verify.options import Options
 from verify.results import needed
-from verify.results.stored import Data
+from verify.results.finding import Finding
 from verify.terms.claim import Verdict
+
+T = TypeVar("T")
+Args = TypeVarTuple("Args")
 
 
 def answered(
-    finding: Data,
+    finding: Finding,
     argument: Argument,
     judgement: Judgement,
     searched: Sequence[Instance],
     options: Options,
-) -> Data:
+) -> Finding:
     claim, unanswered = argument.claim, dict[str, str]()
 
-    def ask(field: str, question: Callable[..., Any], *args: Any) -> Any:
+    def ask(field: str, question: Callable[[*Args], T], *args: *Args) -> T | None:
         try:
             return question(*args)
         except Unanswered as reason:
@@ -38,7 +41,7 @@ def answered(
         return None
 
     found = ask("needed", needs, argument, judgement, searched, options)
-    answers = {
+    finding = finding | {
         "limit": ask("limit", limit, argument, judgement),
         "ledger": ask("ledger", ledger, argument, judgement),
         "needed": None if found is None else ask("needed", needed.table, claim, found),
@@ -50,10 +53,10 @@ def answered(
         met := ask("reason", still_met, claim, searched, options.seed)
     ):
         caveat = f"no family has a form without {', '.join(met)}, so the search says nothing of it"
-        answers["reason"] = f"{judgement.reason}; {caveat}"
-    if reading := judgement.counterexample:
-        answers["counterexample"] = finding["counterexample"] | {
+        finding["reason"] = f"{judgement.reason}; {caveat}"
+    if (reading := judgement.counterexample) and (shown := finding["counterexample"]):
+        finding["counterexample"] = shown | {
             "script": ask("script", script, claim, reading),
             "paragraph": ask("paragraph", paragraph, claim, reading),
         }
-    return finding | answers
+    return finding

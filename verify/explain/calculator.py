@@ -11,8 +11,8 @@ from verify.numeric.enclosures import Enclosures
 from verify.numeric.evaluate import Evaluator
 from verify.prove.derive import derive
 from verify.results.concrete import neat, rational
+from verify.results.finding import Data
 from verify.results.numbers import rounded_up
-from verify.results.stored import Data
 from verify.terms.claim import Claim, suggestion
 from verify.terms.printing import text
 from verify.terms.sorts import BINDERS, fits

@@ -22,8 +22,8 @@ from verify.kernel.verdict import Judgement
 from verify.kernel.witness import PRECISIONS, Reading
 from verify.numeric import balls
 from verify.numeric.arrays import TooLarge
+from verify.results.finding import Ledger, Slack
 from verify.results.numbers import approximately
-from verify.results.stored import Data
 from verify.terms.build import ZERO, maximum, node, total, unnamed, where
 from verify.terms.term import Term, substitute, term
 
@@ -145,16 +145,16 @@ def _written(x: balls.Number) -> str:
     return re.sub(r"(\.\d*?[1-9])0+(?!\d)|\.0+(?!\d)", r"\1", approximately(x, DIGITS))
 
 
-def _losses(left: balls.Number, amounts: list[balls.Number]) -> Iterator[Data]:
+def _losses(left: balls.Number, amounts: list[balls.Number]) -> Iterator[tuple[str, str | None]]:
     """What is left of the bound as each amount in turn is taken off, and the factor by which it
     falls. The sums start from the left side, which may be too small to survive a subtraction."""
     levels = list(accumulate(reversed(amounts), initial=left))
     for before, after in pairwise(reversed(levels)):
         factor = _written(before / after) if before > 0 and after > 0 else None
-        yield {"leaves": _written(after), "factor": factor}
+        yield _written(after), factor
 
 
-def ledger(argument: Argument, judgement: Judgement) -> Data:
+def ledger(argument: Argument, judgement: Judgement) -> Ledger:
     claim, derivation, worst = argument.claim, argument.derivation, judgement.worst
     goals = derivation.goals if derivation else {}
     goal = goals.get("conclusion") or goals.get("derived")
@@ -173,16 +173,19 @@ def ledger(argument: Argument, judgement: Judgement) -> Data:
             left, bound = (ev(side).values[0] for side in claim.conclusion.args)
             whole = sum(values.values(), balls.exact(0))
             lines = sorted(values, key=lambda line: line or 0)
-            rows = [
+            losses = _losses(left, [values[line] for line in lines])
+            rows: list[Slack] = [
                 {
                     "line": line,
                     "why": reasons[line] if line else "the printed bound less the derived one",
                     "amount": _written(values[line]),
                     "share": round(float(values[line] / whole), 6) if abs(whole) > 0 else None,
-                    **loss,
+                    "leaves": leaves,
+                    "factor": factor,
                 }
-                for line, loss in zip(lines, _losses(left, [values[line] for line in lines]))
+                for line, (leaves, factor) in zip(lines, losses)
             ]
-            sides = {"total": whole, "left": left, "bound": bound}
-            return {key: _written(x) for key, x in sides.items()} | {"rows": rows}
+            return Ledger(
+                total=_written(whole), left=_written(left), bound=_written(bound), rows=rows
+            )
     raise Unanswered("the lines of the proof cannot all be evaluated on the worst instance")

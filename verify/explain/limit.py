@@ -5,28 +5,28 @@ from verify.explain.forms import closed_form
 from verify.kernel.argument import Argument
 from verify.kernel.verdict import Judgement
 from verify.results.concrete import neat, rational
+from verify.results.finding import Limit
 from verify.results.formulas import formula
-from verify.results.stored import Data
 from verify.terms.build import ONE
 from verify.terms.term import term
 
 SHORT = 10**12  # of a ratio that is known exactly
 
 
-def limit(argument: Argument, judgement: Judgement) -> Data:
+def limit(argument: Argument, judgement: Judgement) -> Limit:
     claim, low, worst = argument.claim, judgement.low, judgement.worst
     if low is None or worst is None:
         raise Unanswered("no instance has a positive bound")
     if judgement.sharp and argument.derivation:
         factor = argument.derivation.factor
-        return formula(ONE if factor is None else neat(factor)) | {"exact": True}
+        return {**formula(ONE if factor is None else neat(factor)), "exact": True}
     attained = (
         rational(worst.witness.evaluator(), claim.left / claim.bound) if worst.light else None
     )
     guess = closed_form(low)
     # The lower end lies below the supremum, so a rational beneath it is not the limit.
     if guess is not None and not (guess.op == "num" and guess.data < low):
-        return formula(guess) | {"exact": guess.op == "num" and guess.data == attained}
+        return {**formula(guess), "exact": guess.op == "num" and guess.data == attained}
     if attained is not None and max(abs(attained.numerator), attained.denominator) < SHORT:
-        return formula(term(attained)) | {"exact": True}
+        return {**formula(term(attained)), "exact": True}
     raise Unanswered("the lower end matches no short closed form")

@@ -5,8 +5,8 @@ from fractions import Fraction
 
 from verify.explain.scaling import Form, Scaling, Unknown, combined
 from verify.kernel.verdict import Judgement
+from verify.results.finding import Repair, Units
 from verify.results.formulas import formula
-from verify.results.stored import Data
 from verify.terms.build import ONE, ZERO, unnamed
 from verify.terms.claim import Claim, Verdict
 from verify.terms.term import Term, subterms
@@ -40,7 +40,7 @@ def _powers(claim: Claim, scaling: Scaling, unknown: Unknown) -> dict[str, str]:
     return {name: str(form[unknown]) for name, form in forms.items() if unknown in form}
 
 
-def _repairs(claim: Claim, scaling: Scaling, lack: Form) -> Iterator[Data]:
+def _repairs(claim: Claim, scaling: Scaling, lack: Form) -> Iterator[Repair]:
     """Each power of one parameter that has the exponent `lack`. Those come first that
     are known to be positive, or are given by another."""
     unknown = next(iter(lack))
@@ -76,7 +76,7 @@ def _unit(e: Fraction) -> str:
     return "1" if not e else "c" if e == 1 else f"c^({e})"
 
 
-def units(claim: Claim, judgement: Judgement) -> Data:
+def units(claim: Claim, judgement: Judgement) -> Units:
     """What is stated in words cannot be rescaled as a formula can. So the rescalings that leave it
     alone come first, and the others only cast doubt on a claim that is not proved."""
     found = _compared(claim, judgement, moved=False)
@@ -87,7 +87,7 @@ def units(claim: Claim, judgement: Judgement) -> Data:
     return found
 
 
-def _compared(claim: Claim, judgement: Judgement, moved: bool) -> Data:
+def _compared(claim: Claim, judgement: Judgement, moved: bool) -> Units:
     scaling, drawn = Scaling(claim.assumptions), dict[Term, Form]()
     for x in [] if moved else _spoken_of(claim):
         scaling.fix(x)

@@ -1,5 +1,6 @@
 """The public names for working with findings."""
 
 from verify.finding import digest
+from verify.results.finding import Finding
 
-__all__ = ["digest"]
+__all__ = ["Finding", "digest"]

@@ -6,13 +6,14 @@ from math import inf
 from markupsafe import Markup
 
 from verify.report.charts import Axis, Series, plot
-from verify.report.overview import Data, Finding
+from verify.report.overview import ClaimView
+from verify.results.finding import Data, Drawing
 from verify.terms.labels import symbol
 
 FLAT = 0.01  # a ratio that varies by less than this share of itself is told in words
 
 
-def picture(drawn: Data | None) -> Markup:
+def picture(drawn: Drawing | None) -> Markup:
     if not drawn:
         return Markup()
     series = [Series(label, points) for label, points in drawn["lines"].items()]
@@ -62,18 +63,20 @@ class Profile:
         )
 
 
-def ceiling(f: Finding) -> float:
+def ceiling(f: ClaimView) -> float:
     """A ratio in floats above this is belied by the proof, or could not be certified."""
     most = f.high if f.high is not None else inf if f.verdict == "refuted" else 1
     return float(most) * (1 + FLAT)
 
 
-def profiles(f: Finding) -> list[Profile]:
+def profiles(f: ClaimView) -> list[Profile]:
     most = ceiling(f)
-    kept = {name: [p for p in points if p[1] <= most] for name, points in f.profiles.items()}
+    kept = {
+        name: [p for p in points if p[1] <= most] for name, points in f.data["profiles"].items()
+    }
     return [Profile(name, points) for name, points in kept.items() if points]
 
 
-def strays(f: Finding) -> int:
+def strays(f: ClaimView) -> int:
     """How many points `profiles` leaves out."""
-    return sum(map(len, f.profiles.values())) - sum(len(p.points) for p in profiles(f))
+    return sum(map(len, f.data["profiles"].values())) - sum(len(p.points) for p in profiles(f))

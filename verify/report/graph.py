@@ -146,20 +146,28 @@ def _path(route: list[Node]) -> str:
 def drawings(view: Overview) -> list[Drawing]:
     """One for each connected part, the largest first. A result that cites nothing and that nothing
     cites is left out."""
-    lemmas = {t["name"]: t for f in view.findings for t in f.trusted or () if t["kind"] == "lemma"}
-    absent = {name: c for f in view.findings for name, c in (f.citations or {}).items()}
+    lemmas = {
+        t["name"]: t
+        for f in view.findings
+        for t in f.data.get("trusted") or ()
+        if t["kind"] == "lemma"
+    }
+    absent = {name: c for f in view.findings for name, c in (f.data.get("citations") or {}).items()}
     nodes: dict[tuple[str, bool], Node] = {}
 
     def node(name: str, lemma: bool) -> Node:
         if lemma:
-            heading, title = "", lemmas.get(name, {}).get("words") or name
+            heading, title = "", (lemmas[name]["words"] if name in lemmas else "") or name
         else:
-            said = view.by_id[name].data if name in view.by_id else absent.get(name, {})
-            heading, title = result_name(name, said.get("result")), said.get("title") or ""
+            said = view.by_id[name].data if name in view.by_id else absent.get(name)
+            heading = result_name(name, said.get("result") if said else None)
+            title = said.get("title", "") if said else ""
         return nodes.setdefault((name, lemma), Node(name, lemma, heading, title))
 
     for f in view.findings:
-        cited = [(n, False) for n in f.rests_on or ()] + [(n, True) for n in f.lemmas or ()]
+        cited = [(n, False) for n in f.rests_on or ()] + [
+            (n, True) for n in f.data.get("lemmas") or ()
+        ]
         for key in dict.fromkeys(cited):
             user = node(f.id, False)
             _join(node(*key), user)

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from verify.report.overview import Data, Finding, Overview
+from verify.report.overview import ClaimView, Overview
+from verify.results.finding import Given, Results
 
 
 def _plain(text: object) -> str:
@@ -18,19 +19,21 @@ def _code(text: object) -> str:
     return f"{fence} {line} {fence}" if "`" in line else f"`{line}`"
 
 
-def _ids(findings: Iterable[Finding]) -> str:
+def _ids(findings: Iterable[ClaimView]) -> str:
     return ", ".join(_code(f.id) for f in findings)
 
 
-def _name(f: Finding) -> str:
+def _name(f: ClaimView) -> str:
     return f"**{_plain(f.result)}** ({_code(f.id)})" if f.result else _code(f.id)
 
 
-def _erratum(view: Overview, f: Finding) -> str:
+def _erratum(view: Overview, f: ClaimView) -> str:
     parts = [_name(f) + (f": {_plain(f.title).rstrip('.')}." if f.title else ".")]
     if mended := view.form(f, "corrected"):
         title = f": {_plain(mended.title).rstrip('.')}" * (mended.title not in (f.title, "", None))
-        bound = f", with the bound {_code(mended.printed)}" * (mended.printed != f.printed)
+        bound = f", with the bound {_code(mended.data.get('printed'))}" * (
+            mended.data.get("printed") != f.data.get("printed")
+        )
         parts.append(f"Correction ({mended.verdict}){title}{bound}.")
     if users := view.dependants(f):
         parts.append(f"Resting on it: {_ids(users)}.")
@@ -39,7 +42,7 @@ def _erratum(view: Overview, f: Finding) -> str:
     return " ".join([*parts, *map(_plain, f.remarks("slip", "effect"))])
 
 
-def _loose(f: Finding, better: Finding | None) -> str:
+def _loose(f: ClaimView, better: ClaimView | None) -> str:
     parts = [f"{_name(f)}."]
     if f.factor:
         parts.append(f"The bound holds when multiplied by {f.factor}.")
@@ -49,7 +52,7 @@ def _loose(f: Finding, better: Finding | None) -> str:
     return " ".join(parts)
 
 
-def _tacit(h: Data, claims: list[Finding]) -> str:
+def _tacit(h: Given, claims: list[ClaimView]) -> str:
     says = ", ".join(_code(part["text"]) for part in h["says"])
     sentences = [f"{says}." * (len(says) < 60 or not h["words"]), _plain(h["words"])]
     return f"{_ids(claims)}: {' '.join(filter(None, sentences))}"
@@ -76,7 +79,7 @@ def _sections(view: Overview) -> Iterator[tuple[str, list[str]]]:
     )
 
 
-def findings(results: Data) -> str:
+def findings(results: Results) -> str:
     view = Overview(results)
     sources = [_plain(s.get("reference") or s["name"]) for s in view.sources]
     blocks = ["# Findings", f"{view.tally}. Written by `verify`; its report has the evidence."]

@@ -8,26 +8,48 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING
 
 from verify.report.numbers import below, upper
+from verify.results.finding import Finding, Given, Needed, Results, SourceRecord, given_in
 from verify.results.reasons import result_name, variant
 
-Data = dict[str, Any]
 VERDICTS = ("proved", "refuted", "supported", "undecided")
 
 
+def _decimal(end: str | None) -> Decimal | None:
+    return None if end is None else Decimal(end)
+
+
 @dataclass(frozen=True, eq=False)
-class Finding:
-    """An entry of results.json."""
+class ClaimView:
+    """A finding, with what the report works out from it."""
 
-    data: Data
+    data: Finding
 
-    def __getattr__(self, field: str) -> Any:
-        """A field of the entry, or None where it has none."""
-        if field.startswith("_") or field == "data":
-            raise AttributeError(field)
-        return self.data.get(field)
+    if not TYPE_CHECKING:  # for the templates; Python code reads `data`, whose fields are typed
+
+        def __getattr__(self, field: str) -> object:
+            """A field of the finding, or None where it has none."""
+            if field.startswith("_") or field == "data":
+                raise AttributeError(field)
+            return self.data.get(field)
+
+    @property
+    def id(self) -> str:
+        return self.data["id"]
+
+    @property
+    def result(self) -> str:
+        return self.data.get("result", "")
+
+    @property
+    def title(self) -> str:
+        return self.data.get("title", "")
+
+    @property
+    def rests_on(self) -> list[str]:
+        return self.data.get("rests_on") or []
 
     @property
     def verdict(self) -> str:
@@ -45,7 +67,8 @@ class Finding:
     @property
     def change(self) -> str:
         """How the claim was changed for this run, in words. Empty if it was not."""
-        changes = self.changes or {}
+        if not (changes := self.data.get("changes")):
+            return ""
         bound = [f"with the bound {changes['bound']}"] if changes.get("bound") else []
         without = [f"without {', '.join(changes['without'])}"] if changes.get("without") else []
         return " and ".join([*bound, *without])
@@ -58,36 +81,33 @@ class Finding:
     @property
     def as_printed(self) -> bool:
         """Whether this is a statement of an audited text, so that its faults are the text's."""
-        return not (self.change or self.variant or self.echo)
+        return not (self.change or self.variant or self.data.get("echo"))
 
     @property
     def low(self) -> Decimal | None:
-        return self._end("low")
+        return _decimal(self.data["ratio"]["low"]) if self.data.get("ratio") else None
 
     @property
     def high(self) -> Decimal | None:
-        return self._end("high")
-
-    def _end(self, which: str) -> Decimal | None:
-        value = (self.ratio or {}).get(which)
-        return None if value is None else Decimal(value)
+        return _decimal(self.data["ratio"]["high"]) if self.data.get("ratio") else None
 
     @property
     def factor(self) -> str:
         """A number below 1 by which the bound is proved to bear multiplying, or nothing."""
         loose = self.verdict == "proved" and self.high is not None and self.high < 1
-        return upper(self.ratio["high"]) if loose else ""
+        return upper(str(self.data["ratio"]["high"])) if loose else ""
 
     @property
     def vacuous(self) -> bool:
         """Whether the bound says nothing on the worst instance, like a probability of 1."""
-        trivial = (self.statement or {}).get("trivial")
-        return bool(trivial and self.worst) and not below(self.worst["bound"], str(trivial), 20)
+        statement, worst = self.data.get("statement"), self.data.get("worst")
+        trivial = statement and statement.get("trivial")
+        return bool(trivial and worst and not below(worst["bound"], str(trivial), 20))
 
     @property
     def has_no_instance(self) -> bool:
         """Whether the claim is proved, but no instance is known to meet its hypotheses."""
-        return self.verdict == "proved" and bool(self.statement) and not self.worst
+        return self.verdict == "proved" and "statement" in self.data and not self.data.get("worst")
 
     @property
     def unsettled(self) -> bool:
@@ -96,13 +116,13 @@ class Finding:
             return False
         return self.low < self.high * Decimal("0.99")
 
-    def need(self, hypothesis: str) -> Data:
-        return next((row for row in self.needed or () if row["name"] == hypothesis), {})
+    def need(self, hypothesis: str) -> Needed | None:
+        return next((n for n in self.data.get("needed") or () if n["name"] == hypothesis), None)
 
-    def given(self, *kinds: str) -> list[Data]:
-        return [h for h in (self.statement or {}).get("given", ()) if h["kind"] in kinds]
+    def given(self, *kinds: str) -> list[Given]:
+        return [h for h in given_in(self.data) if h["kind"] in kinds]
 
-    def beyond(self, other: Finding) -> list[Data]:
+    def beyond(self, other: ClaimView) -> list[Given]:
         """The hypotheses that the other claim does not have."""
         known = [
             h[key] for h in other.given("stated", "tacit") for key in ("words", "says") if h[key]
@@ -111,34 +131,34 @@ class Finding:
         return [h for h in own if h["words"] not in known and h["says"] not in known]
 
     def remarks(self, *kinds: str) -> list[str]:
-        return [note["text"] for note in self.notes or () if note["kind"] in kinds]
+        return [note["text"] for note in self.data.get("notes") or () if note["kind"] in kinds]
 
 
 class Overview:
-    def __init__(self, results: Data) -> None:
-        self.findings = [Finding(entry) for entry in results["claims"]]
-        self.sources: list[Data] = results.get("sources") or []
+    def __init__(self, results: Results) -> None:
+        self.findings = [ClaimView(entry) for entry in results["claims"]]
+        self.sources = results.get("sources") or []
         self.by_id = {f.id: f for f in self.findings}
         self.counts = Counter(f.verdict for f in self.findings)
         self.changed = [f for f in self.findings if f.change]
         self.printed = [f for f in self.findings if f.as_printed]
         self.errata = [f for f in self.printed if f.verdict == "refuted"]
         self.open = [f for f in self.findings if f.verdict in ("supported", "undecided")]
-        self.users: dict[str, list[Finding]] = defaultdict(list)
+        self.users: dict[str, list[ClaimView]] = defaultdict(list)
         for f in self.findings:
-            for name in f.rests_on or ():
+            for name in f.rests_on:
                 self.users[name].append(f)
 
-    def form(self, f: Finding, variant: str) -> Finding | None:
+    def form(self, f: ClaimView, variant: str) -> ClaimView | None:
         """The corrected or the improved form of a claim, if this run has it unchanged."""
         other = self.by_id.get(f"{f.id}.{variant}")
         return other if other and not (other.change or f.change) else None
 
-    def stronger(self, f: Finding) -> Finding | None:
+    def stronger(self, f: ClaimView) -> ClaimView | None:
         better = self.form(f, "improved")
         return better if better and better.verdict == "proved" else None
 
-    def dependants(self, f: Finding | None) -> list[Finding]:
+    def dependants(self, f: ClaimView | None) -> list[ClaimView]:
         """The results that rest on this one, directly or not."""
         found = dict.fromkeys(self.users.get(f.id, ()) if f else ())
         queue = list(found)
@@ -149,10 +169,10 @@ class Overview:
         return queue
 
     @cached_property
-    def _mended(self) -> set[Finding]:
+    def _mended(self) -> set[ClaimView]:
         return {user for f in self.errata for user in self.dependants(self.form(f, "corrected"))}
 
-    def fate(self, f: Finding) -> str:
+    def fate(self, f: ClaimView) -> str:
         """What becomes of a conclusion, in words that follow its name."""
         if f.verdict == "refuted":
             mended = self.form(f, "corrected")
@@ -165,44 +185,44 @@ class Overview:
         provisos = ["in its corrected form"] * (f.variant == "corrected")
         provisos += ["given what it assumes tacitly"] * bool(f.given("tacit"))
         provisos += ["by way of a corrected result"] * (f in self._mended)
-        read = any(note["kind"] in ("reading", "artefact") for note in f.notes or ())
+        read = any(note["kind"] in ("reading", "artefact") for note in f.data.get("notes") or ())
         provisos += ["on the reading that its notes give"] * read
         return " ".join(["proved", ", ".join(provisos) or "as it reads"])
 
-    def main(self, source: Data) -> list[Finding]:
+    def main(self, source: SourceRecord) -> list[ClaimView]:
         found = (self.by_id.get(name) for name in source.get("main", ()))
         return [f for f in found if f and not f.change]
 
-    def fallen(self, source: Data) -> list[Finding]:
+    def fallen(self, source: SourceRecord) -> list[ClaimView]:
         return [f for f in self.main(source) if not self.survives(f)]
 
-    def survives(self, f: Finding) -> bool:
+    def survives(self, f: ClaimView) -> bool:
         mended = self.form(f, "corrected") if f.verdict == "refuted" else None
         return (mended or f).verdict == "proved"
 
     @property
-    def headline(self) -> dict[str, list[Finding]]:
+    def headline(self) -> dict[str, list[ClaimView]]:
         main = [f for source in self.sources for f in self.main(source) if f.verdict != "refuted"]
         return {"False as they read": self.errata, "Main conclusions": main}
 
     @property
-    def by_source(self) -> dict[str, list[Finding]]:
-        return self._gathered((f.source or "", f) for f in self.findings)
+    def by_source(self) -> dict[str, list[ClaimView]]:
+        return self._gathered((f.data.get("source") or "", f) for f in self.findings)
 
-    def _gathered(self, pairs: Iterator[tuple[str, Finding]]) -> dict[str, list[Finding]]:
-        shared: dict[str, list[Finding]] = defaultdict(list)
+    def _gathered(self, pairs: Iterator[tuple[str, ClaimView]]) -> dict[str, list[ClaimView]]:
+        shared: dict[str, list[ClaimView]] = defaultdict(list)
         for words, f in pairs:
             shared[words].append(f)
         return dict(shared)
 
-    def notes(self, kind: str) -> dict[str, list[Finding]]:
+    def notes(self, kind: str) -> dict[str, list[ClaimView]]:
         """Each note of this kind on the audited text, with the claims that carry it."""
         told = set(self.errata if kind == "slip" else ())  # there the statement does not survive
         unchanged = (f for f in self.findings if not f.change and f not in told)
         return self._gathered((text, f) for f in unchanged for text in f.remarks(kind))
 
     @cached_property
-    def tacit(self) -> list[tuple[Data, list[Finding]]]:
+    def tacit(self) -> list[tuple[Given, list[ClaimView]]]:
         """Each hypothesis that the text leaves unsaid, with the claims that have it."""
         found = [
             (repr((h["words"], h["says"])), h, f) for f in self.printed for h in f.given("tacit")
@@ -211,23 +231,23 @@ class Overview:
         shared = self._gathered((key, f) for key, _, f in found)
         return [(first[key], claims) for key, claims in shared.items()]
 
-    def tightness(self, f: Finding) -> str:
+    def tightness(self, f: ClaimView) -> str:
         """For a proved bound: `sharp`, `loose`, or nothing where that is open."""
         if f.verdict != "proved":
             return ""
         if f.factor or self.stronger(f):
             return "loose"
-        return "sharp" if f.sharp and not f.vacuous else ""
+        return "sharp" if f.data.get("sharp") and not f.vacuous else ""
 
     @cached_property
-    def kinds(self) -> dict[str, list[Finding]]:
+    def kinds(self) -> dict[str, list[ClaimView]]:
         """The claims that each of the page's filters shows."""
         return {
             kind: [f for f in self.findings if kind in (f.verdict, self.tightness(f))]
             for kind in (*VERDICTS, "sharp", "loose")
         }
 
-    def bounds(self, tightness: str) -> list[Finding]:
+    def bounds(self, tightness: str) -> list[ClaimView]:
         return [f for f in self.printed if self.tightness(f) == tightness]
 
     @cached_property

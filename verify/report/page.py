@@ -11,13 +11,15 @@ from markupsafe import Markup, escape
 
 from verify.report import charts, figures, graph, numbers
 from verify.report.mathml import math
-from verify.report.overview import Data, Overview, counted
+from verify.report.overview import Overview, counted
+from verify.results.finding import Data, Formula, Meaning, Results, Trusted
 from verify.results.formulas import untabled
 from verify.results.notation import notation
 from verify.results.reasons import Reasons, losses
 from verify.terms.build import holds
 from verify.terms.labels import symbol
 from verify.terms.printing import SERIES
+from verify.terms.term import Term
 
 _FILES = files("verify.report")
 _SUBSCRIPT = r"\b([^\W\d_])_([0-9A-Za-zΑ-ω]{1,2}′?)(?![0-9A-Za-zΑ-ω_])"
@@ -59,13 +61,15 @@ def _sentence(words: str) -> Markup:
     return _prose(capital + "." * (words[-1:] not in ".?!"))
 
 
-def _definition(defined: Data) -> Data:
+def _definition(defined: Meaning) -> Formula:
     """What a symbol is on an instance, as one formula."""
     name, meaning = defined["symbol"], defined["is"]
     sign = " : " if " -> " in meaning["text"] else " = "
-    joined = {key: name[key] + sign + meaning[key] for key in ("text", "latex")}
-    if "term" in name:
-        joined["term"] = holds(f"#1{sign}#2", name["term"], meaning["term"])
+    joined = Formula(
+        text=name["text"] + sign + meaning["text"], latex=name["latex"] + sign + meaning["latex"]
+    )
+    if isinstance(a := name.get("term"), Term) and isinstance(b := meaning.get("term"), Term):
+        joined["term"] = holds(f"#1{sign}#2", a, b)
     return joined
 
 
@@ -106,14 +110,16 @@ def _environment() -> Environment:
     return environment
 
 
-def _trust_key(item: Data) -> tuple[str, ...]:
+def _trust_key(item: Trusted) -> tuple[str, ...]:
     """Two claims may give one name to different definitions."""
     return (item["name"], item["words"], *(part["text"] for part in item["says"]))
 
 
-def html(results: Data, rates: Data | None = None) -> str:
+def html(results: Results, rates: Data | None = None) -> str:
     view = Overview(results | {"claims": list(map(untabled, results["claims"]))})
-    trusted = {_trust_key(item): item for f in view.findings for item in f.trusted or ()}
+    trusted = {
+        _trust_key(item): item for f in view.findings for item in f.data.get("trusted") or ()
+    }
     places = {key: f"trusted-{k}" for k, key in enumerate(sorted(trusted), 1)}
     return (
         _environment()

@@ -4,22 +4,22 @@ from dataclasses import replace
 
 from verify.kernel.constant import Bracket, at, symbol
 from verify.results import stored
+from verify.results.finding import Constant, Data
 from verify.results.numbers import exactly, rounded_down, rounded_up
-from verify.results.stored import Data
 from verify.results.views import exact_values
 from verify.terms.claim import Verdict
 from verify.terms.store import Table
 from verify.terms.term import term
 
 
-def shown_constant(bracket: Bracket, verdict: Verdict) -> Data:
+def shown_constant(bracket: Bracket, verdict: Verdict) -> Constant:
     ends, witness = bracket.ends(verdict), None
     if bracket.refuted:
         value, found = bracket.refuted
         witness = exact_values(at(bracket.general, term(value)), found)
     return {
         "name": symbol(bracket.general).name,
-        "direction": {1: "min", -1: "max", 0: None}[bracket.way],
+        "direction": "min" if bracket.way > 0 else "max" if bracket.way < 0 else None,
         "low": rounded_down(ends.low),
         "high": rounded_up(ends.high),
         "exact": str(bracket.value) if ends.meet else None,

@@ -4,7 +4,7 @@ import json
 from hashlib import blake2b
 from typing import Any
 
-from verify.results.stored import Data
+from verify.results.finding import Finding
 
 _UNSEALED = ("digest", "seconds", "seconds_to_witness")
 _FLOATS_IN_0_1 = ("picture", "profiles", "ratio", "share")  # all numbers below these keys
@@ -33,17 +33,17 @@ def _as_in_0_1(key: str, value: Any, floats: bool = False) -> Any:
     return float(value) if floats and type(value) is int else value
 
 
-def sealed(finding: Data) -> Data:
-    fields = [key for key in finding if key not in _UNSEALED]
-    return finding | {"digest": {key: _digest(_by_value(finding[key])) for key in fields}}
+def sealed(finding: Finding) -> Finding:
+    fields = {key: value for key, value in finding.items() if key not in _UNSEALED}
+    return finding | {"digest": {key: _digest(_by_value(value)) for key, value in fields.items()}}
 
 
-def altered(finding: Data) -> list[str]:
+def altered(finding: Finding) -> list[str]:
     """The fields that were changed, added or removed since the finding was sealed."""
-    then, now = finding["digest"], sealed(finding)["digest"]
+    then, now, fields = finding["digest"], sealed(finding)["digest"], dict(finding)
 
     def kept_from_0_1(key: str) -> bool:
-        spellings = (finding[key], _as_in_0_1(key, finding[key])) if key in now else ()
-        return then.get(key) in map(_digest, spellings)
+        spellings = (fields[key], _as_in_0_1(key, fields[key])) if key in now else ()
+        return any(then.get(key) == _digest(spelling) for spelling in spellings)
 
     return [key for key in now | then if now.get(key) != then.get(key) and not kept_from_0_1(key)]

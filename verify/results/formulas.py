@@ -7,13 +7,14 @@ share most of their subterms, so that one table is small.
 from collections.abc import Callable
 from typing import Any
 
-from verify.results.stored import Data, read_terms
+from verify.results.finding import Finding, Formula
+from verify.results.stored import read_terms
 from verify.terms import store
 from verify.terms.printing import latex, text
 from verify.terms.term import Term
 
 
-def formula(t: Term) -> Data:
+def formula(t: Term) -> Formula:
     return {"text": text(t), "latex": latex(t), "term": t}
 
 
@@ -28,14 +29,15 @@ def _with_terms(value: Any, change: Callable[[Any], Any]) -> Any:
     return copy | {"term": change(value["term"])} if is_formula else copy
 
 
-def tabled(finding: Data) -> Data:
+def tabled(finding: Finding) -> Finding:
     """The finding as plain data."""
     table = store.Table()
-    plain: Data = _with_terms(finding, table.add)
-    return plain | {"terms": table.rows}
+    plain: Finding = _with_terms(finding, table.add)
+    plain["terms"] = table.rows
+    return plain
 
 
-def untabled(finding: Data) -> Data:
+def untabled(finding: Finding) -> Finding:
     """A stored finding, with terms in its formulas again. One of release 0.1 has none."""
-    read: Data = _with_terms(finding, read_terms(finding.get("terms", [])).__getitem__)
+    read: Finding = _with_terms(finding, read_terms(finding.get("terms", [])).__getitem__)
     return read

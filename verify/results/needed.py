@@ -2,17 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Literal
 
 from verify.kernel.argument import Argument
 from verify.kernel.witness import Witness, read
 from verify.results import stored, views
-from verify.results.stored import Data
+from verify.results.finding import Data, Example, Needed
 from verify.terms.claim import Claim
 
 
 @dataclass(frozen=True)
 class Need:
-    status: str
+    status: Literal["needed", "unused", "open"]
     reason: str
     witness: Witness | None = None
 
@@ -27,17 +28,17 @@ def refutes(claim: Claim, witness: Witness) -> bool:
     return reading is not None and reading.broken is not None
 
 
-def shown(claim: Claim, witness: Witness) -> Data:
+def shown(claim: Claim, witness: Witness) -> Example:
     return views.instance(claim, witness, drawn=False)
 
 
-def table(claim: Claim, found: Mapping[str, Need]) -> list[Data]:
+def table(claim: Claim, found: Mapping[str, Need]) -> list[Needed]:
     return [
         {
             "name": name,
             "status": row.status,
             "reason": row.reason,
-            "counterexample": row.witness and shown(claim.without(name), row.witness),
+            "counterexample": shown(claim.without(name), row.witness) if row.witness else None,
         }
         for name, row in found.items()
     ]

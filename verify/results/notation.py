@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from verify.results.finding import Finding, Formula, given_in
 from verify.results.formulas import formula
-from verify.results.stored import Data
 from verify.terms.build import holds
 from verify.terms.printing import text
 from verify.terms.sorts import element
@@ -29,25 +29,25 @@ _NOUNS = {
 class Symbols:
     """Variables of one kind, and the hypotheses and definitions that speak of them."""
 
-    formulas: list[Data]
+    formulas: list[Formula]
     kind: str
     given: list[str]
 
 
 @dataclass(frozen=True)
 class Notation:
-    abbreviations: list[Data]  # equations
+    abbreviations: list[Formula]  # equations
     symbols: list[Symbols]
 
 
-def _terms(formulas: Iterable[Data | None]) -> list[Term]:
-    return [f["term"] for f in formulas if f and "term" in f]
+def _terms(formulas: Iterable[Formula | None]) -> list[Term]:
+    return [t for f in formulas if f and isinstance(t := f.get("term"), Term)]
 
 
-def _shown(finding: Data) -> list[Term]:
-    statement = finding.get("statement") or {}
-    formulas = [*statement.get("parts", ())]
-    formulas += [part for h in statement.get("given", ()) for part in h["says"]]
+def _shown(finding: Finding) -> list[Term]:
+    statement = finding.get("statement")
+    formulas: list[Formula | None] = [*statement.get("parts", ())] if statement else []
+    formulas += [part for h in given_in(finding) for part in h["says"]]
     for step in finding.get("derivation") or ():
         formulas += [step, *step["under"], *(use["times"] for use in step["from"])]
     return _terms(formulas)
@@ -96,7 +96,7 @@ def _kind(sort: str, plural: bool) -> str:
 
 def _symbols(spelt: dict[Term, Term], given: dict[str, list[Term]]) -> Iterator[Symbols]:
     """Numbers, vectors and the like are gathered by kind. Each function, set and law has a row."""
-    groups: dict[tuple[str, tuple[str, ...]], list[Data]] = {}
+    groups: dict[tuple[str, tuple[str, ...]], list[Formula]] = {}
     for x in sorted(spelt, key=lambda x: (" " in x.sort, x.sort, x.name.lower(), x.name)):
         names = [name for name, parts in given.items() if any(x in p.free for p in parts)]
         groups.setdefault((x.sort, tuple(names) * (" " in x.sort)), []).append(formula(spelt[x]))
@@ -104,7 +104,7 @@ def _symbols(spelt: dict[Term, Term], given: dict[str, list[Term]]) -> Iterator[
         yield Symbols(formulas, _kind(sort, len(formulas) > 1), list(spoken_of))
 
 
-def notation(finding: Data) -> Notation:
+def notation(finding: Finding) -> Notation:
     """Of a finding whose formulas hold their terms. A claim that was typed as a formula has only
     its author's own symbols, and so has none."""
     roots = [] if finding.get("echo") else _shown(finding)
@@ -115,5 +115,5 @@ def notation(finding: Data) -> Notation:
             spelt[x] = t
         elif text(t) != text(t.args[0]):
             equations.append(formula(holds("#1 = #2", t, t.args[0])))
-    given = (finding.get("statement") or {}).get("given", ())
+    given = given_in(finding)
     return Notation(equations, list(_symbols(spelt, {h["name"]: _terms(h["says"]) for h in given})))

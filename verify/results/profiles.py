@@ -8,7 +8,8 @@ from math import exp
 import numpy as np
 
 from verify.numeric.arrays import TooLarge
-from verify.results.stored import Data, plain
+from verify.results.finding import Searched
+from verify.results.stored import plain
 from verify.search.objective import OPPOSITE_SIGNS
 from verify.search.population import Population
 from verify.terms.claim import Claim
@@ -21,7 +22,7 @@ def _ratio(score: float) -> float | None:
     return float(f"{exp(score):.6g}") if abs(score) < OPPOSITE_SIGNS / 2 else None
 
 
-def searched(populations: Sequence[Population]) -> list[Data]:
+def searched(populations: Sequence[Population]) -> list[Searched]:
     return [
         {
             "family": p.instance.family,

@@ -8,11 +8,11 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal
+from typing import Literal
 
+from verify.results.finding import Finding, Ledger, Slack, given_in
 from verify.terms.labels import symbol
 
-Data = dict[str, Any]  # not imported: the pytest plugin loads this file, and must load no NumPy
 _NAME = re.compile(r"(?<![\w.'])([^\W\d]\w*'*)(?:\[(\w'*)\])?")
 
 
@@ -40,9 +40,9 @@ def _first_sentence(words: str) -> str:
 
 
 class Reasons:
-    def __init__(self, finding: Data) -> None:
+    def __init__(self, finding: Finding) -> None:
         self.finding = finding
-        self.given = {h["name"]: h for h in (finding.get("statement") or {}).get("given", ())}
+        self.given = {h["name"]: h for h in given_in(finding)}
 
     @cached_property
     def marks(self) -> dict[str, str]:
@@ -54,11 +54,9 @@ class Reasons:
 
     @cached_property
     def _variables(self) -> set[str]:
-        evidence = self.finding.get("evidence") or {}
-        tables = (
-            evidence[part]["terms"] for part in ("claim", "certificate") if evidence.get(part)
-        )
-        return {row[2][0] for rows in tables for row in rows if row[0] == "var"}
+        evidence = self.finding.get("evidence")
+        parts = (evidence.get("claim"), evidence.get("certificate")) if evidence else ()
+        return {row[2][0] for part in parts if part for row in part["terms"] if row[0] == "var"}
 
     def in_symbols(self, words: str) -> str:
         """`rhobar` as ρ̄ and `eps[i]` as ε_i, where these are variables of the claim."""
@@ -78,24 +76,24 @@ class Reasons:
         if why in lemmas:
             return Reason(lemmas[why]["words"] or why, "lemma", why)
         if is_claim:
-            cited = self.finding.get("citations", {}).get(why, {})
-            words = [result_name(why, cited.get("result")), cited.get("title")]
+            cited = self.finding.get("citations", {}).get(why)
+            words = [result_name(why, cited["result"]), cited["title"]] if cited else [why]
             return Reason(": ".join(filter(None, words)), "claim", why)
         words = [self.marks[why], _first_sentence(self.given[why]["words"])]
         return Reason(": ".join(filter(None, words)), "hypothesis", why)
 
-    def of_slack(self, row: Data) -> Reason:
+    def of_slack(self, row: Slack) -> Reason:
         """For a row of the ledger, which may name further lines that share it."""
         why, shared, others = row["why"].partition(", with line ")
         reason = self.of(why)
         return Reason(reason.words + shared + others, reason.kind, reason.name)
 
 
-def losses(ledger: Data, rounded: Callable[[str], str] = str) -> str:
+def losses(ledger: Ledger, rounded: Callable[[str], str] = str) -> str:
     """As in `Each of these 2 steps loses a factor 2.`, or nothing if their factors differ."""
     rows = ledger["rows"]
     factors = {row.get("factor") if row["line"] else None for row in rows}
-    if len(factors) != 1 or None in factors:
+    if len(factors) != 1 or (factor := factors.pop()) is None:
         return ""
     steps = f"Each of these {len(rows)} steps" if rows[1:] else "This one step"
-    return f"{steps} loses a factor {rounded(rows[0]['factor'])}."
+    return f"{steps} loses a factor {rounded(factor)}."

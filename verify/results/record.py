@@ -1,14 +1,13 @@
 """Writes down a finding. docs/results.md describes the fields."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 
 from verify.kernel.argument import Argument
 from verify.kernel.verdict import Judgement
 from verify.results import stored, views
+from verify.results.finding import Finding, VerdictName
 from verify.results.formulas import formula
 from verify.results.numbers import rounded_down, rounded_up
-from verify.results.stored import Data
 from verify.terms.printing import text
 
 
@@ -19,45 +18,33 @@ def foundations(argument: Argument) -> Iterator[Argument]:
         yield cited
 
 
-def conclusions(argument: Argument, judgement: Judgement) -> Data:
-    """The fields that follow from the statement, the certificate and the witnesses alone."""
+def record(argument: Argument, judgement: Judgement) -> Finding:
     claim, derivation = argument.claim, argument.derivation
+    cited = {a.claim.id: a for a in foundations(argument)}
+    claims = [claim, *(a.claim for a in cited.values())]
     derived = derivation.bound if derivation else None
-    shown = judgement.counterexample or judgement.worst
+    worst, counterexample = judgement.worst, judgement.counterexample
+    shown = counterexample or worst
     return {
-        "verdict": str(judgement.verdict),
+        "id": claim.id,
+        "result": claim.cites,
+        "title": claim.title,
+        "verdict": judgement.verdict.value,
         "printed": text(claim.bound),
         "derived": None if derived is None else text(derived),
         "ratio": {"low": rounded_down(judgement.low), "high": rounded_up(judgement.high)},
         "sharp": judgement.sharp,
         "hypotheses": claim.droppable,
         "trusts": sorted(judgement.trusts),
-        "witness": shown and views.exact_values(claim, shown.witness),
+        "witness": views.exact_values(claim, shown.witness) if shown else None,
         "rests_on": list(argument.cited),
         "lemmas": [n for n in derivation.cites if n not in argument.cited] if derivation else [],
         "missing": list(argument.missing),
-    }
-
-
-def record(argument: Argument, judgement: Judgement) -> Data:
-    claim, derivation = argument.claim, argument.derivation
-    cited = {a.claim.id: a for a in foundations(argument)}
-    claims = [claim, *(a.claim for a in cited.values())]
-    derived, worst, counterexample = (
-        derivation.bound if derivation else None,
-        judgement.worst,
-        judgement.counterexample,
-    )
-    return {
-        "id": claim.id,
-        "result": claim.cites,
-        "title": claim.title,
-        **conclusions(argument, judgement),
         "reason": judgement.reason,
         "expected": str(claim.expect),
         "as_expected": claim.expects(judgement.verdict),
         "changes": {"bound": claim.formula or None, "without": list(claim.dropped)},
-        "notes": [asdict(note) for note in claim.notes],
+        "notes": [{"kind": note.kind, "text": note.text} for note in claim.notes],
         "statement": {
             "left": formula(claim.left),
             "printed": formula(claim.bound),
@@ -73,8 +60,8 @@ def record(argument: Argument, judgement: Judgement) -> Data:
         "derivation": views.steps(claim, derivation) if derivation else [],
         "trusted": [views.trusted(name, claims) for name in sorted(judgement.trusts)],
         "lines": {"tried": judgement.lines_tried, "too_large": judgement.lines_too_large},
-        "worst": worst and views.instance(claim, worst.witness),
-        "counterexample": counterexample and views.instance(claim, counterexample.witness),
+        "worst": views.instance(claim, worst.witness) if worst else None,
+        "counterexample": views.instance(claim, counterexample.witness) if counterexample else None,
         "evidence": {
             "claim": stored.write_claim(claim),
             "certificate": argument.certificate,
@@ -87,16 +74,26 @@ def record(argument: Argument, judgement: Judgement) -> Data:
     }
 
 
-def bare(finding: Data) -> Data:
-    """Only the name and the verdict: what is left of a finding whose details raise an error."""
-    named = ("id", "result", "verdict", "expected", "source", "command", "echo")
-    empty = ("printed", "derived", "witness", "worst", "counterexample")
+def bare(id: str, result: str, verdict: VerdictName, expected: str, reason: str) -> Finding:
+    """Only a name and a verdict, for a finding whose details raise an error."""
     return {
-        **{key: finding.get(key) or "" for key in named},
-        **dict.fromkeys(empty),
-        "as_expected": finding.get("as_expected"),
-        "changes": finding.get("changes"),
+        "id": id,
+        "result": result,
+        "verdict": verdict,
+        "printed": None,
+        "derived": None,
         "ratio": {"low": None, "high": None},
         "sharp": False,
-        "rests_on": finding.get("rests_on", []),
+        "hypotheses": [],
+        "trusts": [],
+        "witness": None,
+        "rests_on": [],
+        "lemmas": [],
+        "missing": [],
+        "reason": reason,
+        "expected": expected,
+        "as_expected": False,
+        "changes": {"bound": None, "without": []},
+        "worst": None,
+        "counterexample": None,
     }

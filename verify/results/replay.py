@@ -1,7 +1,7 @@
 """Checks the findings of a results file again from their evidence. It searches for nothing, and
 runs no code from the file."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -16,9 +16,9 @@ from verify.numeric import balls
 from verify.results import needed, stored, views
 from verify.results.constant import read_bracket, shown_constant
 from verify.results.digest import altered
+from verify.results.finding import Conclusions, Data, Finding, Given, Needed, Proved
 from verify.results.formulas import untabled
-from verify.results.record import conclusions, foundations, record
-from verify.results.stored import Data
+from verify.results.record import foundations, record
 from verify.search import generic
 from verify.terms.claim import Claim, Definition
 from verify.terms.term import term
@@ -41,14 +41,14 @@ class Complaint:
     wrong: bool = True
 
 
-def replay(results: Data, current: Mapping[str, Claim]) -> list[tuple[str, str]]:
+def replay(results: Mapping[str, Any], current: Mapping[str, Claim]) -> list[tuple[str, str]]:
     """Each (claim, complaint) of `recheck`. There is none just if every finding stands."""
     return [(complaint.id, complaint.words) for complaint in recheck(results, current)]
 
 
 @balls.precision(53)  # as in an audit
-def recheck(results: Data, current: Mapping[str, Claim]) -> list[Complaint]:
-    """`current` holds the claims as they are stated today."""
+def recheck(results: Mapping[str, Any], current: Mapping[str, Claim]) -> list[Complaint]:
+    """`results` may be any JSON. `current` holds the claims as they are stated today."""
     if not isinstance(results, dict) or results.get("format") != 1:
         raise BadInput('this is no results file of a known format: it lacks "format": 1')
     findings = results.get("claims")
@@ -59,7 +59,7 @@ def recheck(results: Data, current: Mapping[str, Claim]) -> list[Complaint]:
     return [complaint for f in findings for complaint in _guarded(f, current)]
 
 
-def _guarded(finding: Data, current: Mapping[str, Claim]) -> Iterator[Complaint]:
+def _guarded(finding: Finding, current: Mapping[str, Claim]) -> Iterator[Complaint]:
     name = finding["id"]
     try:
         yield from (Complaint(name, words) for words in _complaints(finding, current))
@@ -73,7 +73,7 @@ def _guarded(finding: Data, current: Mapping[str, Claim]) -> Iterator[Complaint]
         yield Complaint(name, f"the finding is malformed ({error!r:.200})")
 
 
-def _complaints(finding: Data, current: Mapping[str, Claim]) -> Iterator[str]:
+def _complaints(finding: Finding, current: Mapping[str, Claim]) -> Iterator[str]:
     if changed := altered(finding):
         yield f"it was altered after the audit, in {', '.join(changed)}"
         return
@@ -96,28 +96,34 @@ def _complaints(finding: Data, current: Mapping[str, Claim]) -> Iterator[str]:
         return
     argument = _argument(claim, evidence, evidence["cited"], current, {})
     judgement = judge(argument, witnesses)
-    again, whole = conclusions(argument, judgement), record(argument, judgement)
+    whole = record(argument, judgement)
+    again = _fields(whole, Conclusions.__annotations__)
     if best is not None:
         again["constant"] = shown_constant(best, judgement.verdict)
     if all(a.claim.id in current for a in (argument, *foundations(argument))):
-        again |= {key: whole[key] for key in _SHOWN}
+        again |= _fields(whole, _SHOWN)
     else:  # the words of its hypotheses are not at hand
         rows = zip(finding["statement"]["given"], whole["statement"]["given"])
         marked = [shown | {"used": found["used"]} for shown, found in rows]
         again["statement"] = whole["statement"] | {"given": marked}
+    said = _fields(finding, again)
     for key, value in again.items():
-        if not _agrees(finding[key], value):
+        if not _agrees(said[key], value):
             given = f", which gives {value}" * (len(str(value)) < 120)
             yield f"its {key} does not follow from the evidence{given}"
-    if finding.get("needed"):
-        yield from _needs(finding, argument, today is not None)
+    if rows_needed := finding.get("needed"):
+        yield from _needs(rows_needed, evidence["needed"], argument, today is not None)
 
 
-def _shows_hypotheses(finding: Data, claim: Claim, in_words: bool) -> bool:
+def _fields(whole: Mapping[str, object], keys: Iterable[str]) -> dict[str, object]:
+    return {key: whole[key] for key in keys}
+
+
+def _shows_hypotheses(finding: Finding, claim: Claim, in_words: bool) -> bool:
     """The evidence has each hypothesis as a formula. Its words, and whether it is tacit, are known
     only from the claim's module."""
 
-    def known(row: Data) -> list[object]:
+    def known(row: Given) -> list[object]:
         described = [row["kind"], row["words"]] if in_words else row["kind"] == "definition"
         return [row["name"], row["says"], described]
 
@@ -139,7 +145,7 @@ def _agrees(said: Any, found: Any) -> bool:
     return said.keys() == keys and all(_agrees(said[k], found[k]) for k in keys)
 
 
-def _today(finding: Data, then: Claim, current: Mapping[str, Claim]) -> Claim | None:
+def _today(finding: Finding, then: Claim, current: Mapping[str, Claim]) -> Claim | None:
     """The claim of this finding, from its module or its formula, and changed as it was then."""
     claim, echo = current.get(then.id), finding.get("echo")
     if claim is not None and echo not in (None, claim.echo):
@@ -197,8 +203,8 @@ def _rebuilt_bracket(best: Bracket, today: Claim | None) -> Bracket:
 
 def _argument(
     claim: Claim,
-    evidence: Data,
-    library: Data,
+    evidence: Proved,
+    library: Mapping[str, Proved],
     current: Mapping[str, Claim],
     done: dict[str, Argument | None],
 ) -> Argument:
@@ -220,13 +226,13 @@ def _argument(
     return Argument(claim, certificate, cited)
 
 
-def _needs(finding: Data, argument: Argument, at_hand: bool) -> Iterator[str]:
-    claim, evidence = argument.claim, finding["evidence"]["needed"]
+def _needs(rows: list[Needed], evidence: Data, argument: Argument, at_hand: bool) -> Iterator[str]:
+    claim = argument.claim
     witnesses = dict(zip(evidence["without"], stored.read_witnesses(evidence), strict=True))
-    if [row["name"] for row in finding["needed"]] != claim.droppable:
+    if [row["name"] for row in rows] != claim.droppable:
         yield "its table of needed hypotheses does not list its hypotheses"
         return
-    for row in finding["needed"]:
+    for row in rows:
         name, status = row["name"], row["status"]
         if status == "unused" and not needed.is_unused(argument, name):
             yield f"no proof does without {name}"
@@ -234,5 +240,6 @@ def _needs(finding: Data, argument: Argument, at_hand: bool) -> Iterator[str]:
             without, witness = claim.without(name), witnesses[name]
             witness = _rebuilt(without, witness) if at_hand else witness
             shown = needed.shown(without, witness) if needed.refutes(without, witness) else None
-            if shown is None or any(row["counterexample"][k] != shown[k] for k in _SIDES):
+            said = row["counterexample"]
+            if not (shown and said) or _fields(said, _SIDES) != _fields(shown, _SIDES):
                 yield f"its counterexample does not show that {name} is needed"

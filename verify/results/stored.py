@@ -10,12 +10,12 @@ from verify.errors import BadInput
 from verify.kernel.witness import Witness
 from verify.numeric.instance import Instance, Shape
 from verify.numeric.knobs import Knob
+from verify.results.finding import Data
 from verify.results.numbers import exactly
 from verify.terms import store
 from verify.terms.claim import Claim, Definition, Hypothesis
 from verify.terms.term import Term
 
-Data = dict[str, Any]
 LARGEST = 10**7  # operators in a term of a statement or a proof, when it is written out
 
 

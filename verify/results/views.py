@@ -18,9 +18,10 @@ from verify.numeric.evaluate import Evaluator
 from verify.numeric.floats import Floats
 from verify.numeric.instance import Picture
 from verify.results.concrete import Concrete, size
+from verify.results.finding import Drawing, Example, Given, Step, Trusted, Use, Values
 from verify.results.formulas import formula
 from verify.results.numbers import UNDEFINED, UNKNOWN, approximately, exactly
-from verify.results.stored import Data, plain
+from verify.results.stored import plain
 from verify.terms.build import ONE, total, vec
 from verify.terms.claim import Claim, Definition
 from verify.terms.printing import text
@@ -35,14 +36,14 @@ _STANDING = {
 }
 
 
-def hypotheses(claim: Claim, derivation: Derivation | None) -> list[Data]:
+def hypotheses(claim: Claim, derivation: Derivation | None) -> list[Given]:
     return [
         {
             "name": name,
             "kind": "definition" if isinstance(h, Definition) else "tacit" if h.tacit else "stated",
             "words": h.words,
             "says": [formula(p) for p in h.parts],
-            "used": derivation and name in derivation.used,
+            "used": name in derivation.used if derivation else None,
         }
         for name, h in claim.hypotheses.items()
     ]
@@ -53,7 +54,7 @@ def _definition(name: str, claims: list[Claim]) -> Definition | None:
     return next((h for h in found if isinstance(h, Definition)), None)
 
 
-def trusted(name: str, claims: list[Claim]) -> Data:
+def trusted(name: str, claims: list[Claim]) -> Trusted:
     """One name under `trusts`. `claims` are the claim and those that it rests on."""
     if lemma := LEMMAS.get(name):
         says = [formula(p) for p in (*lemma.assumptions, lemma.conclusion)]
@@ -84,7 +85,7 @@ def trusted(name: str, claims: list[Claim]) -> Data:
     }
 
 
-def steps(claim: Claim, derivation: Derivation) -> list[Data]:
+def steps(claim: Claim, derivation: Derivation) -> list[Step]:
     """The lines that are shown. Each names the earlier ones that it uses, with their
     multipliers."""
     numbers = {fact: n for n, fact in enumerate(derivation.lines, 1)}
@@ -95,14 +96,14 @@ def steps(claim: Claim, derivation: Derivation) -> list[Data]:
                 seen.add(earlier)
                 yield from [earlier] if earlier in numbers else nearest(earlier, seen)
 
-    rows = []
+    rows: list[Step] = []
     for fact, line in derivation.lines.items():
         times = (
             dict(zip(fact.step.premises, fact.step.terms[1:]))
             if fact.step.rule == "combine"
             else {}
         )
-        uses = [
+        uses: list[Use] = [
             {"line": numbers[f], "times": None if times.get(f, ONE) is ONE else formula(times[f])}
             for f in sorted(nearest(fact, set()), key=numbers.__getitem__)
         ]
@@ -131,7 +132,7 @@ def _by_atom(x: Term, meaning: Term) -> Term | None:
     return None
 
 
-def exact_values(claim: Claim, witness: Witness) -> dict[str, Any]:
+def exact_values(claim: Claim, witness: Witness) -> Values:
     """The claim's numbers, vectors and matrices on the instance: rationals, or closed forms."""
 
     def written(value: Any, t: Term) -> Any:
@@ -162,7 +163,7 @@ def meanings(claim: Claim, witness: Witness) -> dict[Term, Term]:
     return {x: t for x, t in found.items() if size(t) <= READABLE and t.free <= set(symbols)}
 
 
-def _drawn(picture: Picture, witness: Witness) -> Data:
+def _drawn(picture: Picture, witness: Witness) -> Drawing:
     ev = witness.instance.evaluator(Floats, [witness.point], trusting=True)
 
     def pairs(xs: Any, ys: Any) -> list[list[float]]:
@@ -183,7 +184,7 @@ def _drawn(picture: Picture, witness: Witness) -> Data:
     return {"axis": picture.axis, "lines": lines, "marks": marks}
 
 
-def instance(claim: Claim, witness: Witness, drawn: bool = True) -> Data:
+def instance(claim: Claim, witness: Witness, drawn: bool = True) -> Example:
     made, picture = witness.instance, None
     for bits in PRECISIONS[1:]:
         with balls.precision(bits):

@@ -6,10 +6,10 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from theorem_audit.recognise import BUILT_IN, holds_claims
 from verify.errors import BadInput
+from verify.results.finding import Coverage, SourceRecord
 from verify.results.source import Source, labels
 from verify.run.modules import built_in_module
 from verify.run.origins import File, Module, Origin, claims_of, origin_of
@@ -83,12 +83,12 @@ def ids(some: Sequence[Entry], most: int = 8) -> str:
     return ", ".join(entry.id for entry in some[:most]) + ", …" * (len(some) > most)
 
 
-def sources(audited: Sequence[Entry]) -> list[dict[str, Any]]:
+def sources(audited: Sequence[Entry]) -> list[SourceRecord]:
     """For each source of these claims, which of its results they cover."""
-    records = []
+    records: list[SourceRecord] = []
     for name, source in {e.source.name: e.source for e in audited if e.source}.items():
         places = {e.id: source.places(e.claim.cites) for e in audited if e.source is source}
-        coverage = []
+        coverage: list[Coverage] = []
         for k, result in enumerate(source.results):
             claims = [claim for claim, cited in places.items() if k in cited]
             reason = "" if claims else result.reason or "No claim of this run audits it."

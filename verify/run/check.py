@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from verify.arguments import listed, require_strings
 from verify.errors import BadInput
 from verify.options import EFFORTS, TIME_LIMITS, Options
+from verify.results.finding import Constant, Finding, Interval, Values
 from verify.run import interpreters
 
 if TYPE_CHECKING:
@@ -26,10 +27,10 @@ class Result:
     echo: str
     verdict: str
     reason: str
-    witness: dict[str, Any] | None
-    ratio: dict[str, str | None]
-    constant: dict[str, str | None] | None
-    finding: dict[str, Any]
+    witness: Values | None
+    ratio: Interval
+    constant: Constant | None
+    finding: Finding
 
     def __bool__(self) -> bool:
         raise TypeError("a result has four verdicts, not two: compare result.verdict with one")
@@ -77,11 +78,11 @@ def check(
         finding = interpreters.call(_audited, text, Options(seed, effort), limit=limit)
     except interpreters.Stopped as stop:
         finding = _stopped(text, str(stop), monotonic() - start)
-    shown = {key: finding[key] for key in ("echo", "verdict", "reason", "witness", "ratio")}
-    return Result(**shown, constant=finding.get("constant"), finding=finding)
+    shown = finding["echo"], finding["verdict"], finding["reason"], finding["witness"]
+    return Result(*shown, finding["ratio"], finding.get("constant"), finding)
 
 
-def audit(claim: "Claim", options: Options | None = None) -> dict[str, Any]:
+def audit(claim: "Claim", options: Options | None = None) -> Finding:
     """The finding on one claim, as an entry of results.json. It runs in this process."""
     # Every theorem module imports this name, and a replay of it must load no search.
     from verify.run import pipeline
@@ -89,13 +90,13 @@ def audit(claim: "Claim", options: Options | None = None) -> dict[str, Any]:
     return pipeline.audit(claim, options or Options())
 
 
-def _audited(text: tuple[Any, ...], options: Options) -> dict[str, Any]:
+def _audited(text: tuple[Any, ...], options: Options) -> Finding:
     from verify.text.claims import claim_from_text
 
     return audit(claim_from_text(*text), options)
 
 
-def _stopped(text: tuple[Any, ...], reason: str, seconds: float) -> dict[str, Any]:
+def _stopped(text: tuple[Any, ...], reason: str, seconds: float) -> Finding:
     from verify.results.digest import sealed
     from verify.run.task import Failure
     from verify.text.claims import claim_from_text

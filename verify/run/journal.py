@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import IO
 
 from verify.options import TIME_LIMITS
-from verify.results.stored import Data
+from verify.results.finding import Data, Finding
 from verify.run.built import instances_digest
 from verify.run.engine import engine
 from verify.run.origins import File, digest
@@ -46,7 +46,7 @@ class Journal:
     def __contains__(self, task: Task) -> bool:
         return task in self._places
 
-    def add(self, task: Task, finding: Data) -> None:
+    def add(self, task: Task, finding: Finding) -> None:
         """A hang or a crash may be the machine's doing, so the next run tries that claim again."""
         key = "-" if "failure" in finding else self._keys[task]
         line = f"{key} {json.dumps(finding)}\n".encode()

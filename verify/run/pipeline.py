@@ -13,10 +13,10 @@ from verify.prove.contradiction import is_contradictory
 from verify.prove.derive import derive
 from verify.results.constant import shown_constant, write_bracket
 from verify.results.digest import sealed
+from verify.results.finding import Finding
 from verify.results.formulas import tabled
 from verify.results.profiles import profiles, searched
 from verify.results.record import record
-from verify.results.stored import Data
 from verify.run.sharpen import sharpened
 from verify.search.attack import Attack, attack
 from verify.search.domain import undefined
@@ -43,7 +43,7 @@ def _search_then_prove(claim: Claim, seed: int, effort: Effort) -> Decision:
 
 
 @balls.precision(53)  # whatever the caller has set, and for one thread at a time
-def audit(claim: Claim, options: Options) -> Data:
+def audit(claim: Claim, options: Options) -> Finding:
     """The finding on one claim, as an entry of results.json."""
     start, effort = perf_counter(), EFFORTS[options.effort]
     best = None if claim.sharpen is None else sharpened(claim, options.seed, effort)
@@ -54,8 +54,10 @@ def audit(claim: Claim, options: Options) -> Data:
     argument, found, judgement = decide(claim, options.seed, effort)
     if judgement.worst is None and is_contradictory(argument):
         raise BadInput("the claim says nothing: its conditions cannot all hold")
-    finding: Data = record(argument, judgement) | {
-        **({"echo": claim.echo} if claim.echo else {}),
+    finding = record(argument, judgement)
+    if claim.echo:
+        finding["echo"] = claim.echo
+    finding |= {
         "instances": found.evaluations,
         "searched": searched(found.populations),
         "profiles": profiles(claim, found.populations),

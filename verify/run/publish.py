@@ -5,17 +5,17 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar, cast
 
 from verify.errors import BadInput, described
+from verify.results.finding import Data, Finding, Results
 from verify.results.record import bare
 from verify.run import folder
 
-Data = dict[str, Any]
 Errors = dict[str, Exception]  # by the claim, or else the file, that could not be drawn
 T = TypeVar("T")
 
-NO_RESULTS: Data = {"format": 1, "claims": [], "sources": []}
+NO_RESULTS: Results = {"format": 1, "claims": [], "sources": []}
 
 
 def read_json(path: Path) -> Data:
@@ -29,7 +29,7 @@ def read_json(path: Path) -> Data:
     return data
 
 
-def results_json(results: Data, findings: Iterable[str]) -> Iterator[str]:
+def results_json(results: Results, findings: Iterable[str]) -> Iterator[str]:
     """results.json, piece by piece. Its claims are `findings`, which are JSON, one on each line."""
     head = {key: value for key, value in results.items() if key != "claims"}
     yield json.dumps(head).removesuffix("}") + ', "claims": ['
@@ -52,7 +52,7 @@ def earlier_rates(out: Path) -> Data | None:
     return rates
 
 
-def earlier_results(out: Path) -> Data:
+def earlier_results(out: Path) -> Results:
     """What a run left for the page."""
     if not (path := out / "results.json").exists():
         return NO_RESULTS
@@ -62,29 +62,37 @@ def earlier_results(out: Path) -> Data:
         isinstance(finding, dict) and {"id", "verdict"} <= finding.keys() for finding in claims
     ):
         raise BadInput(f'{path} is not a file of verify: it lacks the findings under "claims"')
-    return results
+    return cast(Results, results)
 
 
-def drawn(draw: Callable[[Data], T], results: Data, errors: Errors) -> T:
+def drawn(draw: Callable[[Results], T], results: Results, errors: Errors) -> T:
     """`draw(results)`. A finding on which it fails is entered in `errors`, and is cut down to its
     name and verdict."""
     with suppress(Exception):
         return draw(results)
     draw(results | {"claims": []})  # if this fails too, no finding is to blame
 
-    def drawable(finding: Data) -> Data:
+    def drawable(finding: Finding) -> Finding:
         try:
             draw(results | {"claims": [finding]})
         except Exception as error:
             errors[finding["id"]] = error
             reason = f"its details could not be shown ({described(error)}); they are in the JSON"
-            return bare(finding) | {"reason": reason}
+            return _outline(finding, reason)
         return finding
 
     return draw(results | {"claims": list(map(drawable, results["claims"]))})
 
 
-def _write_drawn(path: Path, draw: Callable[[Data], str], results: Data) -> Errors:
+def _outline(finding: Finding, reason: str) -> Finding:
+    """The finding's name and verdict, with what says which claim it is."""
+    kept = ("as_expected", "changes", "rests_on", "source", "command", "echo")
+    names = finding["id"], finding.get("result", "")
+    outline = bare(*names, finding["verdict"], finding.get("expected", ""), reason)
+    return cast(Finding, {**outline, **{k: v for k, v in finding.items() if k in kept}})
+
+
+def _write_drawn(path: Path, draw: Callable[[Results], str], results: Results) -> Errors:
     errors: Errors = {}
     try:
         text = drawn(draw, results, errors)
@@ -95,19 +103,19 @@ def _write_drawn(path: Path, draw: Callable[[Data], str], results: Data) -> Erro
     return errors
 
 
-def write_page(out: Path, results: Data, rates: Data | None) -> Errors:
+def write_page(out: Path, results: Results, rates: Data | None) -> Errors:
     from verify import report
 
     return _write_drawn(out / "index.html", partial(report.html, rates=rates), results)
 
 
-def write_findings(out: Path, results: Data) -> Errors:
+def write_findings(out: Path, results: Results) -> Errors:
     from verify import report
 
     return _write_drawn(out / "FINDINGS.md", report.findings, results)
 
 
-def scripts(findings: Iterable[Data]) -> dict[str, str]:
+def scripts(findings: Iterable[Finding]) -> dict[str, str]:
     """The script of each claim that has one."""
-    found = {f["id"]: (f["counterexample"] or {}).get("script") for f in findings}
+    found = {f["id"]: c.get("script") for f in findings if (c := f["counterexample"])}
     return {claim: script for claim, script in found.items() if script}

@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from verify.options import TIME_LIMITS, Options
-from verify.results.stored import Data
+from verify.results.finding import Finding
 from verify.run.catalogue import Entry
 from verify.run.task import Outcome, Task, W
 from verify.run.threads import cores
@@ -49,7 +49,9 @@ def outcomes(
     return on_cluster(work, machines.cluster, machines.timeout or limit)
 
 
-def findings(tasks: Sequence[Task], machines: Machines) -> Generator[tuple[Task, Data], None, None]:
+def findings(
+    tasks: Sequence[Task], machines: Machines
+) -> Generator[tuple[Task, Finding], None, None]:
     """Each task with its finding, as it ends."""
     if not tasks:
         return
@@ -59,6 +61,6 @@ def findings(tasks: Sequence[Task], machines: Machines) -> Generator[tuple[Task,
             yield task, task.finding(outcome)
 
 
-def exit_status(findings: Iterable[Data]) -> int:
+def exit_status(findings: Iterable[Finding]) -> int:
     unexpected = {finding["verdict"] for finding in findings if not finding["as_expected"]}
     return 1 if "refuted" in unexpected else 3 if unexpected else 0

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import shlex
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar, cast
 
 from verify.errors import BadInput, Fault, described
 from verify.kernel.argument import Argument
 from verify.kernel.verdict import judge
 from verify.options import Options
 from verify.results.digest import sealed
+from verify.results.finding import FailureKind, Finding
 from verify.results.formulas import tabled
 from verify.results.record import bare, record
-from verify.results.stored import Data
 from verify.run.built import instances_digest
 from verify.run.catalogue import Entry
 from verify.run.origins import File
@@ -27,18 +28,17 @@ class Failure:
     """Why there is no finding. `refused` is bad input; `stopped` is a hang or a crash; a `fault`
     is an audit that contradicts itself."""
 
-    kind: Literal["refused", "stopped", "fault"]
+    kind: FailureKind
     reason: str
     seconds: float = 0
 
-    def finding(self, claim: Claim) -> Data:
+    def finding(self, claim: Claim) -> Finding:
         """A claim that gave no finding is undecided, and unexpectedly so."""
         try:
             nothing = Argument(claim, None, {})
             unaudited = sealed(tabled(record(nothing, judge(nothing, []))))
         except Exception:  # writing the claim down may be the very thing that stopped its audit
-            said = {"id": claim.id, "result": claim.cites, "expected": str(claim.expect)}
-            unaudited = bare(said | {"verdict": "undecided"})
+            unaudited = bare(claim.id, claim.cites, "undecided", str(claim.expect), self.reason)
         return unaudited | {
             "reason": self.reason,
             "failure": self.kind,
@@ -50,7 +50,7 @@ class Failure:
         }
 
 
-Outcome = Data | Failure
+Outcome = Mapping[str, Any] | Failure  # plain data, whose shape depends on the work
 
 
 class Work(Protocol):
@@ -97,7 +97,7 @@ class Task:
                 words += [f"--{name}", str(value)]
         return shlex.join(words)
 
-    def perform(self) -> Outcome:
+    def perform(self) -> Finding | Failure:
         try:
             if not self.has_users_families:
                 return audit(self.claim, self.options)
@@ -114,11 +114,12 @@ class Task:
                 return Failure("refused", described(error))
             return Failure("stopped", f"the audit crashed with {described(error)}")
 
-    def finding(self, outcome: Outcome) -> Data:
+    def finding(self, outcome: Outcome) -> Finding:
         """The entry of results.json."""
-        if isinstance(outcome, Failure):
-            outcome = outcome.finding(self.claim)
-        where: Data = {"source": self.entry.source_name, "command": self.command}
+        finding = (
+            outcome.finding(self.claim) if isinstance(outcome, Failure) else cast(Finding, outcome)
+        )
+        finding = finding | {"source": self.entry.source_name, "command": self.command}
         if isinstance(origin := self.entry.origin, File):
-            where["file"] = {"name": origin.name, "sha256": origin.sha256}
-        return sealed(outcome | where)
+            finding["file"] = {"name": origin.name, "sha256": origin.sha256}
+        return sealed(finding)

@@ -4,14 +4,13 @@ import json
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import asdict
 from pathlib import Path
 
 import click
 
 from verify.cli.parts import terminal
 from verify.errors import BadInput, Fault, described
-from verify.results.stored import Data
+from verify.results.finding import Finding, Results
 from verify.run import folder, publish
 from verify.run.catalogue import sources
 from verify.run.journal import Journal, open_journal
@@ -38,7 +37,10 @@ def audit_and_report(
         found = [_without_evidence(line) for line in journal.lines()]
         if any(finding.get("failure") != "refused" for finding in found):
             cited = sources([task.entry for task in tasks])
-            results = {"format": 1, **asdict(tasks[0].options), "sources": cited, "claims": found}
+            options = tasks[0].options
+            results = Results(
+                format=1, seed=options.seed, effort=options.effort, sources=cited, claims=found
+            )
             scripts = publish.scripts(found)
             if out:
                 folder.write(out / "results.json", publish.results_json(results, journal.lines()))
@@ -69,9 +71,11 @@ def _fill(journal: Journal, tasks: Sequence[Task], machines: Machines) -> None:
             advance(finding["id"])
 
 
-def _without_evidence(line: str) -> Data:
+def _without_evidence(line: str) -> Finding:
     """Certificates are the bulk of a finding, and only results.json needs them."""
-    return {key: value for key, value in json.loads(line).items() if key != "evidence"}
+    finding: Finding = json.loads(line)
+    finding.pop("evidence", None)
+    return finding
 
 
 def _whereabouts(out: Path | None, refuted: bool) -> str:
@@ -82,13 +86,13 @@ def _whereabouts(out: Path | None, refuted: bool) -> str:
     return f"The report is {page}" if page.exists() else f"The results are {out / 'results.json'}"
 
 
-def raise_faults(errors: publish.Errors, found: Sequence[Data] = ()) -> None:
+def raise_faults(errors: publish.Errors, found: Sequence[Finding] = ()) -> None:
     """Names the claims whose audit contradicted itself, and what could not be drawn."""
     if faults := dict(_faults(errors, found)):
         raise Fault(_named(faults, "at fault")) from next(iter(errors.values()), None)
 
 
-def _faults(errors: publish.Errors, found: Sequence[Data]) -> Iterator[tuple[str, str]]:
+def _faults(errors: publish.Errors, found: Sequence[Finding]) -> Iterator[tuple[str, str]]:
     for name, error in errors.items():
         yield name, f"it could not be shown in full: {described(error)}"
     for finding in found:

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 
 from verify.cli.parts import words
-from verify.cli.parts.words import Data
+from verify.results.finding import Finding, Ledger, Needed
 from verify.results.formulas import untabled
 from verify.results.notation import notation
 from verify.results.reasons import Reasons, losses
 
 
-def sections(finding: Data) -> dict[str, list[str]]:
+def sections(finding: Finding) -> dict[str, list[str]]:
     worst, counterexample = finding["worst"], finding["counterexample"]
-    paragraph = (counterexample or {}).get("paragraph") or ""
+    paragraph = (counterexample.get("paragraph") or "") if counterexample else ""
     units, reasons = finding.get("units"), Reasons(finding)
     return {
         "Statement": [*words.echo(finding), *(p["text"] for p in finding["statement"]["parts"])],
@@ -35,14 +35,14 @@ def sections(finding: Data) -> dict[str, list[str]]:
     }
 
 
-def _hypotheses(finding: Data, reasons: Reasons) -> Iterator[str]:
+def _hypotheses(finding: Finding, reasons: Reasons) -> Iterator[str]:
     for h in finding["statement"]["given"]:
         kind = "" if h["kind"] == "stated" else f" ({h['kind']})"
         yield f"{reasons.marks[h['name']]} {h['name']}{kind}: {h['words']}"
         yield from (f"    {part['text']}" for part in h["says"])
 
 
-def _notation(finding: Data, reasons: Reasons) -> Iterator[str]:
+def _notation(finding: Finding, reasons: Reasons) -> Iterator[str]:
     found = notation(untabled(finding))
     for row in found.symbols:
         see = f"; see {', '.join(reasons.marks[name] for name in row.given)}" * bool(row.given)
@@ -50,7 +50,7 @@ def _notation(finding: Data, reasons: Reasons) -> Iterator[str]:
     yield from (equation["text"] for equation in found.abbreviations)
 
 
-def _verdict(finding: Data) -> Iterator[str]:
+def _verdict(finding: Finding) -> Iterator[str]:
     yield words.headline(finding)
     yield f"printed: {finding['printed']}"
     if finding["derived"]:
@@ -62,7 +62,7 @@ def _verdict(finding: Data) -> Iterator[str]:
     yield from words.remarks(finding)
 
 
-def _derivation(finding: Data, reasons: Reasons) -> Iterator[str]:
+def _derivation(finding: Finding, reasons: Reasons) -> Iterator[str]:
     for step in finding["derivation"]:
         uses = [
             f"({use['line']})" + (f" times {use['times']['text']}" if use["times"] else "")
@@ -74,7 +74,7 @@ def _derivation(finding: Data, reasons: Reasons) -> Iterator[str]:
             yield f"      supposing {', '.join(p['text'] for p in step['under'])}"
 
 
-def _ledger(ledger: Data | None, reasons: Reasons) -> Iterator[str]:
+def _ledger(ledger: Ledger | None, reasons: Reasons) -> Iterator[str]:
     if ledger is None:
         return
     yield f"On the worst instance, bound - left = {ledger['total']}. {losses(ledger)}"
@@ -88,7 +88,7 @@ def _ledger(ledger: Data | None, reasons: Reasons) -> Iterator[str]:
         yield "  ".join([*map(str.rjust, figures, widths), step])
 
 
-def _needed(needed: list[Data]) -> Iterator[str]:
+def _needed(needed: list[Needed]) -> Iterator[str]:
     for row in needed:
         yield f"{row['name']}: {row['status']}. {row['reason']}"
         if row["counterexample"]:

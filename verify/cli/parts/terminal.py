@@ -14,7 +14,7 @@ from rich.table import Table
 from rich.text import Text
 
 from verify.cli.parts import words
-from verify.cli.parts.words import Data
+from verify.results.finding import Results
 
 COLOURS = {"proved": "green", "refuted": "bold red", "supported": "cyan", "undecided": "yellow"}
 UNFOLDED = 10_000  # the width of a pipe: a row stays on one line
@@ -74,7 +74,7 @@ class Summary:
     tally: str
 
     @classmethod
-    def of(cls, results: Data, scripts: Mapping[str, Path]) -> "Summary":
+    def of(cls, results: Results, scripts: Mapping[str, Path]) -> "Summary":
         findings, sections = results["claims"], {}
         rows = [
             (f["id"], f["result"], words.verdict(f), words.derived(f), words.bracket(f))
@@ -85,7 +85,7 @@ class Summary:
                 if script := scripts.get(f["id"]):
                     lines.append(f"check it with: {shlex.join(['python', str(script)])}")
                 sections[words.headline(f)] = [*words.echo(f) * (len(findings) > 1), *lines]
-        counts = Counter(f["verdict"] for f in findings)
+        counts = Counter[str](f["verdict"] for f in findings)
         tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in COLOURS if counts[verdict])
         return cls(words.echo(findings[0]) if len(findings) == 1 else [], rows, sections, tally)
 

@@ -4,10 +4,9 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from verify.numeric.rounding import DOWN, UP
+from verify.results.finding import Example, Finding
 from verify.results.numbers import bracket_end
 from verify.results.reasons import Reasons
-
-Data = dict[str, Any]
 
 DIGITS = 6
 
@@ -22,9 +21,9 @@ def _end(number: str, way: int) -> str:
     return prefix + format(x, "e" if prefix or abs(x.adjusted()) >= DIGITS else "f")
 
 
-def bracket(finding: Data) -> str:
+def bracket(finding: Finding) -> str:
     low, high = finding["ratio"]["low"], finding["ratio"]["high"]
-    if finding["sharp"]:
+    if finding["sharp"] and high:
         return f"{_end(high, UP)} (30 digits)"
     if low is None:
         return "" if high is None else f"<= {_end(high, UP)}"
@@ -33,31 +32,31 @@ def bracket(finding: Data) -> str:
     return f"[{_end(low, DOWN)}, {_end(high, UP)}]"
 
 
-def derived(finding: Data, most: int = 60) -> str:
-    bound: str = finding["derived"] or ""
+def derived(finding: Finding, most: int = 60) -> str:
+    bound = finding["derived"] or ""
     if bound == finding["printed"]:
         return "as printed"
     return bound if len(bound) <= most else bound[: most - 1] + "…"
 
 
-def has_no_instance(finding: Data) -> bool:
+def has_no_instance(finding: Finding) -> bool:
     """Whether the claim is proved, but no instance is known to meet its hypotheses."""
     return finding["verdict"] == "proved" and "statement" in finding and not finding["worst"]
 
 
-def verdict(finding: Data) -> str:
-    return str(finding["verdict"]) + ", no instance found" * has_no_instance(finding)
+def verdict(finding: Finding) -> str:
+    return finding["verdict"] + ", no instance found" * has_no_instance(finding)
 
 
-def headline(finding: Data) -> str:
+def headline(finding: Finding) -> str:
     said, expected = f"{finding['id']}: {verdict(finding)}", finding["expected"]
     if finding["as_expected"]:
         return f"{said}, as expected" if expected == "refuted" else said
     return said if expected == "proved" else f"{said} (expected: {expected})"
 
 
-def echo(finding: Data) -> list[str]:
-    return str(finding.get("echo") or "").splitlines()
+def echo(finding: Finding) -> list[str]:
+    return finding.get("echo", "").splitlines()
 
 
 def _value(value: Any) -> str:
@@ -68,7 +67,7 @@ def values(named: Mapping[str, Any]) -> str:
     return ", ".join(f"{name} = {_value(value)}" for name, value in named.items())
 
 
-def instance(shown: Data) -> Iterator[str]:
+def instance(shown: Example) -> Iterator[str]:
     if shown["words"]:
         yield shown["words"]
     if shown["values"]:
@@ -79,7 +78,7 @@ def instance(shown: Data) -> Iterator[str]:
     yield f"bound = {shown['bound']}"
 
 
-def remarks(finding: Data) -> list[str]:
+def remarks(finding: Finding) -> list[str]:
     """What a row of the table cannot say."""
     lines = []
     if finding["counterexample"]:
