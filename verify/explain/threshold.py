@@ -3,7 +3,7 @@
 Bisection only suggests the value. That no smaller one serves is left to the closed-form prover.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -19,7 +19,7 @@ from verify.numeric.enclosures import Enclosures
 from verify.numeric.evaluate import Evaluator
 from verify.numeric.rounding import lower_end
 from verify.results.concrete import neat
-from verify.terms.build import exp, log, product, sqrt, total, unnamed
+from verify.terms.solving import candidates
 from verify.terms.term import Term, substitute, term
 
 DECADES = 60  # the first look spans 1e-60 to 1e60, on both sides of zero
@@ -55,35 +55,6 @@ def value(t: Term) -> Fraction | None:
         return lower_end(Evaluator(Enclosures, {}, {})(t).values[0])
 
 
-def _roots(t: Term, x: Term, level: Term) -> Iterator[Term]:
-    """Candidates for `t == level`, by undoing one operator after another where x occurs once."""
-    t = unnamed(t)
-    inside, rest = [a for a in t.args if x in a.free], [a for a in t.args if x not in a.free]
-    if t is x:
-        yield level
-    if len(inside) != 1:
-        return
-    first, levels = inside[0] is t.args[0], list[Term]()
-    match t.op:
-        case "add":
-            levels = [level - total(rest)]
-        case "mul":
-            levels = [level / product(rest)]
-        case "div":
-            levels = [level * rest[0] if first else rest[0] / level]
-        case "pow" if first:
-            root = sqrt(level) if rest[0] is term(2) else level ** neat(1 / rest[0])
-            levels = [root, -root]
-        case "pow":
-            levels = [log(level) / log(rest[0])]
-        case "neg" | "abs" | "min" | "max":
-            levels = [level, -level]
-        case "sqrt" | "exp" | "log":
-            levels = [{"sqrt": level**2, "exp": log(level), "log": exp(level)}[t.op]]
-    for inner in levels:
-        yield from _roots(inside[0], x, inner)
-
-
 class _Problem:
     def __init__(self, x: Term, goal: Term, conditions: Sequence[Term]) -> None:
         self.x, self.goal, self.conditions = x, goal, conditions
@@ -106,7 +77,7 @@ class _Problem:
     def roots(self) -> dict[Term, Fraction]:
         found = {}
         for p in (p for p in self.parts if p.op in ("le", "lt", "eq")):
-            for root in _roots(gap(p), self.x, term(0)):
+            for root in candidates(gap(p), self.x, term(0)):
                 with suppress(ArithmeticError):
                     if (near := value(root)) is not None:
                         found[neat(root)] = near

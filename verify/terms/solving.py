@@ -5,11 +5,43 @@ from dataclasses import dataclass
 from functools import lru_cache
 from math import inf
 
-from verify.terms.build import ZERO, exp, log, node, product, sqrt, total
+from verify.terms.build import (
+    ZERO,
+    acos,
+    asin,
+    exp,
+    log,
+    node,
+    pi,
+    product,
+    sin,
+    sqrt,
+    tan,
+    total,
+    unnamed,
+)
 from verify.terms.monotonicity import Side, direction, is_even
-from verify.terms.term import Term, substitute
+from verify.terms.term import Like, Term, substitute
 
-_INVERSES = {"exp": "log", "log": "exp", "sinh": "asinh", "asinh": "sinh", "tanh": "atanh"}
+# The arguments at which a function may take the value y, the principal one first. Of a periodic
+# function's, those near 0.
+_PREIMAGES: dict[str, Callable[[Term], list[Term]]] = {
+    "neg": lambda y: [-y],
+    "abs": lambda y: [y, -y],
+    "min": lambda y: [y],
+    "max": lambda y: [y],
+    "sqrt": lambda y: [y**2],
+    "exp": lambda y: [log(y)],
+    "log": lambda y: [exp(y)],
+    "sin": lambda y: [asin(y), pi - asin(y), -pi - asin(y), 2 * pi + asin(y)],
+    "cos": lambda y: [acos(y), -acos(y), 2 * pi - acos(y)],
+    "asin": lambda y: [sin(y)],
+    "atan": lambda y: [tan(y)],
+    "sinh": lambda y: [node("asinh", y)],
+    "asinh": lambda y: [node("sinh", y)],
+    "tanh": lambda y: [node("atanh", y)],
+}
+_ONE_TO_ONE = ("add", "neg", "mul", "div", "pow", "sqrt", "exp", "log", "sinh", "asinh", "tanh")
 
 
 @lru_cache(maxsize=20_000)
@@ -49,39 +81,61 @@ def slope(t: Term, x: Term) -> Term:
     return Term(t.op, tuple(slope(arg, x) if x in arg.free else arg for arg in t.args))
 
 
-def _peeled(t: Term, x: Term, value: Term) -> tuple[Term, Term] | None:
-    """For `t = value`: the argument that holds x, and its value. None unless the operator is
-    one-to-one there."""
-    inner = [k for k, arg in enumerate(t.args) if x in arg.free]
-    if len(inner) != 1:
-        return None
-    (k,) = inner
-    u, rest = t.args[k], t.args[:k] + t.args[k + 1 :]
+def preimages(t: Term, k: int, value: Term) -> list[Term]:
+    """Values of its argument number k at which `t` may equal `value`, the principal one first.
+    Some may be undefined or wrong, so the caller tests them."""
+    rest = t.args[:k] + t.args[k + 1 :]
     match t.op:
         case "add":
-            return u, value - total(rest)
-        case "neg":
-            return u, -value
+            return [value - total(rest)]
         case "mul":
-            return u, value / product(rest)
+            return [value / product(rest)]
         case "div":
-            return u, rest[0] / value if k else value * rest[0]
-        case "sqrt":
-            return u, value**2
+            return [rest[0] / value if k else value * rest[0]]
         case "pow" if k:
-            return u, log(value) / log(rest[0])
-        case "pow" if not is_even(t):
-            return u, value ** (1 / rest[0])
-        case op if op in _INVERSES:
-            return u, exp(value) if op == "log" else node(_INVERSES[op], value)
-    return None
+            return [log(value) / log(rest[0])]
+        case "pow":
+            return _bases(rest[0], value)
+    return _PREIMAGES[t.op](value) if t.op in _PREIMAGES else []
 
 
-def _size(t: Term, value: Term) -> Term:
-    """The absolute value of the argument, where an even `t` has this value."""
-    if t.op == "abs":
-        return value
-    return sqrt(value) if t.args[1].data == 2 else value ** (1 / t.args[1])
+def _bases(exponent: Term, value: Term) -> list[Term]:
+    """The positive base whose power is `value`; and the negative, if the exponent may be whole."""
+    if exponent.op != "num":
+        return [value ** (1 / exponent), -(abs(value) ** (1 / exponent))]
+    n = exponent.data
+    if n in (0, 1):
+        return [value] if n else []
+    positive, negative = (sqrt(y) if n == 2 else y ** (1 / n) for y in (value, -value))
+    return [positive] if n.denominator > 1 else [positive, -(negative if n % 2 else positive)]
+
+
+def quadratic_root(a: Term, b: Term, c: Term, branch: Like) -> Term:
+    """A root of a x^2 + b x + c. `branch` is 1 or -1."""
+    return (branch * sqrt(b**2 - 4 * a * c) - b) / (2 * a)
+
+
+def _inverted(t: Term, x: Term, value: Term) -> tuple[Term, list[Term]]:
+    """For `t = value`: the argument that holds x, and its values. There are none if x is in
+    several arguments."""
+    inner = [k for k, arg in enumerate(t.args) if x in arg.free]
+    return (t.args[inner[0]], preimages(t, inner[0], value)) if len(inner) == 1 else (t, [])
+
+
+def candidates(t: Term, x: Term, value: Term) -> Iterator[Term]:
+    """Values of x at which `t` may equal `value`, where x occurs once. The caller tests them."""
+    if unnamed(t) is x:
+        yield value
+    u, values = _inverted(unnamed(t), x, value)
+    for inner in values:
+        yield from candidates(u, x, inner)
+
+
+def _peeled(t: Term, x: Term, value: Term) -> tuple[Term, Term] | None:
+    """For `t = value`: the argument that holds x, and its value. None unless the operator is
+    one-to-one there, a power's base being positive."""
+    u, values = _inverted(t, x, value)
+    return (u, values[0]) if values and t.op in _ONE_TO_ONE and not is_even(t) else None
 
 
 def _apart(a: Term, b: Term, x: Term) -> tuple[Term, Term, int]:
@@ -99,12 +153,14 @@ def bounds(p: Term, x: Term, sign: Side) -> Iterator[tuple[int, Term]]:
         if t is x:
             yield side, value
         elif (inner := _peeled(t, x, value)) is not None:
+            if t.op in ("sqrt", "pow") and inner[0] is t.args[0] and sign(value) < 0:
+                return  # squaring sqrt(u) >= -1 would give u >= 1
             u, value = inner
             reciprocal = t.op == "div" and u is t.args[1]  # its inverse serves a positive u only
             if (way := direction(t, t.args.index(u), sign)) and (not reciprocal or sign(u) > 0):
                 yield from descend(u, value, side * way)
         elif is_even(t):
-            u, size = t.args[0], _size(t, value)
+            u, size = t.args[0], preimages(t, 0, value)[0]
             if side > 0 or sign(u) > 0:
                 yield from descend(u, size, side)
             if side > 0 or sign(u) < 0:
@@ -149,12 +205,11 @@ def solution(
             provisos += [value > 0] if t.op == "pow" else []
             t, value = inner
         elif is_even(t):
-            t, value = t.args[0], branch * _size(t, value)
+            t, value = t.args[0], branch * preimages(t, 0, value)[0]
         elif degree(t, frozenset([x])) == 1:
             t, value = x, (value - substitute(t, {x: ZERO})) / slope(t, x)
         elif degree(t, frozenset([x])) == 2:
-            a, b, c = coefficients(t - value, x)
-            t, value = x, (branch * sqrt(b**2 - 4 * a * c) - b) / (2 * a)
+            t, value = x, quadratic_root(*coefficients(t - value, x), branch)
         else:
             return None
     return Solution(value, tuple(provisos))

@@ -1,37 +1,23 @@
 """Closed forms that may be the zeros of a term."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from fractions import Fraction
 
 from verify.kernel.closed.region import Region
 from verify.kernel.closed.ring import coefficients, summands
 from verify.kernel.rejection import Rejected
-from verify.terms.build import ZERO, acos, asin, exp, log, pi, sin, sqrt, tan
+from verify.terms.build import ZERO, exp, log
+from verify.terms.solving import preimages, quadratic_root
 from verify.terms.term import Term
 
-INVERSES: dict[str, Callable[[Term], list[Term]]] = {
-    "exp": lambda y: [log(y)],
-    "log": lambda y: [exp(y)],
-    "sin": lambda y: [asin(y), pi - asin(y), -pi - asin(y), 2 * pi + asin(y)],
-    "cos": lambda y: [acos(y), -acos(y), 2 * pi - acos(y)],
-    "atan": lambda y: [tan(y)],
-    "asin": lambda y: [sin(y)],
-    "abs": lambda y: [y, -y],
-}
 
-
-def _values(row: dict[int, Term]) -> list[Term]:
-    """The roots of a linear, quadratic or two-term polynomial."""
+def _values(atom: Term, row: dict[int, Term]) -> list[Term]:
+    """The roots of a linear, quadratic or two-term polynomial in `atom`."""
     n = max(row)
     if set(row) <= {0, n}:
-        power = -row.get(0, ZERO) / row[n]
-        if n == 1:
-            return [power]
-        return [power ** Fraction(1, n), -(((-1) ** n * power) ** Fraction(1, n))]
+        return preimages(atom**n, 0, -row.get(0, ZERO) / row[n])
     if n == 2:
-        spread = sqrt(row[1] ** 2 - 4 * row[2] * row.get(0, ZERO))
-        return [(side - row[1]) / (2 * row[2]) for side in (spread, -spread)]
+        return [quadratic_root(row[2], row[1], row.get(0, ZERO), branch) for branch in (1, -1)]
     return []
 
 
@@ -43,14 +29,11 @@ def _roots(region: Region, t: Term, x: Term, depth: int) -> Iterator[Term]:
             for atom, row in coefficients(f).items():
                 if x not in atom.free or any(x in c.free for c in row.values()):
                     continue
-                for y in _values(row):
+                for y in _values(atom, row):
                     if atom is x:
                         yield y
-                    elif atom.op == "pow" and atom.args[1].op == "num":
-                        base = y ** (1 / atom.args[1].data)
-                        yield from _roots(region, atom.args[0] - base, x, depth - 1)
-                    elif atom.op in INVERSES:
-                        for u in INVERSES[atom.op](y):
+                    elif all(x not in arg.free for arg in atom.args[1:]):
+                        for u in preimages(atom, 0, y):
                             yield from _roots(region, atom.args[0] - u, x, depth - 1)
             moving = {a: row for a, row in coefficients(f).items() if x in a.free}
             if len(moving) > 1 and all(a.op == "log" and max(moving[a]) == 1 for a in moving):

@@ -1,0 +1,32 @@
+from fractions import Fraction
+
+import pytest
+
+from verify.numeric.ranges import constant, ranges
+from verify.terms.build import asin, atan, cos, exp, log, maximum, node, sin, sqrt
+from verify.terms.solving import candidates
+from verify.terms.term import substitute, term, variable
+
+x = variable("x")
+EVERYWHERE = [
+    *(3 - x, 2 / (x + 5), x / 7, abs(4 * x), 2**x, exp(-x), log(x + 2), sqrt(1 - x)),
+    *(x**2, x**3, x**-2, x**-3, x ** (term(1) + 2), (x + 1) ** Fraction(2, 3), maximum(-9, x)),
+    *(sin(5 * x), cos(5 * x), asin(x), atan(x), *(node(op, x) for op in ("sinh", "asinh", "tanh"))),
+]
+
+
+@pytest.mark.parametrize("at", [Fraction(-1, 2), Fraction(2, 3)])
+@pytest.mark.parametrize("t", EVERYWHERE, ids=str)
+def test_a_point_is_among_the_candidates_for_the_value_there(t, at):
+    found = candidates(t, x, substitute(t, {x: term(at)}))
+    assert any(abs(constant(root - at)) * 10**50 < 1 for root in found)
+
+
+def test_there_is_no_candidate_where_the_variable_occurs_twice_or_has_no_effect():
+    assert not [*candidates(x * exp(x), x, term(1)), *candidates(x**0, x, term(1))]
+
+
+@pytest.mark.parametrize("root", [sqrt(x), x ** Fraction(1, 2)])
+def test_a_root_above_a_negative_number_gives_no_bound(root):
+    assert ranges([x], [x >= 0, root >= -1])[x].low == 0
+    assert ranges([x], [x >= 0, root >= 3])[x].low == 9
