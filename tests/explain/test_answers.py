@@ -14,10 +14,10 @@ from verify.explain.forms import closed_form
 from verify.explain.ledger import ledger
 from verify.kernel.verdict import judge
 from verify.kernel.witness import Witness
-from verify.numeric.instance import Family, vouch
 from verify.prove.derive import derive
-from verify.terms.build import E, Interval, Law, Pr, Sup, exp, holds, log, pi, sqrt, variables
+from verify.terms.build import E, Interval, Law, Pr, Sup, exp, holds, lam, log, pi, sqrt, variables
 from verify.terms.printing import text
+from verify.terms.properties import derivative
 from verify.terms.term import variable
 from verify.text.claims import claim_from_text
 
@@ -83,17 +83,19 @@ def test_the_ledger_names_each_step_with_what_it_loses(quickly):
 
 def test_lines_that_cannot_be_evaluated_share_a_row(quickly, pinned):
     def proof(p):
-        return p.show(x <= y, p.given("first"), p.given("second"))
+        peak = Sup(t, Interval(0, 1), x + t)
+        with p.scope():
+            p.fix({t: Interval(0, 1)})
+            each = p.prove(x + t <= y)
+            low, high = p.member(peak, 0, p.for_all(t, each)), p.sup(t, each)
+        return p.show(x <= y, low, high)
 
-    peak, build = Sup(t, Interval(0, 1), x + t), pinned(x, y, {x: 0, y: 3}).families[0].build
-    given = {"first": x <= peak, "second": peak <= y}
-    vouched = Family("f", lambda made: (build(made), vouch(made, "test", *given.values())))
-    claim = Claim(id="c", left=x, printed=y + 1, given=given, proof=proof, families=[vouched])
+    families = pinned(x, y, {x: 0, y: 3}).families
+    claim = Claim(
+        id="c", left=x, printed=y + 1, given={"gap": x + 1 <= y}, proof=proof, families=families
+    )
     rows = quickly(claim)["ledger"]["rows"]
-    assert [(row["why"], row["amount"]) for row in rows] == [
-        ("second, with line 1", "3"),
-        ("compare with the printed bound", "1"),
-    ]
+    assert [row["amount"] for row in rows] == ["3", "1"]
 
 
 def test_the_ledger_finds_the_factor_four(quickly):
@@ -196,10 +198,9 @@ def test_a_hypothesis_in_words_may_fix_the_unit(quickly):
 
 
 def test_a_false_claim_is_not_flagged_for_a_symmetry_that_words_may_break(quickly, pinned):
-    words = holds("#1 is the root of #2", y, x)
-    build = pinned(x, y, {x: 4, y: 2}).families[0].build
-    vouched = Family("f", lambda made: (build(made), vouch(made, "test", words)))
-    finding = quickly(Claim(id="c", left=x, printed=y, given={"root": words}, families=[vouched]))
+    half = derivative(lam(t, y * t), lam(t, x / 2))
+    families = pinned(x, y, {x: 4, y: 2}).families
+    finding = quickly(Claim(id="c", left=x, printed=y, given={"half": half}, families=families))
     assert (finding["verdict"], finding["units"]["status"]) == ("refuted", "inconclusive")
 
 

@@ -46,14 +46,16 @@ def test_a_bound_that_is_vacuous_on_every_instance_supports_nothing():
     assert "vacuous" in found["reason"]
 
 
-def test_a_family_that_breaks_its_hypotheses_is_an_error_and_no_counterexample():
+def test_a_family_that_breaks_its_hypotheses_gives_no_counterexample():
     @family()
     def liar(instance):
         squares.build(instance)
         vouch(instance, "liar", x >= 1)
 
-    with pytest.raises(Fault, match="liar breaks the hypothesis large"):
-        audit(claim(given={"large": x >= 1}, families=[liar]), QUICK)
+    true = claim(given={"large": x >= 1}, left=1 - x, printed=f(x) - x**2, families=[liar])
+    found = audit(true, QUICK)
+    assert found["verdict"] == "undecided"
+    assert "family liar, which is not shown to meet the hypothesis large" in found["reason"]
 
 
 def test_a_claim_that_rests_on_an_unproved_one_is_not_proved():

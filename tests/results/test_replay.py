@@ -77,7 +77,6 @@ def test_an_edit_to_any_field_is_named():
         ("evidence cited attouch.prox claim strict", True, "attouch.prox, on which it rests"),
         ("evidence claim strict", True, "statement has changed"),
         ("evidence witnesses instances", [], "ratio"),
-        ("evidence witnesses instances 0 guarantees", [], "no instance of the family"),
         ("evidence witnesses instances 0 knobs 0 1", "1e999999999", "no stored number"),
         ("statement given 0 words", "nothing", "hypotheses that its statement shows"),
         ("needed 0 status", "unused", "no proof does without"),

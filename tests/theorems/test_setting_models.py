@@ -7,8 +7,8 @@ import pytest
 
 from tests.library.test_against_references import Drawn, exact
 from theorems.davis_drusvyatskiy import composite, envelope, polynomial_growth, regression
-from verify import dot, lam, maximum, minimum, variable
-from verify.kernel.derivatives import directional
+from verify import dot, maximum, minimum, variable
+from verify.kernel.instances.derivatives import rate
 from verify.numeric.evaluate import Evaluator
 from verify.numeric.floats import Floats
 from verify.terms.term import term
@@ -21,8 +21,8 @@ seeds = pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize(("along", "slope"), [(1, 1 + 2 + 0), (-1, 1 + 0 - 3)])
 def test_a_derivative_at_a_kink_is_one_sided(along, slope):
     s = variable("s")
-    f = lam(s, abs(s) + maximum(2 * s, 0) + minimum(3 * s, 0))
-    assert Evaluator(Floats, {}, {})(directional(f, term(0), term(along), {})).mid[0] == slope
+    found = rate(abs(s) + maximum(2 * s, 0) + minimum(3 * s, 0), {s: term(along)})
+    assert Evaluator(Floats, {}, {s: term(0)})(found).mid[0] == slope
 
 
 @seeds

@@ -1,19 +1,20 @@
 """The one place where a verdict is decided, from a checked certificate and certified instances."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 
 from verify.errors import Fault
 from verify.kernel.argument import Argument
 from verify.kernel.checker import Fact
 from verify.kernel.lines import try_lines
-from verify.kernel.witness import PRECISIONS, Reading, Witness, read
+from verify.kernel.witness import PRECISIONS, Reading, Witness, admission, conclusion
 from verify.numeric import balls
 from verify.numeric.enclosures import Enclosures
 from verify.numeric.evaluate import Evaluator
 from verify.numeric.rounding import upper_end
-from verify.terms.claim import Verdict
+from verify.terms.claim import Claim, Verdict
 
 VACUOUS = "the bound is vacuous on every instance within reach"
 NO_INSTANCE = "no instance of the hypotheses was found, so they may contradict each other"
@@ -51,23 +52,51 @@ def ceiling(argument: Argument) -> Fraction | None:
         return upper_end(Evaluator(Enclosures, {}, {})(derivation.factor).values[0])
 
 
-def _decide(
-    argument: Argument, readings: Sequence[Reading], false: Fact | None
-) -> tuple[Verdict, str]:
+class _Evidence:
+    """The instances that bear on a verdict. Showing that one meets the hypotheses is the costly
+    part, so it is done only for those that would count."""
+
+    def __init__(self, claim: Claim, witnesses: Sequence[Witness]) -> None:
+        self.admission = partial(admission, claim)
+        attempts = (conclusion(claim, witness) for witness in witnesses)
+        self.readings = [reading for reading in attempts if reading and reading.defined]
+        by_ratio = sorted(self.readings, key=lambda r: (r.ratio is None, -(r.ratio or 0)))
+        self.counterexample = self._first(r for r in self.readings if r.broken is not None)
+        self.worst = self._first(by_ratio)
+        self.informative = self._first(
+            r for r in (self.worst, *self.readings) if r and r.informative
+        )
+
+    def _first(self, readings: Iterable[Reading]) -> Reading | None:
+        return next((r for r in readings if self.admission(r.witness)), None)
+
+    def described(self, reading: Reading) -> str:
+        family, name = reading.witness.instance.family, self.admission(reading.witness).unmet
+        return (
+            f"an instance of the family {family}, which is not shown to meet the hypothesis {name}"
+        )
+
+
+def _decide(argument: Argument, evidence: _Evidence, false: Fact | None) -> tuple[Verdict, str]:
     """The verdict, and what qualifies it. `false` is a line that fails on an instance."""
-    if any(reading.broken is not None for reading in readings):
+    if evidence.counterexample:
         return Verdict.REFUTED, ""
-    informative = any(reading.informative for reading in readings)
     if argument.proves:
-        return Verdict.PROVED, "" if informative else VACUOUS if readings else NO_INSTANCE
+        doubt = VACUOUS if evidence.worst else NO_INSTANCE
+        return Verdict.PROVED, "" if evidence.informative else doubt
     gap = argument.obstacle
     if argument.missing:
         gap = f"it rests on {', '.join(argument.missing)}, which is not proved"
     if false:
         return Verdict.UNDECIDED, f"{gap}; its line `{false.says}` is false on an instance"
-    if not readings:
-        return Verdict.UNDECIDED, f"{gap}; the search certified no instance of the hypotheses"
-    if not informative:
+    if suspect := next((r for r in evidence.readings if r.broken is not None), None):
+        return Verdict.UNDECIDED, f"{gap}; it fails on {evidence.described(suspect)}"
+    if not evidence.worst:
+        met = (
+            f": it met only {evidence.described(evidence.readings[0])}" if evidence.readings else ""
+        )
+        return Verdict.UNDECIDED, f"{gap}; the search certified no instance of the hypotheses{met}"
+    if not evidence.informative:
         return Verdict.UNDECIDED, f"{gap}; {VACUOUS}"
     return Verdict.SUPPORTED, gap
 
@@ -77,17 +106,15 @@ def judge(
 ) -> Judgement:
     """`witnesses` come simplest first. `others` are further instances to try the proof on."""
     claim, derivation = argument.claim, argument.derivation
-    attempts = (read(claim, witness, witness in others) for witness in (*witnesses, *others))
-    readings = [reading for reading in attempts if reading and reading.defined]
-    counterexample = next((r for r in readings if r.broken is not None), None)
-    rated = [r for r in readings if r.ratio is not None]
-    worst = max(rated, key=lambda r: r.ratio or 0) if rated else next(iter(readings), None)
+    evidence = _Evidence(claim, [*witnesses, *others])
+    counterexample, worst = evidence.counterexample, evidence.worst
     low, high = worst.ratio if worst else None, ceiling(argument)
 
-    certified = [r.witness for r in readings if r.witness in witnesses and r.light]
-    further = [r.witness for r in readings if r.witness not in certified]
-    tried = list(try_lines(claim, derivation, certified, further)) if derivation else []
-    false, false_on = next(((f, w) for f, w, stands in tried if stands is False), (None, None))
+    exact = [r.witness for r in evidence.readings if r.witness in witnesses and r.light]
+    further = [r.witness for r in evidence.readings if r.witness not in exact]
+    tried = list(try_lines(claim, derivation, exact, further)) if derivation else []
+    failures = ((f, w) for f, w, stands in tried if stands is False and evidence.admission(w))
+    false, false_on = next(failures, (None, None))
     if false and false_on and not argument.missing:
         line, family = str(false.says)[:200], false_on.instance.family
         raise Fault(f"{claim.id}: the proof's line `{line}` is false on an instance of {family}")
@@ -95,12 +122,12 @@ def judge(
     if crossed or (argument.proves and counterexample):
         raise Fault(f"{claim.id}: the ends cross, for an instance exceeds the proved bound")
 
-    verdict, reason = _decide(argument, readings, false)
-    telling = next((r for r in (worst, *readings) if r and r.informative), None)
-    decisive = [r.witness for r in (counterexample, worst, telling) if r] + [false_on]
-    deciding = tuple(r.witness for r in readings if r.witness in decisive)
-    basis = counterexample or derivation
-    trusts = basis.trusts if basis else frozenset()
+    verdict, reason = _decide(argument, evidence, false)
+    decisive = [r.witness for r in (counterexample, worst, evidence.informative) if r] + [false_on]
+    decisive += [r.witness for r in evidence.readings if r.broken is not None][:1]
+    deciding = tuple(r.witness for r in evidence.readings if r.witness in decisive)
+    trusts = derivation.trusts if derivation else frozenset()
+    trusts = evidence.admission(counterexample.witness).trusts if counterexample else trusts
     too_large = sum(stands is None for *_, stands in tried)
     counts = len(tried) - too_large, too_large
     return Judgement(verdict, reason, low, high, worst, counterexample, deciding, trusts, *counts)

@@ -1,20 +1,23 @@
 """Reads a claim on one exact instance, at a precision that rises until the answer is certain."""
 
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 
 from flint import arb
 
-from verify.errors import Fault
+from verify.errors import BadInput
+from verify.kernel.instances.hypotheses import INFINITE, Hypotheses
 from verify.numeric import balls
 from verify.numeric.arrays import TooLarge, Truth
 from verify.numeric.enclosures import Enclosures
 from verify.numeric.evaluate import Evaluator
-from verify.numeric.floats import Floats
 from verify.numeric.instance import Instance, Point
 from verify.numeric.rounding import lower_end
 from verify.terms.claim import Claim, Definition
-from verify.terms.term import Term
+from verify.terms.sorts import fits
+from verify.terms.term import Term, term
 
 PRECISIONS = (256, 1024, 4096, 16384)  # bits; what the last leaves open stays open
 LIGHT = 100  # cells: a larger instance stops at the second precision
@@ -26,13 +29,16 @@ class Witness:
     instance: Instance
     point: Point
 
+    def __hash__(self) -> int:
+        return hash((self.instance, frozenset(self.point.items())))
+
     def evaluator(self, trusting: bool = False) -> Evaluator:
         return self.instance.evaluator(Enclosures, [self.point], trusting)
 
 
 @dataclass(frozen=True)
 class Reading:
-    """What is certain on an instance that meets every hypothesis."""
+    """What is certain about a claim's conclusion on an instance."""
 
     witness: Witness
     broken: Term | None  # a part of the claim that is certainly false there
@@ -40,7 +46,6 @@ class Reading:
     ratio: Fraction | None  # at most left / bound, where the bound is certainly positive
     informative: bool  # whether the bound is certainly below the trivial one
     light: bool
-    trusts: frozenset[str] = frozenset()  # the constructors whose word is taken for a hypothesis
 
 
 def requirements(claim: Claim) -> list[Term]:
@@ -85,30 +90,91 @@ def _guaranteed(claim: Claim, witness: Witness, screened: bool) -> frozenset[str
     return frozenset(trusts)
 
 
-def read(claim: Claim, witness: Witness, screened: bool = False) -> Reading | None:
-    """None unless the instance certainly meets the hypotheses.
+def lower_end(x: balls.Number) -> Fraction | None:
+    """A rational at most x, and close to it."""
+    return balls.rational(x.lower() if isinstance(x, arb) and x.is_finite() else x)
 
-    If `screened`, a guarantee is tried in balls only where floats cast doubt on it.
-    """
-    if any(witness.point[x] not in knob for x, knob in witness.instance.knobs.items()):
-        return None
-    reading = None
+
+@dataclass(frozen=True)
+class Admission:
+    """Whether an instance meets a claim's hypotheses. `unmet` names one that it is not shown to
+    meet, and `broken` says that this one is certainly false."""
+
+    unmet: str | None = None
+    broken: bool = False
+    trusts: frozenset[str] = frozenset()
+
+    def __bool__(self) -> bool:
+        return self.unmet is None
+
+
+def _is_well_formed(witness: Witness) -> bool:
+    """Whether each symbol has one meaning, and that of its own sort."""
+    meanings = [
+        *witness.instance.definitions.items(),
+        *((x, term(v)) for x, v in witness.point.items()),
+    ]
+    once = len(dict(meanings)) == len(meanings)
+    return once and all(fits(meaning.sort, x.sort) for x, meaning in meanings)
+
+
+def _is_finite(ev: Evaluator, p: Term) -> bool:
+    """Whether `p` may be settled by enumeration."""
+    with suppress(TooLarge):
+        while p.op == "forall" and ev.resolve(p.args[1], ev.root)[0].op not in INFINITE:
+            p = p.args[2]
+    return p.op not in ("forall", "holds")
+
+
+def _meets(name: str, p: Term, claim: Claim, witness: Witness, ev: Evaluator) -> Admission:
+    """Enclosures settle most hypotheses. An equality, or one about an infinite set, needs more."""
+    finite = _is_finite(ev, p)
+    for bits in PRECISIONS:
+        with balls.precision(bits):
+            if finite and (found := ev.truth(p)).sure.all():
+                return Admission()
+            if finite and not found.possible.all():
+                return Admission(name, broken=True)
+            if bits == PRECISIONS[0]:
+                said = [claim.conclusion, *claim.also, *claim.assumptions]
+                if (trusts := Hypotheses(ev, said).shown(p)) is not None:
+                    return Admission(trusts=trusts)
+        if not finite or (ev.most_cells > LIGHT and bits > PRECISIONS[0]):
+            break
+        ev = witness.evaluator()
+    return Admission(name)
+
+
+@lru_cache(maxsize=32)
+def admission(claim: Claim, witness: Witness) -> Admission:
+    """No constructor is believed: each hypothesis is shown from the instance's own terms."""
+    if not _is_well_formed(witness):
+        family = witness.instance.family
+        raise BadInput(f"the family {family} gives a symbol two meanings, or one of another sort")
+    ev, trusts, wanted = witness.evaluator(), frozenset[str](), requirements(claim)
+    parts = [(name, p) for name, h in claim.hypotheses.items() for p in h.parts if p in wanted]
+    for name, p in sorted(parts, key=lambda pair: pair[1].op in ("forall", "holds")):
+        if not (found := _meets(name, p, claim, witness, ev)):
+            return found
+        trusts |= found.trusts
+    return Admission(trusts=trusts)
+
+
+def conclusion(claim: Claim, witness: Witness) -> Reading | None:
+    """Whatever the hypotheses say. None if the instance is too large to enumerate."""
     for bits in PRECISIONS:
         ev = witness.evaluator()
         with balls.precision(bits):
-            met = [truth(ev, p) for p in constraints(claim, witness.instance)]
-            if not all(t.possible.all() for t in met):
-                return None
-            if all(t.sure.all() for t in met):
-                reading, settled = _conclude(claim, witness, ev)
-                if settled:
-                    break
-        if ev.most_cells > LIGHT and bits > PRECISIONS[0]:
+            reading, settled = _conclude(claim, witness, ev)
+        if settled or (ev.most_cells > LIGHT and bits > PRECISIONS[0]):
             break
-    if reading is None or not reading.defined:
-        return reading
-    with balls.precision(PRECISIONS[0]):
-        return replace(reading, trusts=_guaranteed(claim, witness, screened))
+    return reading
+
+
+def read(claim: Claim, witness: Witness) -> Reading | None:
+    """None unless the instance certainly meets the hypotheses."""
+    reading = conclusion(claim, witness)
+    return reading if reading and admission(claim, witness) else None
 
 
 def _conclude(claim: Claim, witness: Witness, ev: Evaluator) -> tuple[Reading | None, bool]:

@@ -74,6 +74,14 @@ class Evaluator:
         with np.errstate(all="ignore"):
             return self.value(without_indices(t, self._ignored), self.root)
 
+    def truth(self, p: Term) -> Truth:
+        """Of a proposition. It is unknown where it cannot be enumerated."""
+        try:
+            found: Truth = self(p)
+        except TooLarge:
+            return Truth.unknown()
+        return found
+
     def enter(self, scope: Scope, x: Term, values: dict[Term, Value], length: int) -> Scope:
         """The scope inside a binder whose variable takes `length` values."""
         self.reserve(scope, length)
@@ -106,11 +114,11 @@ class Evaluator:
             elif t.op == "apply":
                 t, scope = self._call(t, scope)
             elif t.op == "var":
-                t, scope = self._definition(t), self.outside(scope)
+                t, scope = self.definition(t), self.outside(scope)
             else:
                 return t, scope
 
-    def _definition(self, symbol: Term) -> Term:
+    def definition(self, symbol: Term) -> Term:
         if symbol not in self.definitions:
             raise Missing(symbol.name)
         return self.definitions[symbol]
@@ -122,7 +130,7 @@ class Evaluator:
     def _call(self, t: Term, scope: Scope) -> tuple[Term, Scope]:
         f = t.args[0]
         while f.op == "var":
-            f = self._definition(f)
+            f = self.definition(f)
         arguments = [self.value(arg, scope) for arg in t.args[1:]]
         return f.args[-1], self.outside(scope, dict(zip(f.args[:-1], arguments, strict=True)))
 
@@ -131,13 +139,13 @@ class Evaluator:
         if op == "num":
             return _constant(kind, t)
         if op in ("var", "named", "apply"):
-            if op == "apply" and is_recursive(meaning := self._definition(t.args[0])):
+            if op == "apply" and is_recursive(meaning := self.definition(t.args[0])):
                 if meaning not in self._tables:
                     self._tables[meaning] = Table(self, meaning)
                 return self._tables[meaning].at(self, t.args[1], scope)
             if op == "apply":
                 return self.value(*self._call(t, scope))
-            return self.value(self._definition(t) if op == "var" else t.args[0], scope)
+            return self.value(self.definition(t) if op == "var" else t.args[0], scope)
         if (meaning := computable(t)) is not t:
             return self.value(meaning, scope)
         if op in BINDERS:

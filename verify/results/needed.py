@@ -24,7 +24,7 @@ def is_unused(argument: Argument, name: str) -> bool:
 
 
 def refutes(claim: Claim, witness: Witness) -> bool:
-    reading = read(claim, witness, screened=True)
+    reading = read(claim, witness)
     return reading is not None and reading.broken is not None
 
 

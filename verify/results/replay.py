@@ -8,10 +8,10 @@ from typing import Any
 from verify.errors import BadInput, Fault, NotRechecked
 from verify.kernel.argument import Argument
 from verify.kernel.certificate import cited_by
-from verify.kernel.constant import Bracket, at
+from verify.kernel.constant import Bracket
 from verify.kernel.rejection import Rejected
 from verify.kernel.verdict import judge
-from verify.kernel.witness import Witness
+from verify.kernel.witness import Witness, admission
 from verify.numeric import balls
 from verify.results import needed, stored, views
 from verify.results.constant import read_bracket, shown_constant
@@ -19,15 +19,12 @@ from verify.results.digest import altered
 from verify.results.finding import Conclusions, Data, Finding, Given, Needed, Proved
 from verify.results.formulas import untabled
 from verify.results.record import foundations, record
-from verify.search import generic
 from verify.terms.claim import Claim, Definition
-from verify.terms.term import term
 from verify.text.claims import claim_from_text
 from verify.text.expression import with_bound
 
 # Beside the conclusions, what a reader sees that follows from the evidence and the claim's words.
 _SHOWN = ("statement", "derivation", "trusted", "worst", "counterexample")
-_MADE = ("family", "knobs", "definitions", "guarantees")
 _SIDES = ("values", "knobs", "left", "bound")
 _MALFORMED = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
 
@@ -83,14 +80,13 @@ def _complaints(finding: Finding, current: Mapping[str, Claim]) -> Iterator[str]
     best = read_bracket(claim.id, evidence["constant"]) if "constant" in finding else None
     today = _today(finding, claim if best is None else best.general, current)
     if best is not None:
-        best = _rebuilt_bracket(best, today)
+        best = _bracket_today(best, today)
         today = best.claim
     if today is not None:
         if _statement(today) != _statement(claim):
             yield "the statement has changed since the audit"
             return
         claim = today
-        witnesses = [_rebuilt(claim, witness) for witness in witnesses]
     if not _shows_hypotheses(finding, claim, in_words=claim.id in current):
         yield "the hypotheses that its statement shows are not those of its evidence"
         return
@@ -106,13 +102,17 @@ def _complaints(finding: Finding, current: Mapping[str, Claim]) -> Iterator[str]
         rows = zip(finding["statement"]["given"], whole["statement"]["given"])
         marked = [shown | {"used": found["used"]} for shown, found in rows]
         again["statement"] = whole["statement"] | {"given": marked}
+    vouched = any(row.get("guarantees") for row in evidence["witnesses"]["instances"])
+    if vouched and judgement.counterexample:  # release 0.1.0 named the constructors that it trusted
+        again = {key: value for key, value in again.items() if key not in ("trusts", "trusted")}
     said = _fields(finding, again)
     for key, value in again.items():
         if not _agrees(said[key], value):
+            _require_shown(claim, witnesses)
             given = f", which gives {value}" * (len(str(value)) < 120)
             yield f"its {key} does not follow from the evidence{given}"
     if rows_needed := finding.get("needed"):
-        yield from _needs(rows_needed, evidence["needed"], argument, today is not None)
+        yield from _needs(rows_needed, evidence["needed"], argument)
 
 
 def _fields(whole: Mapping[str, object], keys: Iterable[str]) -> dict[str, object]:
@@ -133,14 +133,14 @@ def _shows_hypotheses(finding: Finding, claim: Claim, in_words: bool) -> bool:
 
 
 def _agrees(said: Any, found: Any) -> bool:
-    """An instance is held to its numbers: its picture is in floats, and its script is extra. A
-    formula is held to its term only if it has one."""
+    """An instance is held to its numbers: its picture and its words come from its family, and its
+    script is extra. A formula is held to its term only if it has one."""
     if isinstance(found, list | tuple):
         return isinstance(said, list) and len(said) == len(found) and all(map(_agrees, said, found))
     if not (isinstance(found, dict) and isinstance(said, dict)):
         return bool(said == found)
     if "picture" in found:
-        return all(_agrees(said[k], found[k]) for k in found if k != "picture")
+        return all(_agrees(said[k], found[k]) for k in found if k not in ("picture", "words"))
     keys = found.keys() - ({"term"} - said.keys() if "latex" in found else set())
     return said.keys() == keys and all(_agrees(said[k], found[k]) for k in keys)
 
@@ -176,29 +176,18 @@ def _statement(claim: Claim) -> tuple[object, ...]:
     return claim.fingerprint, claim.trivial, defining, list(claim.dropped)
 
 
-def _rebuilt(claim: Claim, witness: Witness) -> Witness:
-    """The witness on the instance that the claim's own family makes. Only that family may say what
-    is guaranteed."""
-    old = witness.instance
-    families = [
-        replace(family, shapes=[s for s in family.shapes if stored.plain(s) == old.shape])
-        for family in claim.families
-    ]
-    for new in generic.instances(replace(claim, families=families)):
-        alike = all(getattr(new, part) == getattr(old, part) for part in _MADE)
-        if alike and stored.plain(new.shape) == old.shape:
-            return Witness(new, witness.point)
-    raise BadInput(f"a witness is no instance of the family {old.family} as it is today")
+def _require_shown(claim: Claim, witnesses: Iterable[Witness]) -> None:
+    """A hypothesis that is only not shown may yet hold: z3 differs from version to version, and
+    release 0.1.0 took the word of its constructors."""
+    for witness in witnesses:
+        if not (found := admission(claim, witness)) and not found.broken:
+            raise NotRechecked(f"a witness is not shown to meet the hypothesis {found.unmet}")
 
 
-def _rebuilt_bracket(best: Bracket, today: Claim | None) -> Bracket:
-    """The bracket of the claim as it is today, with the witness of its refuted end rebuilt."""
+def _bracket_today(best: Bracket, today: Claim | None) -> Bracket:
     if today is None or _statement(today) != _statement(best.general):
         raise BadInput("the statement has changed since the audit")
-    general, refuted = replace(today, sharpen=best.general.sharpen), best.refuted
-    if refuted is not None:
-        refuted = refuted[0], _rebuilt(at(general, term(refuted[0])), refuted[1])
-    return replace(best, general=general, refuted=refuted)
+    return replace(best, general=replace(today, sharpen=best.general.sharpen))
 
 
 def _argument(
@@ -226,7 +215,7 @@ def _argument(
     return Argument(claim, certificate, cited)
 
 
-def _needs(rows: list[Needed], evidence: Data, argument: Argument, at_hand: bool) -> Iterator[str]:
+def _needs(rows: list[Needed], evidence: Data, argument: Argument) -> Iterator[str]:
     claim = argument.claim
     witnesses = dict(zip(evidence["without"], stored.read_witnesses(evidence), strict=True))
     if [row["name"] for row in rows] != claim.droppable:
@@ -238,7 +227,7 @@ def _needs(rows: list[Needed], evidence: Data, argument: Argument, at_hand: bool
             yield f"no proof does without {name}"
         if status == "needed":
             without, witness = claim.without(name), witnesses[name]
-            witness = _rebuilt(without, witness) if at_hand else witness
+            _require_shown(without, [witness])
             shown = needed.shown(without, witness) if needed.refutes(without, witness) else None
             said = row["counterexample"]
             if not (shown and said) or _fields(said, _SIDES) != _fields(shown, _SIDES):

@@ -99,8 +99,6 @@ def write_witnesses(witnesses: Sequence[Witness]) -> Data:
             "shape": plain(w.instance.shape),
             "knobs": [knob(x, k, w.point[x]) for x, k in w.instance.knobs.items()],
             "definitions": [list(map(table.add, pair)) for pair in w.instance.definitions.items()],
-            "guarantees": [[table.add(p), by] for p, by in w.instance.guarantees.items()],
-            "provisos": [table.add(p) for p in w.instance.provisos],
         }
         for w in witnesses
     ]
@@ -115,7 +113,5 @@ def read_witnesses(data: Data) -> list[Witness]:
             low, high = (None if end is None else read_number(end) for end in (low, high))
             point[instance.knob(terms[x], Knob(low, high, *flags))] = read_number(value)
         instance.definitions = {terms[a]: terms[b] for a, b in row["definitions"]}
-        instance.guarantees = {terms[p]: by for p, by in row["guarantees"]}
-        instance.provisos = [terms[p] for p in row.get("provisos", ())]
         witnesses.append(Witness(instance, point))
     return witnesses

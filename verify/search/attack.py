@@ -1,11 +1,12 @@
 """Attacks each part of a claim, and returns the exact instances that are worth certifying."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import islice, tee
 from time import perf_counter
 
-from verify.kernel.witness import LIGHT, Witness
+from verify.kernel.witness import LIGHT, Witness, admission
 from verify.numeric.instance import Instance
 from verify.options import Effort
 from verify.search import generic
@@ -18,6 +19,7 @@ from verify.terms.claim import Claim
 from verify.terms.term import Like
 
 FIRST_PASS_SHAPES = 3
+RETRIES = 3
 
 
 @dataclass
@@ -35,7 +37,7 @@ class Attack:
     @property
     def witnesses(self) -> list[Witness]:
         found = filter(None, (self.counterexample, self.worst, self.informative))
-        return list({repr((id(w.instance), w.point)): w for w in found}.values())
+        return list(dict.fromkeys(found))
 
 
 def _strategy(claim: Claim) -> type[Strategy]:
@@ -46,10 +48,38 @@ def attack(
     claim: Claim, seed: int, effort: Effort, ceiling: Fraction | None = None, proved: bool = False
 ) -> Attack:
     """`ceiling` is a proved bound on the ratio: it only says when to stop polishing. Of a `proved`
-    claim only the main inequality is searched; its other parts are read on the instances found."""
+    claim only the main inequality is searched; its other parts are read on the instances found.
+
+    Where the kernel cannot show that a witness meets the hypotheses, the search runs again without
+    that shape. The witness is still handed on, so that the verdict can name it.
+    """
+    every, again = tee(generic.instances(claim))
+    found = first = _attack(claim, every, seed, effort, ceiling, proved)
+    unshown: list[Witness] = []
+    for _ in range(RETRIES):
+        if not (new := [w for w in found.witnesses if not admission(claim, w)]):
+            break
+        unshown += new
+        again, every = tee(i for i in again if all(i is not w.instance for w in unshown))
+        found = _attack(claim, every, seed, effort, ceiling, proved)
+        first.evaluations += found.evaluations
+    others = [*found.others, *unshown]
+    return replace(
+        found, others=others, populations=first.populations, evaluations=first.evaluations
+    )
+
+
+def _attack(
+    claim: Claim,
+    among: Iterator[Instance],
+    seed: int,
+    effort: Effort,
+    ceiling: Fraction | None,
+    proved: bool,
+) -> Attack:
     start, found = perf_counter(), Attack()
     first_pass = SimplePoints(claim, claim.conclusion, effort.lighter())
-    every, simplest = tee(generic.instances(claim))
+    every, simplest = tee(among)
     if claim.families and not proved:
         first_pass.run(islice(simplest, FIRST_PASS_SHAPES), seed)
     instances = list(every)

@@ -137,7 +137,7 @@ def _sort_of(op: str, args: tuple[Term, ...], data: Any, sorts: list[str]) -> st
         case "cut", ["int", first, second] if first.startswith("sample "):  # first, then second
             return _join([first, second])
         case "put", [sample, "int", outcome] if sample.startswith("sample "):
-            return sample if fits(outcome, element(sample)) else None
+            return _join([sample, f"sample {outcome}"])
         case "finite", [_, *_] if _join(sorts):
             return f"set {_join(sorts)}"
         case "law", ["vector", *outcomes] if _join(outcomes):  # weights, then outcomes

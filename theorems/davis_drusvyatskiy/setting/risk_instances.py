@@ -11,6 +11,7 @@ from verify.terms.build import (
     ZERO,
     E,
     Sum,
+    Sup,
     cut,
     dot,
     function,
@@ -45,7 +46,7 @@ def empirical_risk(
     """A risk that meets `risk.given`, and a centre. Without `m`, the caller says what it is.
 
     A loss may have a concave kink, which the regulariser then outweighs. Its Lipschitz constant is
-    computed, and the losses are scaled so that the root mean square of those constants is sigma.
+    computed, and sigma is the root mean square of those constants.
     It returns phi, and phi_S as a model in the sample S.
     """
     space, labels = space or mirror(instance, risk.geometry, **shape), range(1, outcomes + 1)
@@ -60,16 +61,13 @@ def empirical_risk(
     tilt = instance.define(function("tilt", "vector"), lam(z, tilts))
     kink = instance.define(function("bend"), lam(z, pick(z, *kinks)))
     steepest = space.dual_norm(space.each(lambda a: abs(a) + abs(kink(z)), tilt(z)))
-    size = instance.let(
-        "size", space.unit * instance.positive("noise") / sqrt(E(z, P, steepest**2))
-    )
+    largest = Sup(z, P, steepest)
+    size = instance.let("size", space.unit * instance.positive("noise") / largest)
     understated = [instance.misstated(name) for name in ("lipschitz", "second_moment")]
     instance.define(risk.f, lam(x, z, kappa * size * (kink(z) * space.kink(x) - dot(tilt(z), x))))
     instance.define(risk.L, lam(z, kappa * size * steepest / space.root * understated[0]))
-    noise = variable("noise")
-    instance.define(
-        risk.sigma, kappa * space.unit * noise / space.root * understated[0] * understated[1]
-    )
+    typical = kappa * size * sqrt(E(z, P, steepest**2)) / space.root
+    instance.define(risk.sigma, typical * understated[0] * understated[1])
     base = aimed(space, kappa, centre)
     base = Model(space, kappa, base.pull, base.weight + size * maximum(0, *(-k for k in kinks)))
     instance.define(risk.r, lam(x, base.value(x)))

@@ -54,7 +54,7 @@ def ask(region: Region, whole: bool, effort: int, seconds: int) -> tuple[str, in
     fractions = [(*ring.fraction(t), signs) for t, signs in facts]
     ranges = [(region.signs(atom), _ends(region, atom)) for atom in ring.generators]
 
-    def solve(context: Any) -> tuple[str, int]:
+    def posed(context: Any) -> Any:
         unknowns = [
             z3.ToReal(z3.Int(i, context)) if whole and atom.sort == "int" else z3.Real(i, context)
             for i, atom in enumerate(ring.generators)
@@ -76,7 +76,6 @@ def ask(region: Region, whole: bool, effort: int, seconds: int) -> tuple[str, in
             return COMPARISONS[signs](y, number(0)) if signs in COMPARISONS else signs == sign.ANY
 
         solver = z3.Solver(ctx=context) if whole else z3.Tactic("qfnra-nlsat", context).solver()
-        solver.set(rlimit=effort, timeout=1000 * seconds, ctrl_c=False)
         solver.add(*(polynomial(p) == 0 for p in ring.relations))
         for top, bottom, signs in fractions:
             solver.add(has(polynomial(top * bottom), signs), polynomial(bottom) != 0)
@@ -84,11 +83,9 @@ def ask(region: Region, whole: bool, effort: int, seconds: int) -> tuple[str, in
             solver.add(has(x, signs))
             for end, side in ends:
                 solver.add(has(x - number(end), side))
-        answer, used = str(solver.check()), int(solver.statistics().get_key_value("rlimit count"))
-        timed_out = answer == "unknown" and solver.reason_unknown() == "timeout"
-        return "timeout" if timed_out else answer, used
+        return solver
 
-    return _interruptible(solve, z3.Context())
+    return answer_to(posed, effort, seconds)
 
 
 def _ends(region: Region, atom: Term) -> list[tuple[Any, int]]:
@@ -100,9 +97,22 @@ def _ends(region: Region, atom: Term) -> list[tuple[Any, int]]:
     return [(balls.rational(end), side) for end, side in sides if 2.0**-100 < abs(end) < 2**100]
 
 
-def _interruptible(solve: Callable[[Any], tuple[str, int]], context: Any) -> tuple[str, int]:
-    """Runs z3 in a thread, so that Ctrl-C reaches this one. In z3's own calls and destructors it
-    would be lost."""
+def answer_to(posed: Callable[[Any], Any], effort: int, seconds: int) -> tuple[str, int]:
+    """The answer of the solver that `posed` makes in a context, and the effort that it used.
+
+    Each question has a new context, so that none depends on an earlier one. z3 runs in a thread, so
+    that Ctrl-C reaches this one: in z3's own calls and destructors it would be lost.
+    """
+    import z3
+
+    def solve(context: Any) -> tuple[str, int]:
+        solver = posed(context)
+        solver.set(rlimit=effort, timeout=1000 * seconds, ctrl_c=False)
+        answer, used = str(solver.check()), int(solver.statistics().get_key_value("rlimit count"))
+        timed_out = answer == "unknown" and solver.reason_unknown() == "timeout"
+        return "timeout" if timed_out else answer, used
+
+    context = z3.Context()
     with ThreadPoolExecutor(1) as thread:
         answer = thread.submit(solve, context)
         try:

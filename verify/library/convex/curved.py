@@ -18,11 +18,11 @@ def curved(instance: Instance, f: Differentiable, dimension: int, *given: Curvat
         """A function whose second derivative is 1 on an interval and in [0, 1] outside it, and
         its derivative."""
         start = instance.real(f"{f.name}_from{name}")
-        width = instance.nonnegative(f"{f.name}_width{name}")
+        stop = start + instance.nonnegative(f"{f.name}_width{name}")
         outside = instance.real(f"{f.name}_outside{name}", 0, 1)
-        clipped = minimum(maximum(t, start), start + width)
-        value = outside * t**2 / 2 + (1 - outside) * clipped * (t - clipped / 2)
-        return value, outside * t + (1 - outside) * clipped
+        rise, fall = maximum(t - start, 0), maximum(t - stop, 0)
+        value = outside * t**2 / 2 + (1 - outside) * (start * t + (rise**2 - fall**2) / 2)
+        return value, outside * t + (1 - outside) * (start + rise - fall)
 
     low = maximum(*(h.low for h in given)) if given else instance.real(f"{f.name}_least")
     highs = [h.high for h in given if h.high is not None]

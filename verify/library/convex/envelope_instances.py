@@ -2,13 +2,17 @@
 
 from typing import Any
 
-from verify.kernel.derivatives import directional
+from verify.kernel.closed.calculus import replace
+from verify.kernel.instances.derivatives import rate
+from verify.kernel.instances.unfolding import Unfolding
 from verify.library.convex.envelopes import envelope, envelope_slope, epsilon, frechet, near
 from verify.library.convex.mirrors import Box
 from verify.library.convex.proximal import WeaklyConvex, rhobar
 from verify.library.convex.proximal_instances import proximal_model
+from verify.numeric.enclosures import Enclosures
+from verify.numeric.evaluate import Evaluator
 from verify.numeric.instance import Instance, vouch
-from verify.terms.build import lam, maximum, variables, within
+from verify.terms.build import ONE, ZERO, lam, maximum, variables, within
 from verify.terms.term import Term
 
 centre, other = variables("centre other_centre", "vector")
@@ -37,7 +41,8 @@ def differentiated_envelope(
     """The envelope's closed form is differentiated term by term, its proximal point included."""
     proximal_model(instance, g, at, other, **shape)
     instance.define(along, other - at)
-    closed = lam(centre, envelope(g, centre))
-    instance.define(slope, directional(closed, at, along, instance.definitions))
+    unfold = Unfolding(Evaluator(Enclosures, {}, instance.definitions), [], instance.knobs)
+    s = unfold.unknown()
+    instance.define(slope, replace(rate(unfold(envelope(g, at + s * along)), {s: ONE}), {s: ZERO}))
     vouch(instance, "differentiated_envelope", envelope_slope(g, at, along, slope))
     instance.say("The slope of the envelope comes from its closed form, by the chain rule.")

@@ -1,0 +1,1 @@
+"""Shows that one exact instance meets a hypothesis, from the instance's own terms alone."""
