@@ -72,29 +72,6 @@ def truth(ev: Evaluator, p: Term) -> Truth:
     return found
 
 
-def _guaranteed(claim: Claim, witness: Witness, screened: bool) -> frozenset[str]:
-    """Try each guarantee on the instance, and name the constructors of those left unconfirmed."""
-    instance, ev, trusts = witness.instance, witness.evaluator(trusting=True), set()
-    rough = instance.evaluator(Floats, [witness.point], trusting=True)
-    for p in requirements(claim):
-        if p in instance.guarantees:
-            passes = screened and truth(rough, p).possible.all()
-            found = Truth.unknown() if passes else truth(ev, p)
-            if not found.possible.all():
-                name = next(name for name, h in claim.hypotheses.items() if p in h.parts)
-                raise Fault(
-                    f"{claim.id}: the family {instance.family} breaks the hypothesis {name}"
-                )
-            if not found.sure.all():
-                trusts.add(instance.guarantees[p])
-    return frozenset(trusts)
-
-
-def lower_end(x: balls.Number) -> Fraction | None:
-    """A rational at most x, and close to it."""
-    return balls.rational(x.lower() if isinstance(x, arb) and x.is_finite() else x)
-
-
 @dataclass(frozen=True)
 class Admission:
     """Whether an instance meets a claim's hypotheses. `unmet` names one that it is not shown to
