@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from verify.errors import BadInput, Fault
 from verify.kernel.checker import Fact
+from verify.kernel.trusted import growth, p_norm_convexity, parallelogram, szarek
 from verify.library import calculus
 from verify.library.convex.curved import curved
 from verify.library.convex.envelope_instances import differentiated_envelope, subgradient_pair
@@ -18,7 +19,6 @@ from verify.library.convex.p_norms import PNormGeometry
 from verify.library.convex.proximal import Graph, WeaklyConvex, closeness, hessian, weakly_convex
 from verify.library.convex.proximal_instances import close_pair, graph_pair, proximal_model
 from verify.library.finite import finite_law, free_vectors
-from verify.library.lemmas import growth, p_norm_convexity, parallelogram, szarek
 from verify.library.matrices import psd_matrix, symmetric_matrix
 from verify.library.probability import random_sums
 from verify.library.probability.concentration import (
@@ -116,7 +116,7 @@ from verify.terms.build import (
     within,
 )
 from verify.terms.claim import Claim, Given, Note, labelled, stated, tacit
-from verify.terms.classes import Differentiable, psd, recursion, symmetric
+from verify.terms.classes import Differentiable, finite_laws, psd, recursion, symmetric
 from verify.terms.term import Term, substitute, term, variable
 from verify.text.claims import claim_from_text
 from verify.text.files import read_claims

@@ -8,7 +8,6 @@ from random import Random
 import pytest
 
 from theorems.davis_drusvyatskiy.lipschitz_prox import lipschitz_prox
-from verify.kernel.argument import lemma_sequents
 from verify.kernel.axioms import AXIOMS
 from verify.kernel.certificate import check
 from verify.kernel.checker import RULES
@@ -21,7 +20,6 @@ from verify.terms.term import variable
 
 x, c = variables("x c")
 P = variable("P", "law real")
-LEMMAS = lemma_sequents()
 
 
 def proof(p):
@@ -41,7 +39,7 @@ EACH = pytest.mark.parametrize("claim", [MEAN, lipschitz_prox], ids=lambda claim
 
 def accepted(claim, certificate):
     try:
-        return check(claim, certificate, LEMMAS)
+        return check(claim, certificate, {})
     except Rejected:
         return None
 

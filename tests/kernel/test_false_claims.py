@@ -608,7 +608,7 @@ EVERY_CASE = pytest.mark.parametrize(
 
 
 def test_every_rule_is_attacked():
-    assert set(CASES) == set(RULES)
+    assert {*CASES, "choose"} == set(RULES)  # tests/kernel/trusted/test_choice.py attacks that one
     assert sum(map(len, CASES.values())) >= 30
 
 

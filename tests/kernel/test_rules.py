@@ -12,10 +12,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from verify import scalar
-from verify.kernel.argument import lemma_sequents
 from verify.kernel.axioms import AXIOMS
-from verify.kernel.checker import RULES, Step, gap, infer
+from verify.kernel.checker import RULES, Sequent, Step, choice, gap, infer
 from verify.kernel.rejection import Rejected
+from verify.kernel.trusted import TABLE
 from verify.terms.build import (
     E,
     Interval,
@@ -34,7 +34,8 @@ from verify.terms.build import (
 )
 from verify.terms.term import term
 
-LIBRARY = AXIOMS | lemma_sequents()
+LIBRARY = AXIOMS | {name: theorem.sequent for name, theorem in TABLE.items()}
+LIBRARY["above_all"] = Sequent((), node("lt", *variables("a b")), chosen=(*variables("b"),))
 SEEDED = settings(derandomize=True, deadline=None, database=None)
 
 
@@ -101,6 +102,14 @@ def cite(g, name=None):
     symbols = cited.conclusion.free.union(*(h.free for h in cited.hypotheses))
     some = [x for x in sorted(symbols, key=str) if g.pick([True, True, False])]
     return apply("cite", *(t for x in some for t in (x, like(g, x))), data=name)
+
+
+def choose(g):
+    """There is a y above x. What is shown of such a y may say nothing of it."""
+    row, x, y = LIBRARY["above_all"], g.real(0), g.pick(g.reals)
+    chosen = choice(row, dict(zip(row.symbols, (x, y))), [])
+    fact = apply("detach", by=[apply("discharge", chosen, by=[g.pick([chosen, g.relation(0)])])])
+    return apply("choose", x, y, by=[fact], data="above_all")
 
 
 def restate(g):
@@ -185,7 +194,7 @@ def telescope(g):
 STEPS = {
     **{f.__name__: f for f in (discharge, generalise, specialise, cases, absurd, congruence, cite)},
     **{f.__name__: f for f in (restate, combine, closed_form, member, bounds, part, upper)},
-    **{f.__name__: f for f in (exchange, swap, telescope)},
+    **{f.__name__: f for f in (exchange, swap, telescope, choose)},
     "assume": lambda g: assumed(g.relation()),
     "detach": lambda g: apply("detach", by=[implies(g.relation(0), g.relation(0))]),
     "product": lambda g: apply("product", by=[g.relation(0), g.relation(0)]),

@@ -1,13 +1,13 @@
 """The rules of trust, each fed something false."""
 
 from dataclasses import replace
-from fractions import Fraction
 
 import pytest
 
 from theorems.davis_drusvyatskiy import lipschitz_prox as lemma
-from verify import Bregman, Claim, Fault, Options, audit, family, function, lam, szarek, variables
-from verify.library import registry
+from verify import Bregman, Claim, Fault, Options, audit, family, function, lam, variables
+from verify.kernel.checker import Sequent
+from verify.kernel.trusted import TABLE, Theorem
 from verify.numeric.instance import vouch
 from verify.prove.derive import derive
 
@@ -73,16 +73,9 @@ def test_a_false_step_is_caught_on_the_instances():
     assert "is false on an instance" in found["reason"]
 
 
-def test_a_false_lemma_is_refuted_by_its_own_families():
-    assert (
-        audit(replace(szarek, printed=szarek.bound * Fraction(99, 100)), QUICK)["verdict"]
-        == "refuted"
-    )
-
-
-def test_a_false_lemma_in_the_library_stops_the_audit(monkeypatch):
-    false = claim(id="false_lemma", source="nowhere")
-    monkeypatch.setitem(registry.LEMMAS, false.id, false)
+def test_a_false_theorem_in_the_table_stops_the_audit(monkeypatch):
+    false = Theorem("false", "x is at most f(x)", "nowhere", Sequent((), x <= f(x)))
+    monkeypatch.setitem(TABLE, false.id, false)
     with pytest.raises(Fault):
         audit(claim(proof=lambda p: p.use(false)), QUICK)
 

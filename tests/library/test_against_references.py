@@ -10,7 +10,7 @@ from scipy import optimize
 
 from theorems.davis_drusvyatskiy import attouch, contraction, lipschitz_prox, mcdiarmid, stability
 from verify import GEOMETRIES, Bregman, cut, variable, vec
-from verify.kernel.witness import requirements, truth
+from verify.kernel.witness import truth
 from verify.numeric.enclosures import Enclosures
 from verify.numeric.floats import Floats
 from verify.terms.build import repeat
@@ -171,7 +171,7 @@ def test_no_guarantee_is_false_anywhere_in_the_range_of_the_knobs(claim):
                 for _ in range(12)
             ]
             ev = instance.evaluator(Floats, points, trusting=True)
-            for p in set(requirements(claim)) & instance.guarantees.keys():
+            for p in set(claim.assumptions) & instance.guarantees.keys():
                 for k in np.flatnonzero(~truth(ev, p).possible):
                     assert truth(
                         instance.evaluator(Enclosures, [points[k]], True), p

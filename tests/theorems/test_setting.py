@@ -59,8 +59,8 @@ def test_the_hypothesis_is_needed(claim, name):
 
 
 def test_the_printed_growth_constant_fails_even_without_constant_terms():
-    assert "from_one" in composite.growth.hypotheses
-    assert audit(composite.growth, QUICK)["verdict"] == "refuted"
+    assert "from_one" in composite.as_printed.hypotheses
+    assert audit(composite.as_printed, QUICK)["verdict"] == "refuted"
 
 
 def test_the_likely_original_of_the_growth_constant_is_true():
@@ -89,6 +89,7 @@ def test_the_limit_gives_no_smaller_modulus_than_is_true():
     assert not derive(smaller).proves
 
 
-@pytest.mark.parametrize("name", ["weak_convexity", "gap"])
-def test_the_gradient_of_the_envelope_is_withdrawn_with_what_it_rests_on(name):
-    assert not derive(envelope.stationarity.without(name)).proves
+def test_the_gradient_of_the_envelope_rests_on_the_envelope_theorem_and_its_conditions():
+    assert derive(envelope.stationarity).derivation.trusts == {"envelope_theorem"}
+    for name in ("legendre", "twice_differentiable"):
+        assert not derive(envelope.stationarity.without(name)).proves

@@ -71,7 +71,8 @@ def graph_proof(p: Proof) -> Fact:
     def near(own: Graph, other: Graph, point: Term, slope: Term) -> Fact:
         centre = point + slope / rhobar
         match = other.g.prox(centre)
-        fermat = p.inside(lambda t: norm(t - match) ** 2, p.given(own.slopes.name, point, slope))
+        fermat = p.inside(lambda t: norm(t - match) ** 2, own.fermat.solves(p, point, slope))
+        p.know(other.fermat.stationary(p, centre))
         apart = p.root(
             norm(point - match), p.use(prox, Bregman.symbols_as(Euclidean) | {x: centre}), fermat
         )

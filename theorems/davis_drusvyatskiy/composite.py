@@ -104,7 +104,7 @@ corrected = Claim(
     expect="holds",
     notes=[from_zero, Note("remark", "With q = 1 the proof gives the Euclidean L = ℓM too.")],
 )
-growth = replace(
+as_printed = replace(
     corrected,
     id="composite.growth",
     title="A composition of polynomial growth meets (A3)",

@@ -158,7 +158,7 @@ local = g.local_norm(g.envelope_gradient(x), x)
 def stationarity_proof(p: Proof) -> Fact:
     move, apart = rhobar * (x - px), Bregman.norm(x - px)
     steps = [
-        p.inside(lambda t: g.local_norm(t, x), p.given(g.envelope_gradient.name, x)),
+        p.inside(lambda t: g.local_norm(t, x), g.gradient_at(p, x)),
         p.inside(lambda t: g.local_norm(hessian(x, move) - t, x), p.given("linear")),
         p.inside(Bregman.norm, p.given("local_norm", x, move, 0 * x)),
         Bregman.scales(p, rhobar, x - px),

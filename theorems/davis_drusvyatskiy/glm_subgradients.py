@@ -137,7 +137,8 @@ graph_bound = 1 / sqrt(rhobar - rho) * sqrt(eta)
 def graph_proof(p: Proof) -> Fact:
     def theorem(values: dict[Term, Term], *close: Fact) -> Fact:
         points = {attouch.x: x(S), attouch.v: v(S), attouch.y: y(S), attouch.w: w(S)}
-        cited = p.use(attouch.graph, values | points, *close)
+        slopes = p.given(pair.slopes_S.name, S)
+        cited = p.use(attouch.graph, values | points, slopes, *close)
         return p.show(farther <= graph_bound, cited, p.prove(cited.says.args[1] <= graph_bound))
 
     return rarely(p, farther > graph_bound, theorem)

@@ -28,7 +28,7 @@ def contracted(p: Proof) -> Fact:
     """(A.1): by Theorem A.4, the scaled inner products may stand for the losses."""
     moves = p.given("lipschitz", S[i], s, u)
     most, length = moves.says.args[1], norm(scaled(i, s) - scaled(i, u))
-    squares = p.show(most**2 <= length**2, p.given("scores", S[i], s, u, part=1))
+    squares = p.show(most**2 <= length**2, model.scores_apart(p, s, u, S[i]))
     below = p.axiom("unsquare", squares, x=most, y=length)
     lipschitz = p.show(
         f(s, S[i]) - f(u, S[i]) <= length, p.show(f(s, S[i]) - f(u, S[i]) <= most, moves), below
@@ -71,7 +71,7 @@ def complexity_proof(p: Proof) -> Fact:
     }
     best, energy = (substitute(a, values) for a in (linear_class.best, linear_class.energy))
     coordinates = p.times(
-        p.inside(lambda a: eps[i] * a, p.given("scores", S[i], s, delta[i], part=2)), L(S[i])
+        p.inside(lambda a: eps[i] * a, model.scores_weighed(p, s, delta[i], S[i])), L(S[i])
     )
     shifted = p.show(
         Sum(j, 1, m, eps[j] * paired(j)) <= B * best + Sum(j, 1, m, eps[j] * dot(x0, point(j))),

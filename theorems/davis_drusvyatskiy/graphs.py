@@ -36,7 +36,9 @@ def tolerance(geometry: Geometry) -> Term:
 
 def proof(p: Proof) -> Fact:
     p.fix({S: samples})
+    Plane.prove_norms(p)
     risk, allowed = Risk(Plane), tolerance(Plane)
+    graphs = RiskGraphs(risk)
     larger = always(p, [a, b, t], maximum(a, b) <= t, a <= t, b <= t)
     root, covering = allowed.args
     positive = p.step(
@@ -53,12 +55,12 @@ def proof(p: Proof) -> Fact:
         for part in range(3):
             p.know(p.given("points", S, part=3 * n + part))
         stray, centre = strays(Plane)[n], point + slope / rhobar
-        mine, theirs = ([] if sample is None else [sample] for sample in (own, other))
+        theirs = [] if other is None else [other]
         with p.suppose(norm(slope) <= reach):
             p.know(p.given("enlargement", point, slope))
             match = risk.prox(centre, other)
-            solves = p.given("fermat", *mine, point, slope, part=len(mine))
-            p.know(p.given("fermat", *theirs, centre, part=2 + len(theirs)))
+            solves = graphs.fermat(p, own).solves(p, point, slope)
+            p.know(graphs.fermat(p, other).stationary(p, centre))
             same = p.inside(lambda t: norm(t - match), solves)
             apart = p.show(
                 norm(point - match) <= allowed, same, p.member(close.says.args[0], centre), close
@@ -121,7 +123,6 @@ def inclusion(geometry: Geometry, stretch: Term, **fields: Any) -> Claim:
         cites="Theorem 4.5",
         given={
             **geometry.given,
-            **geometry.norms,
             **risk.given,
             **graphs.given,
             "gap": rhobar > rho,

@@ -19,17 +19,16 @@ def setting(setup: PNormGeometry, least: int) -> Given:
     return {**geometry.norms, **setup.given, "sparse": sparse, "dimension": d >= least}
 
 
-def exponents(p: Proof) -> None:
+def exponents(p: Proof, setup: PNormGeometry) -> None:
     p.know(p.scalar(log(d) > 1))
     p.know(p.prove(power > 0))
     p.know(p.prove(power < 1))
+    setup.compare_norms(p)
 
 
 def curves(p: Proof, setup: PNormGeometry) -> Fact:
     """Phi is strongly convex in the l1 norm, as that is within a factor e of the p-norm."""
-    exponents(p)
-    lemma = PNormGeometry()
-    strong = p.use(p_norm_convexity, {lemma.p: setup.p, lemma.scale: setup.scale})
+    strong = p.use(p_norm_convexity, setup.symbols)
     holder, size = p.given("p_norm_order", y - x, part=2), setup.norm(y - x)
     bounds = a >= 1, b >= 1, log(a) <= b
     few = always(p, [a, b], a ** (1 - 1 / (1 + 1 / b)) <= exp(1), *bounds)
@@ -38,6 +37,11 @@ def curves(p: Proof, setup: PNormGeometry) -> Fact:
     squares = p.times(near, apart + exp(1) * size)
     p.know(p.show(geometry.D(x, y) >= 0, strong, p.square(size)))
     return p.bound(apart**2 / 2, squares, strong, keep=[geometry.D(x, y)])
+
+
+def convexity_proof(p: Proof) -> Fact:
+    exponents(p, example)
+    return curves(p, example)
 
 
 def pair(instance: Instance, setup: PNormGeometry, size: int, least: int, scale: Term) -> None:
@@ -75,14 +79,14 @@ convexity = replace(
     ],
 )
 convexity_corrected = replace(
-    curvature(3), id="l1_geometry.convexity.corrected", proof=lambda p: curves(p, example)
+    curvature(3), id="l1_geometry.convexity.corrected", proof=convexity_proof
 )
 shift = geometry.dual_norm(geometry.grad(y) - geometry.grad(x))
 
 
 def holder_proof(p: Proof) -> Fact:
     """A coordinate of the gradient is ln d times a length ‖·‖_p^(1 - theta) and a signed power."""
-    exponents(p)
+    exponents(p, section)
     p.fix({k: Range(1, n)})
     base = theta > 0, theta < 1, a >= 0
     sign = always(p, [a, theta], a**theta >= 0, *base)

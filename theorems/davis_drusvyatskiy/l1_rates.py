@@ -64,12 +64,15 @@ def superadditive(p: Proof) -> Fact:
 
 def l1_rate(tail: rates.Tail) -> Claim:
     def proof(p: Proof) -> Fact:
-        l1_geometry.exponents(p)
+        l1_geometry.exponents(p, section)
         p.know(p.prove(D >= 1))
-        *covers, volume = (p.know(p.given("volume_bound", part=part)) for part in range(5))
+        *covers, volume = net.by_volume(p, geometry.d, mesh)
+        fewer = p.times(p.given("sparse"), volume.says.args[1].args[1])
         (alpha, curved), (delta, close) = strongly_convex(p), covered(p)
         sums = always(p, [a, b], lambda: superadditive(p), a > 0, b >= 1)
-        few = p.step("combine", log(N) <= D * log(R), 1, d, by=[volume, sums(cells, log(d))])
+        few = p.step(
+            "combine", log(N) <= D * log(R), 1, 1, d, by=[volume, fewer, sums(cells, log(d))]
+        )
         symbols = Bregman.symbols_as(geometry) | {Bregman.alpha: alpha, concentration.delta: delta}
         return rates.confidence(p, tail, K / rho, D, R, symbols, few, [*covers, curved, close])
 
@@ -87,7 +90,7 @@ def l1_rate(tail: rates.Tail) -> Claim:
             **l1_geometry.setting(section, 3),
             **tail.risk(geometry),
             "set": net.inside,
-            **net.by_volume(d, mesh),
+            "diameter": net.diameter(geometry.d),
             "diameter_size": B >= 1,
             "ball": stated("C lies within B of 0.", forall(y, C, geometry.norm(y) <= B)),
         },

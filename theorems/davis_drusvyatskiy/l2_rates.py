@@ -17,7 +17,8 @@ def euclidean_rate(tail: rates.Tail) -> Claim:
     reach = K * tail.rate(d, R)
 
     def proof(p: Proof) -> Fact:
-        *covers, few = (p.know(p.given("volume_bound", part=part)) for part in range(5))
+        Plane.prove_norms(p)
+        *covers, few = net.by_volume(p, d, delta)
         symbols = Bregman.symbols_as(Plane) | {concentration.delta: delta}
         rare = rates.confidence(p, tail, K / (2 * rho), d, R, symbols, few, covers)
         return concentration.as_gradients(p, gradients, reach, rare)
@@ -36,11 +37,10 @@ def euclidean_rate(tail: rates.Tail) -> Claim:
         Sup(y, C, gradients.gap(y, S)) > reach,
         given={
             **Plane.given,
-            **Plane.norms,
             **tail.risk(Plane),
             **gradients.given,
             "set": net.inside,
-            **net.by_volume(d, delta),
+            "diameter": net.diameter(d),
         },
         proof=proof,
         families=[two_points],

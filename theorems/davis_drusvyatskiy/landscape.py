@@ -40,14 +40,15 @@ def balance(p: Proof) -> tuple[Fact, Fact, Fact]:
     """Corollary 5.3 with γ = D/4: the graphs are within 4η/D in x, and within D/2 in v."""
     p.know(p.show(eta > 0, p.prove(setting.root >= 0), p.given("level")))
     gap = always(p, [a, b], a**2 / (16 * b) > 0, a > 0, b > 0)(D, eta)
-    above = p.know(p.show(rhobar > rho, p.given("weight"), gap))
+    chosen = p.let(rhobar, rho + setting.gap)
+    above = p.know(p.show(rhobar > rho, chosen, gap))
     p.know(p.show(rhobar > 0, above, p.given("modulus", part=2)))
     rare, most = setting.graphs_are_close(p), D**2 / (64 * rho)
     reach = event_of(rare.says.args[0], S).args[0]
     squares = p.show(setting.root**2 <= most**2, p.given("samples"))
     root = p.axiom("unsquare", squares, x=setting.root, y=most)
     small = p.step("combine", eta <= 4 * most, 2, 2, by=[root, p.given("level", part=1)])
-    weight = p.times(p.given("weight"), 4 * eta / D)
+    weight = p.times(chosen, 4 * eta / D)
     square = p.step(
         "combine", reach**2 <= (4 * eta / D) ** 2, -4 * eta / D / (rhobar - rho), by=[weight]
     )
@@ -67,7 +68,7 @@ def improved_proof(p: Proof) -> Fact:
         within_reach = p.show(pair.reach(x(S), v(S)) <= reach, close)
         apart = [
             p.show(gap <= reach, p.given("nearest", x(S), v(S), part=k), within_reach)
-            for k, gap in ((2, norm(x(S) - near)), (3, norm(v(S) - slope) / rhobar))
+            for k, gap in ((4, norm(x(S) - near)), (5, norm(v(S) - slope) / rhobar))
         ]
         elsewhere, (optimal, large) = norm(near - model.truth) > 0, failure(8).args[1].args
         with p.suppose(elsewhere):

@@ -1,6 +1,7 @@
 """The setting of Theorem 5.4, and why Corollary 5.3 applies in it."""
 
 from verify import *
+from verify.terms.convexity import is_ball
 
 from . import glm_subgradients as corollary
 from . import regression
@@ -9,13 +10,10 @@ from .setting import FeatureLoss, RiskPair, line_with_outlier
 
 rho, rhobar, t, theta = variables("rho rhobar t theta")
 a, b = variables("x y", "vector")
-k, S, z = variable("k", "int"), variable("S", "sample point"), variable("z", "point")
+S, z = variable("S", "sample point"), variable("z", "point")
 x, v = corollary.x, corollary.v
-loss = FeatureLoss(
-    G.g, lam(k, z, model.data(z)), lam(z, model.most), term(1), model.radius, 0 * model.truth
-)
-needs = ("second_moment", "differentiable", "curvature", "ball", "modulus", "few_outliers", "level")
-pair = RiskPair(G, lam(a, 0), lam(S, rho + model.spread(S) - tau), needs)
+loss = model.as_features
+pair = RiskPair(G, lam(a, 0), lam(S, rho + model.spread(S) - tau))
 energy = E(z, G.P, norm(model.data(z)) ** 2)
 root = sqrt(8 * model.radius**2 * model.most**2 * energy / G.m)
 eta = named(r"\eta", 2 * (root + t))
@@ -39,11 +37,9 @@ given: Given = {
         rho > 0,
         norm(model.truth) > 0,
     ),
-    "weight": pair.weight(gap),
+    "whole_ball": stated("X holds the whole ball.", is_ball(X, model.radius)[1]),
     "scores": loss.given["scores"],
-    **{name: pair.given[name] for name in (pair.prox.name, pair.prox_S.name)},
-    **pair.graphs,
-    "nearest": pair.nearest,
+    pair.slopes_S.name: pair.graphs[pair.slopes_S.name],
     "point": stated(
         "(x, v) is on the graph of ∂φ_S. It may depend on the sample, so every pair is covered.",
         *pair.on_graph(x, v, empirical=True),
@@ -51,8 +47,8 @@ given: Given = {
 }
 
 
-def weakly_convex_risks(p: Proof) -> list[Fact]:
-    """Claim 1, in the form of (C5)."""
+def weakly_convex_risks(p: Proof, domain: Term) -> list[Fact]:
+    """Claim 1, in the form of (C5), on X or on the whole space."""
 
     def convex(claim: Claim, sample: Term | None, part: int) -> Fact:
         cited = p.use(claim)
@@ -67,7 +63,7 @@ def weakly_convex_risks(p: Proof) -> list[Fact]:
         return p.for_all(a, p.for_all(b, p.for_all(theta, fact)))
 
     with p.scope():
-        p.fix({a: X, b: X, theta: Interval(0, 1)})
+        p.fix({a: domain, b: domain, theta: Interval(0, 1)})
         population, good = convex(regression.improved, None, 0), pair.modulus(S) <= rho
         with p.suppose(good):
             sampled = p.step("discharge", good, by=[convex(regression.empirical, S, 1)])
@@ -94,6 +90,7 @@ def lipschitz_losses(p: Proof) -> Fact:
 
 def graphs_are_close(p: Proof) -> Fact:
     """Corollary 5.3 with one feature, for (x, v) and any one point of the graph of ∂φ."""
+    pair.choose_graphs(p, model.radius, *weakly_convex_risks(p, Vectors))
     general, risks, origin = FeatureLoss(), corollary.pair, loss.x0
     values = {getattr(general, n): getattr(loss, n) for n in ("f", "phi", "L", "K", "B", "x0")}
     values |= {risks.r: pair.r, risks.modulus: pair.modulus, corollary.y: x, corollary.w: v}
@@ -101,7 +98,10 @@ def graphs_are_close(p: Proof) -> Fact:
         corollary.x: lam(S, pair.near(origin, origin)),
         corollary.v: lam(S, pair.near_slope(origin, origin)),
     }
-    return p.use(corollary.graph, values, *weakly_convex_risks(p), lipschitz_losses(p))
+    values[risks.reach_S] = lam(S, a, b, 0)  # only the distance to the graph of ∂φ is of interest
+    convex = weakly_convex_risks(p, X)
+    p.know(convex[0])
+    return p.use(corollary.graph, values, *convex, lipschitz_losses(p))
 
 
 def supports(p: Proof, point: Term, slope: Term) -> Fact:
@@ -112,7 +112,7 @@ def supports(p: Proof, point: Term, slope: Term) -> Fact:
         p.fix({other: X})
         fermat = p.inside(
             lambda c: pair.value(c) + rhobar * Euclidean.D(c, centre),
-            p.given(pair.slopes.name, point, slope),
+            pair.fermat.solves(p, point, slope),
         )
         return p.for_all(
             other, p.show(below, p.given(pair.prox.name, centre, other, part=1), fermat)
@@ -124,7 +124,7 @@ def lines(level: int, samples: int) -> Family:
 
     @family(m=[2, 200])
     def line_with_an_outlier(instance: Instance, m: int) -> None:
-        line_with_outlier(instance, model, pair, x, v, gap, m)
+        line_with_outlier(instance, model, pair, x, v, m)
         instance.define(tau, model.C**2)
         instance.define(t, Sup(z, G.P, Y(z, z)) * instance.share("share"))
         most = minimum(1 / (level * t), sqrt(8 / (samples * root**2)))

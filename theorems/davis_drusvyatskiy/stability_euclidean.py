@@ -10,17 +10,23 @@ y, S = variable("y", "vector"), variable("S", "sample point")
 risk = Risk(Euclidean)
 A, Astar = risk.prox(y, S), risk.prox(y)
 noise = named(r"\bar{e}", Sum(i, 1, m, risk.e(S[i])) / m)
-given: Given = {**Euclidean.given, **risk.given, **risk.balanced(y), "gap": rhobar > rho}
+given: Given = {
+    **Euclidean.given,
+    **risk.given,
+    "gap": rhobar > rho,
+    "outcomes": finite_laws(risk.P),
+}
 
 
 def on_average(p: Proof, quantity: Term, *steps: Fact) -> Fact:
     """Bounds `quantity` by the mean subgradient at A*, whose mean square is sigma² / m."""
+    risk.balance(p, y)
     above = p.sum(i, p.given("balanced_subgradients", S[i], A))
     square = p.square(noise + (rhobar - rho) * (A - Astar))
     each = p.bound(quantity, above, square, *steps, keep=[dot(noise, noise)])
     spread = variance(p, S, risk.e, lambda v: p.given("balanced_subgradients", v, part=1))
-    small = p.given("balanced_subgradients", part=2)
-    return p.bound(E(S, risk.samples, quantity), p.mean(S, each), spread, small)
+    small = p.given("balanced_subgradients", part=2), p.given("second_moment")
+    return p.bound(E(S, risk.samples, quantity), p.mean(S, each), spread, *small)
 
 
 def error_proof(p: Proof) -> Fact:

@@ -1,6 +1,7 @@
 """The chain rule for Rademacher complexity, from Maurer's contraction inequality."""
 
 from verify import *
+from verify.numeric.instance import vouch
 
 from ..davis_drusvyatskiy import contraction
 from .setting import Jacobians
@@ -59,9 +60,10 @@ def contracted(p: Proof) -> Fact:
             p.know(p.given("duality", at))
             p.know(p.given("sizes", i, space.point(at), part=2))
             p.know(p.given("directional", i, space.point(at), space.direction(at)))
-        at, unit = space.point(s), p.given("duality", s, part=1)
-        each = p.times(*space.holder(p, space.direction(s), row(i, at, k), unit, None))
-        length = p.given("directional", i, at, space.direction(s), part=1)
+        at = space.point(s)
+        each = p.times(*space.along(p, s, row(i, at, k)))
+        derivative = F.derivative(p, i, at, space.direction(s))
+        length, products = derivative.dot(p, derivative), p.use(random_sums.stacked_product)
         short = p.show(
             dot(b(i, s), b(i, s)) <= L_F**2, length, p.sum(k, each), p.given("inner", i, at)
         )
@@ -75,16 +77,13 @@ def contracted(p: Proof) -> Fact:
             cauchy_schwarz(p, db, a(i, other)),
             p.times(short, dot(da, da)),
             p.times(p.given("outer", i, space.point(other)), dot(db, db)),
-            *(
-                p.given("stacking", *halves[x], *halves[y], part=2)
-                for x, y in ((0, 0), (0, 1), (1, 1))
-            ),
+            *(p.at(products, *halves[x], *halves[y]) for x, y in ((0, 0), (0, 1), (1, 1))),
         )
         lipschitz = p.convert(
             lipschitz, pairing(i, s) - pairing(i, other) <= lipschitz.says.args[1]
         )
         inside = [p.prove(within(half, Space(K))) for half in halves[0]]
-        inside.append(p.given("stacking", *halves[0], part=1))
+        inside.append(p.given("stacking", *halves[0]))
         facts = [p.for_all(i, p.for_all(s, f)) for f in (*inside, p.for_all(other, lipschitz))]
     values = {contraction.F: pairing, contraction.G: G, contraction.m: n, K: 2 * K}
     whole = p.use(contraction.contraction, values, *facts)
@@ -102,6 +101,7 @@ def contracted(p: Proof) -> Fact:
 
 
 def proof(p: Proof) -> Fact:
+    space.choose_directions(p)
     contracts = contracted(p)
     p.fix({eps: signs, delta: sign_vectors})
     linearised, normed = space.linearised(p, composite), space.normed(p, inner)
@@ -109,7 +109,7 @@ def proof(p: Proof) -> Fact:
     at = p.know(p.given("duality", s)).says.args[0]
 
     def transposed(weights: Term) -> Fact:
-        return p.given("directional", j, at, space.direction(s), weights, part=2)
+        return F.derivative(p, j, at, space.direction(s)).dot(p, weights)
 
     products = p.sum(j, p.times(transposed(a(j, s)), eps[j]))
     first, second = (Sum(j, 1, n, dot(delta[j], f(j, s))) for f in (a, b))
@@ -149,6 +149,7 @@ def gradient_tables(instance: Instance, points: int, size: int, width: int) -> N
     instance.define(along, lam(i, w, u, u[1] * slopes))
     instance.define(stack, random_sums.stacked(width))
     instance.define(n, size)
+    vouch(instance, "gradient_tables", random_sums.stacking, *F.directional.values())
     instance.define(K, width)
     instance.say(
         f"W has {points} point{'s' * (points > 1)} of a line, where the gradients are tabled."
@@ -177,7 +178,7 @@ corrected = Claim(
     id="chain_rule.corrected",
     cites="Poster, item 9",
     title="Chain Rule for Rademacher Complexity, with the norm around the last sum",
-    given={**given, **space.duality, "stacking": random_sums.stacking, **F.directional},
+    given={**given, "stacking": random_sums.stacking, **F.directional},
     left=left,
     printed=L_F * of_outer + L_G * of_inner,
     proof=proof,

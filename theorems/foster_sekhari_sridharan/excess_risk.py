@@ -14,7 +14,7 @@ from .dominance import KAPPA, MU, R, glm, robust, space, w
 from .normed_complexity import Gradients, S, delta, n, samples
 from .setting import LinearModel
 
-j, (u, v) = variable("j", "int"), variables("u v", "vector")
+j = variable("j", "int")
 K, M = gradients.constant(glm), gradients.SLOPES[glm][0] * R
 Pointwise = Callable[[Proof, Fact], Fact]
 
@@ -57,12 +57,13 @@ def by_exponent_one(p: Proof, near: Fact, model: LinearModel, dominates: Claim) 
 def by_exponent_two(p: Proof, near: Fact, dominates: Claim, goal: Term) -> Fact:
     """The square of the empirical gradient is at most M times its norm."""
     g, (size, error) = near.says.args[0], near.says.args[1].args
+    space.choose_directions(p)
     with p.scope():
-        direction, large, unit = space.attained(p, w, empirical())
+        pair, large = space.attained(p, w, empirical())
         p.fix({j: Range(1, n)})
         slope, square = glm.slope(dot(w, glm.x(S[j])), glm.y(S[j])), gradients.size(p, glm, w, S[j])
         short = fields.short(p, slope, gradients.SLOPES[glm][0], square, p.given("features", S[j]))
-        each = space.holder(p, direction, glm.example_gradient(w, S[j]), unit, short)[0]
+        each = space.along(p, pair, glm.example_gradient(w, S[j]), short)[0]
         bounded = p.show(size <= M, large, p.sum(j, each))
     squared = p.times(near, p.prove(g + size + error >= 0))
     return p.show(goal, p.use(dominates), squared, p.square(size - error), p.times(bounded, size))
@@ -73,10 +74,7 @@ def in_smooth_norm(p: Proof) -> Fact:
 
 
 def in_maximum_norm(p: Proof) -> Fact:
-    with p.scope():
-        p.fix({u: Vectors, v: Vectors})
-        curved = p.for_all(u, p.for_all(v, p.use(random_sums.p_smoothness)))
-    return p.use(gradients.uniform, {space.beta: BETA}, curved)
+    return p.use(gradients.uniform, {space.beta: BETA}, *space.p_smoothness(p))
 
 
 def theorem(
@@ -173,5 +171,5 @@ sparse = theorem(
     ),
     unsquared,
     rare=in_maximum_norm,
-    instances=gradients.sampled(glm, norm="lp"),
+    instances=gradients.sampled(glm, norm="lp", d=2),
 )

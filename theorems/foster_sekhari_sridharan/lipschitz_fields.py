@@ -25,7 +25,6 @@ field = Gradients(lambda at, example: slope(at, example) * v(example))
 moves = (slope(w, z) - slope(other_w, z)) ** 2 <= L**2 * (dot(w, x(z)) - dot(other_w, x(z))) ** 2
 given: Given = {
     **space.norms,
-    **space.duality,
     **space.plane,
     **space.smooth,
     **draws,
@@ -47,8 +46,8 @@ def contracted(p: Proof) -> Fact:
         p.fix({i: Range(1, n), s: space.T, u: space.T})
         points = [p.know(p.given("duality", at)).says.args[0] for at in (s, u)]
         dq, da, db = q(a(s), example) - q(a(u), example), a(s) - a(u), b(s) - b(u)
-        sizes = p.given("duality", s, part=1), p.given("features", example, part=1)
-        small = square_at_most(p, b(s), R, *space.holder(p, space.direction(s), v(example), *sizes))
+        sizes = space.along(p, s, v(example), p.given("features", example, part=1))
+        small = square_at_most(p, b(s), R, *sizes)
         close = sum_below_norm(
             p,
             (dq * b(s), q(a(u), example) * db),
@@ -72,7 +71,7 @@ def contracted(p: Proof) -> Fact:
     linear = p.bound(
         Sum(j, 1, n, dot(signs[j], G(j, s))),
         space.holder(p, at, sums[0], p.given("weights", at), None)[0],
-        space.holder(p, space.direction(s), sums[1], p.given("duality", s, part=1), None)[0],
+        p.given("duality", s, sums[1], part=1),
         keep=[space.norm(walk) for walk in sums],
     )
     walks = [space.random_sum(p, signs, axis, step, R) for axis, step in steps.items()]
@@ -80,6 +79,8 @@ def contracted(p: Proof) -> Fact:
 
 
 def mean_proof(p: Proof) -> Fact:
+    space.choose_directions(p)
+    space.choose_axes(p)
     p.fix({S: samples})
     complexity, symmetrised = p.mean(S, contracted(p)), field.symmetrised(p)
     return p.bound(symmetrised.says.args[0], symmetrised, complexity)

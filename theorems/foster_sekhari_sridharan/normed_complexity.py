@@ -77,12 +77,10 @@ def self_bounding(p: Proof) -> tuple[Fact, Fact]:
     middle = p.show(others <= (best(1) + best(-1)) / 2, *(p.member(best(a), s) for a in (1, -1)))
     rises = p.show(rest(i, S) <= Z, p.mean(eps, p.sup(s, middle)), *halves)
     at = p.know(p.given("duality", s)).says.args[0]
-    sizes = p.given("duality", s, part=1), p.given("bounded", at, S[i])
+    sizes = space.along(p, s, gradient(at, S[i]), p.given("bounded", at, S[i]))
     ends = [
         p.mean(eps, p.sup(s, p.show(others + side * own <= alone + M, p.member(alone, s), small)))
-        for side, small in zip(
-            (1, -1), space.holder(p, space.direction(s), gradient(at, S[i]), *sizes)
-        )
+        for side, small in zip((1, -1), sizes)
     ]
     slowly = p.show(Z - rest(i, S) <= M, *ends, *halves)
     shared = p.show(
@@ -99,6 +97,7 @@ def self_bounding(p: Proof) -> tuple[Fact, Fact]:
 
 
 def proof(p: Proof) -> Fact:
+    space.choose_directions(p)
     p.fix({S: samples, eps: signs, s: space.T, i: Range(1, n)})
     sign, mgf = self_bounding(p)
     level = M * (surprise + mgf.says.args[1].args[0])
@@ -135,7 +134,6 @@ lemma = Claim(
     title="The lemma on Normed Rademacher Complexity, with c = 4 sup ‖∇ℓ‖",
     given={
         **space.norms,
-        **space.duality,
         **draws,
         **confidence,
         "bounded": tacit(

@@ -60,7 +60,7 @@ def converges(p: Proof, curve: Term, scale: Term, L: Term, v: Term) -> Fact:
     return p.use(fields.tail, values | dict.fromkeys((fields.A, fields.B, fields.R), 1), *facts)
 
 
-def residual(p: Proof, direction: Term, unit: Fact, example: Term) -> list[Fact]:
+def residual(p: Proof, pair: Term, example: Term) -> list[Fact]:
     """In any direction, the ramp's gradient is within half a bump of the ReLU's."""
     s = margin(w, example)
     gap = always(p, [a], (ramp(a) - step(a)) ** 2 <= (bump(a) / 2) ** 2, width > 0)(s)
@@ -68,7 +68,7 @@ def residual(p: Proof, direction: Term, unit: Fact, example: Term) -> list[Fact]
     square = product_at_most(p, square_at_most(p, length(example), 1, *ends), gap)
     c = length(example) * (ramp(s) - step(s))
     short = fields.short(p, c, bump(s) / 2, square, p.given("features", example))
-    return space.holder(p, direction, c * x(example), unit, short)
+    return space.along(p, pair, c * x(example), short)
 
 
 def proof(p: Proof) -> Fact:
@@ -77,14 +77,15 @@ def proof(p: Proof) -> Fact:
         converges(p, bump, lam(z, 1), 1 / width, lam(z, e)),
     ]
     p.fix({S: samples, w: space.W, z: P, j: Range(1, n)})
-    direction, large, unit = space.attained(p, w, relu.error(w))
+    space.choose_directions(p)
+    pair, large = space.attained(p, w, relu.error(w))
     surplus = E(z, P, bump(margin(w, z))) - sample_mean(bump)
     along = p.times(p.given("unit"), abs(surplus))
     steps = [
         large,
-        space.holder(p, direction, ramps.error(w), unit, None)[0],
-        p.mean(z, residual(p, direction, unit, z)[0]),
-        p.sum(j, residual(p, direction, unit, S[j])[1]),
+        p.given("duality", pair, ramps.error(w), part=1),
+        p.mean(z, residual(p, pair, z)[0]),
+        p.sum(j, residual(p, pair, S[j])[1]),
         p.sum(j, always(p, [a], bump(a) <= near(a), width > 0)(margin(w, S[j]))),
         p.show(
             surplus <= space.norm(bumps.error(w)),
@@ -129,7 +130,6 @@ soft_margin = Claim(
     title="Uniform Convergence of Gradients under the ϕ-soft-margin condition",
     given={
         **space.norms,
-        **space.duality,
         **space.plane,
         **space.smooth,
         **draws,

@@ -9,7 +9,6 @@ from functools import cached_property
 from verify.kernel import certificate
 from verify.kernel.certificate import Certificate, Derivation
 from verify.kernel.checker import Sequent, same
-from verify.library.registry import LEMMAS
 from verify.terms.claim import Claim
 
 
@@ -28,7 +27,7 @@ class Argument:
         if self.certificate is None:
             return None
         library = {name: argument.sequent for name, argument in self.cited.items()}
-        return certificate.check(self.claim, self.certificate, library | lemma_sequents())
+        return certificate.check(self.claim, self.certificate, library)
 
     @cached_property
     def sequent(self) -> Sequent:
@@ -54,11 +53,3 @@ class Argument:
             whole = argument.derivation is not None and argument.derivation.complete
             found += argument.missing if whole else [name]
         return tuple(dict.fromkeys(found))
-
-
-def lemma_sequents() -> dict[str, Sequent]:
-    return {name: lemma_sequent(lemma) for name, lemma in LEMMAS.items()}
-
-
-def lemma_sequent(lemma: Claim) -> Sequent:
-    return Sequent(tuple(lemma.assumptions), lemma.conclusion, frozenset([lemma.id]))

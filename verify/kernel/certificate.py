@@ -11,8 +11,9 @@ from verify.kernel.axioms import AXIOMS
 from verify.kernel.checker import Fact, Sequent, Step, infer, same
 from verify.kernel.closed.certificate import is_evident
 from verify.kernel.rejection import Rejected
+from verify.kernel.trusted import TABLE
 from verify.terms import store
-from verify.terms.claim import Claim, Definition
+from verify.terms.claim import Claim
 from verify.terms.defined import conditions
 from verify.terms.term import Term
 
@@ -25,6 +26,7 @@ class Line:
 
     why: str
     fixed: tuple[Term, ...]
+    choice: bool = False  # it says what some new symbols are, from here to the end of the proof
 
 
 def ancestry(*roots: Fact) -> Iterator[Fact]:
@@ -54,28 +56,23 @@ def write(goals: Mapping[str, Fact], lines: Mapping[Fact, Line]) -> Certificate:
         }
         if line := lines.get(fact):
             row |= {"why": line.why, "fixed": [table.add(p) for p in line.fixed]}
+            row |= {"choice": True} if line.choice else {}
         steps.append({key: value for key, value in row.items() if value not in (None, [])})
     return {"terms": table.rows, "steps": steps, "goals": {k: index[f] for k, f in goals.items()}}
 
 
 def cited_by(certificate: Certificate) -> list[str]:
     """The lemmas and claims that a certificate cites."""
-    names = (step["data"] for step in certificate["steps"] if step["rule"] == "cite")
+    names = (step["data"] for step in certificate["steps"] if step["rule"] in ("cite", "choose"))
     return [name for name in dict.fromkeys(names) if name not in AXIOMS]
 
 
 def granted(claim: Claim) -> dict[Term, str]:
     """What a proof may assume, with the name of the hypothesis that grants it.
 
-    A closed-form hypothesis is defined where it is true. A definition is withdrawn along with any
-    hypothesis on which it rests.
+    A closed-form hypothesis is defined where it is true.
     """
-    hypotheses = {
-        name: h
-        for name, h in claim.hypotheses.items()
-        if not isinstance(h, Definition) or set(h.needs) <= claim.hypotheses.keys()
-    }
-    pairs = [(p, name) for name, h in hypotheses.items() for p in h.parts]
+    pairs = [(p, name) for name, h in claim.hypotheses.items() for p in h.parts]
     implied = [(c, name) for p, name in pairs if is_closed_form(p) for c in conditions(p)]
     return dict(implied + pairs)
 
@@ -163,13 +160,16 @@ def _hypotheses(fact: Fact, names: Mapping[Term, str]) -> set[str]:
 
 def check(claim: Claim, certificate: Certificate, cited: Mapping[str, Sequent]) -> Derivation:
     """Run every step through the checker, and hold the results against the claim."""
+    theorems = {name: theorem.sequent for name, theorem in TABLE.items()}
     try:
         terms = store.read(certificate["terms"])
-        facts = _replay(certificate, terms, {**cited, **AXIOMS})
+        facts = _replay(certificate, terms, {**cited, **AXIOMS, **theorems})
         goals = {name: facts[i] for name, i in certificate["goals"].items()}
         wrong = [name for name, fact in goals.items() if not _meets(name, fact, claim, goals)]
         lines = {
-            fact: Line(str(row["why"]), tuple(terms[i] for i in row.get("fixed", ())))
+            fact: Line(
+                str(row["why"]), tuple(terms[i] for i in row.get("fixed", ())), "choice" in row
+            )
             for fact, row in zip(facts, certificate["steps"])
             if "why" in row
         }
@@ -181,13 +181,11 @@ def check(claim: Claim, certificate: Certificate, cited: Mapping[str, Sequent]) 
         raise Rejected(f"the certificate's {wrong[0]} is not about this claim")
     names = granted(claim)
     used = {name for fact in goals.values() for name in _hypotheses(fact, names)}
-    used = used.union(*(getattr(claim.hypotheses[name], "needs", ()) for name in used))
-    definitions = {name for name in used if isinstance(claim.hypotheses[name], Definition)}
     return Derivation(
         goals,
         lines,
         complete=claim_goals(claim).keys() <= goals.keys(),
         used=tuple(name for name in claim.given if name in used),
-        trusts=frozenset(definitions).union(*(fact.trusts for fact in goals.values())),
+        trusts=frozenset().union(*(fact.trusts for fact in goals.values())),
         cites=tuple(cited_by(certificate)),
     )

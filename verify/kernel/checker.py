@@ -10,7 +10,7 @@ A rule takes terms and earlier facts, and gives its conclusion. It asks for its 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
@@ -22,6 +22,7 @@ from verify.kernel.closed import certificate as closed
 from verify.kernel.rejection import Rejected, require
 from verify.terms.build import (
     E,
+    Every,
     Sum,
     eq,
     forall,
@@ -49,6 +50,12 @@ class Sequent:
     hypotheses: tuple[Term, ...]
     conclusion: Term
     trusts: frozenset[str] = frozenset()
+    chosen: tuple[Term, ...] = ()  # symbols that are not arbitrary: it says only that they exist
+
+    @property
+    def symbols(self) -> list[Term]:
+        said = (self.conclusion, *self.hypotheses)
+        return sorted(frozenset().union(*(p.free for p in said)), key=lambda x: x.data)
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,6 +108,26 @@ def branches(t: Term) -> list[tuple[Term, Term]]:
 def _parts(t: Term, *ops: str) -> tuple[Term, ...]:
     require(unnamed(t).op in ops, f"expected {' or '.join(ops)}")
     return unnamed(t).args
+
+
+def choice(theorem: Sequent, values: Mapping[Term, Term], over: Sequence[Term]) -> Term:
+    """What may be assumed of the chosen symbols: for all values of the parameters `over`, the
+    theorem's conditions imply its conclusion."""
+    said = substitute(theorem.conclusion, values)
+    for condition in reversed(theorem.hypotheses):
+        said = implies(substitute(condition, values), said)
+    for x in reversed(over):
+        said = forall(x, Every(x.sort), said)
+    return said
+
+
+def _new_symbol(value: Term, sort: str, over: Sequence[Term]) -> Term:
+    """The variable F, where `value` is F, F(*over) or x -> F(*over, *x). It can be anything."""
+    *inputs, body = value.args if value.op == "lam" else [value]
+    symbol, *arguments = body.args if body.op == "apply" else [body]
+    free = arguments == [*over, *inputs] and len({symbol, *arguments}) == 1 + len(arguments)
+    require(free and symbol.op == "var" and value.sort == sort, "that cannot be chosen")
+    return symbol
 
 
 def _coordinate_law(law: Term, i: Term, need: Callable[[Term], None]) -> Term:
@@ -185,6 +212,7 @@ class _Rules:
         """A sequent of the library, with terms for its variables. Its hypotheses are needed."""
         terms, cited = self._step.terms, self._library[self._step.data]
         values = dict(zip(terms[::2], terms[1::2], strict=True))
+        require(not cited.chosen, "it says only that something exists")
         trusts = cited.trusts.union(*map(_standing, (cited.conclusion, *cited.hypotheses)))
         for value in (unnamed(v) for v in values.values() if is_domain(v.sort)):
             self._defined(value)
@@ -197,6 +225,23 @@ class _Rules:
             self._need(substitute(hypothesis, values))
         self._trusts |= trusts
         return substitute(cited.conclusion, values)
+
+    def choose(self, *values_parameters_premise: Term) -> Term:
+        """From p, assuming a theorem's `choice` of the symbols that it says exist: p.
+
+        Each is a new variable, applied to the parameters on which the choice depends, if any.
+        """
+        *terms, p = values_parameters_premise
+        cited = self._library[self._step.data]
+        values, over = dict(zip(cited.symbols, terms)), terms[len(cited.symbols) :]
+        new = {_new_symbol(values[x], x.sort, over) for x in cited.chosen}
+        fixed = [values[x] for x in cited.symbols if x not in cited.chosen]
+        self._defined(*(value for value in fixed if is_domain(value.sort)))
+        self._drop(choice(cited, values, over))
+        taken = frozenset().union(*(t.free for t in (p, *self._assumes, *fixed, *over)))
+        require(len(new - taken) == len(cited.chosen), "a chosen symbol is not new")
+        self._trusts |= cited.trusts
+        return p
 
     # Algebra
 
@@ -361,6 +406,7 @@ _PREMISES: dict[str, int | None] = {
     "branch": 0,
     **dict.fromkeys(("discharge", "detach", "generalise", "specialise", "absurd", "congruence"), 1),
     **dict.fromkeys(("restate", "bounds", "part", "coordinate", "monotone", "least"), 1),
+    "choose": 1,
     **dict.fromkeys(("cases", "product"), 2),
     **dict.fromkeys(("cite", "combine", "closed_form", "upper"), None),
 }

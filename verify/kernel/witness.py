@@ -15,7 +15,7 @@ from verify.numeric.enclosures import Enclosures
 from verify.numeric.evaluate import Evaluator
 from verify.numeric.instance import Instance, Point
 from verify.numeric.rounding import lower_end
-from verify.terms.claim import Claim, Definition
+from verify.terms.claim import Claim
 from verify.terms.sorts import fits
 from verify.terms.term import Term, term
 
@@ -48,20 +48,9 @@ class Reading:
     light: bool
 
 
-def requirements(claim: Claim) -> list[Term]:
-    """What an instance must meet: all that is given, but definitions that only a proof uses."""
-    hypotheses = list(claim.hypotheses.values())
-    wanted = [h for h in hypotheses if not isinstance(h, Definition)]
-    for _ in hypotheses:
-        said = (claim.conclusion, *claim.also, *(p for h in wanted for p in h.parts))
-        symbols = frozenset().union(*(p.free for p in said))
-        wanted = [h for h in hypotheses if not isinstance(h, Definition) or h.symbol in symbols]
-    return [p for h in wanted for p in h.parts]
-
-
 def constraints(claim: Claim, instance: Instance) -> list[Term]:
-    """The requirements that no constructor guarantees, so that each instance must be tested."""
-    return [p for p in requirements(claim) if p not in instance.guarantees] + instance.provisos
+    """The hypotheses that no constructor guarantees, so that each instance must be tested."""
+    return [p for p in claim.assumptions if p not in instance.guarantees] + instance.provisos
 
 
 def truth(ev: Evaluator, p: Term) -> Truth:
@@ -128,8 +117,8 @@ def admission(claim: Claim, witness: Witness) -> Admission:
     if not _is_well_formed(witness):
         family = witness.instance.family
         raise BadInput(f"the family {family} gives a symbol two meanings, or one of another sort")
-    ev, trusts, wanted = witness.evaluator(), frozenset[str](), requirements(claim)
-    parts = [(name, p) for name, h in claim.hypotheses.items() for p in h.parts if p in wanted]
+    ev, trusts = witness.evaluator(), frozenset[str]()
+    parts = [(name, p) for name, h in claim.hypotheses.items() for p in h.parts]
     for name, p in sorted(parts, key=lambda pair: pair[1].op in ("forall", "holds")):
         if not (found := _meets(name, p, claim, witness, ev)):
             return found

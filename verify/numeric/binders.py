@@ -17,7 +17,8 @@ from verify.numeric import conjugate
 from verify.numeric.arrays import Array, Numbers, TooLarge, Truth, raised
 from verify.numeric.symmetry import coordinate_read, exchangeable
 from verify.numeric.values import FiniteLaw, Runs, Value, across, choose, compare, stack
-from verify.terms.build import Law, Reals, Sign, maximum, unnamed, vec
+from verify.terms.build import Law, Reals, Sign, Sup, maximum, member_of, unnamed, vec
+from verify.terms.properties import FINITE_SUPPORT, NONEMPTY
 from verify.terms.term import Term, term
 
 if TYPE_CHECKING:
@@ -296,3 +297,16 @@ def membership(
             laws = laws * len(drawn) if len(laws) == 1 else laws
             return reduce(and_, map(_in_support, drawn, laws))
     return _in_support(value, _law(ev, domain, home))
+
+
+def has_property(ev: Evaluator, p: Term, scope: Scope) -> Truth:
+    """Listing the members of a set or a law shows that it has some, or finitely many. Of any other
+    property it shows nothing."""
+    if p.data not in (NONEMPTY, FINITE_SUPPORT):
+        return Truth.unknown()
+    domain, home = ev.resolve(p.args[0], scope)
+    if domain.op == "region" and p.data == NONEMPTY:
+        probes = (membership(ev, ev.value(x, home), domain, home) for x in domain.args[1:])
+        return ~reduce(and_, (~inside for inside in probes), Truth.unknown())
+    zero: Numbers = ev.value(Sup(member_of(domain, "x"), domain, 0), home)
+    return zero.sign("eq")

@@ -153,7 +153,7 @@ class Evaluator:
         if op == "in":
             return binders.membership(self, self.value(t.args[0], scope), t.args[1], scope)
         if op == "holds":
-            return Truth.unknown()
+            return binders.has_property(self, t, scope)
         if op == "entry" and t.args[1].op == "num":  # the commonest case by far
             vector, k = self.value(t.args[0], scope), t.args[1].data.numerator
             if 1 <= k <= len(vector):

@@ -11,6 +11,7 @@ from verify.kernel import axioms
 from verify.kernel.algebra import normal
 from verify.kernel.checker import Fact, Sequent, Step, infer, same
 from verify.kernel.rejection import Rejected
+from verify.kernel.trusted import TABLE
 from verify.prove import signs
 from verify.prove.matching import guesses
 from verify.terms.build import ZERO, unnamed, within
@@ -34,7 +35,8 @@ class Stuck(Rejected):
 
 class Context:
     def __init__(self) -> None:
-        self.library: dict[str, Sequent] = dict(axioms.AXIOMS)
+        self.library: dict[str, Sequent] = {name: row.sequent for name, row in TABLE.items()}
+        self.library |= axioms.AXIOMS
         self.known: list[Fact] = []
         self.domains: dict[Term, Term] = {}  # of the variables that were fixed
         self.thorough = False  # whether the slower closed-form prover may be tried
@@ -96,6 +98,13 @@ class Context:
             still = frozenset().union(*(fact.assumes for fact in self.known))
             kept = {key: fact for key, fact in self.settled.items() if fact.assumes <= still}
             self.domains, self.settled = before[1], before[2] | kept
+
+    @contextmanager
+    def knowing(self, *facts: Fact) -> Iterator[None]:
+        with self.scope():
+            for fact in facts:
+                self.know(fact)
+            yield
 
     @contextmanager
     def suppose(self, p: Term) -> Iterator[Fact]:

@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from functools import lru_cache
 
 from verify.kernel import certificate
-from verify.kernel.argument import Argument, lemma_sequent
+from verify.kernel.argument import Argument
 from verify.kernel.axioms import AXIOMS
 from verify.kernel.checker import Fact, Sequent
 from verify.kernel.rejection import Rejected
-from verify.library.registry import LEMMAS
+from verify.kernel.trusted import TABLE
 from verify.prove.context import Stuck
 from verify.prove.proof import Proof
 from verify.prove.prover import Prover
@@ -62,9 +62,7 @@ def _attempt(prover: Prover, claim: Claim) -> Argument:
     cited: dict[str, Argument] = {}
 
     def resolve(other: Claim) -> Sequent:
-        if LEMMAS.get(other.id) is other:
-            return lemma_sequent(other)
-        if other.id in LEMMAS or other.id in AXIOMS or other.id == claim.id:
+        if other.id in TABLE or other.id in AXIOMS or other.id == claim.id:
             raise Stuck(f"the name {other.id} is taken")
         if other.id not in cited:
             cited[other.id] = derive(other)

@@ -9,14 +9,15 @@ from itertools import chain
 from verify.kernel.abstraction import is_closed_form
 from verify.kernel.algebra import factors, is_zero, normal, ratio
 from verify.kernel.certificate import Line
-from verify.kernel.checker import PIECEWISE, Fact, Sequent, branches, gap
+from verify.kernel.checker import PIECEWISE, Fact, Sequent, branches, choice, gap
 from verify.kernel.rejection import Rejected
 from verify.kernel.ring import Ratio
+from verify.kernel.trusted import Theorem
 from verify.prove import recursions, signs
 from verify.prove.context import Context, Stuck
 from verify.prove.linear import multipliers
 from verify.prove.scalar_steps import closed_form
-from verify.terms.build import ONE, E, Sup, eq, lam, product, sqrt, total, unnamed, within
+from verify.terms.build import ONE, E, Every, Sup, eq, lam, product, sqrt, total, unnamed, within
 from verify.terms.claim import Claim, Hypothesis
 from verify.terms.term import Like, Term, fresh, term, variable
 
@@ -34,8 +35,9 @@ class Proof(Context):
         self.lines: dict[Fact, Line] = {}
         self._cited: dict[str, Claim] = {}
         self._resolve = resolve
+        self._choices: list[tuple[Term, Callable[[Fact], Fact]]] = []  # each with its undoing
         facts = {p: self.know(self.step("assume", p)) for p in granted}
-        self._given = {name: [facts.get(p) for p in h.parts] for name, h in hypotheses.items()}
+        self._given = {name: [facts[p] for p in h.parts] for name, h in hypotheses.items()}
 
     def line(self, why: str, fact: Fact) -> Fact:
         """Show this fact as a line of the derivation, for this reason."""
@@ -55,21 +57,71 @@ class Proof(Context):
 
     def given(self, name: str, *values: Like, part: int = 0) -> Fact:
         """A hypothesis or a definition, at these values of its universal variables."""
-        fact = self._given[name][part] if name in self._given else None
-        if fact is None:
+        if name not in self._given:
             raise Stuck(f"the proof uses {name}, which is not given")
-        return self.line(name, self.at(fact, *values))
+        return self.line(name, self.at(self._given[name][part], *values))
 
-    def use(self, claim: Claim, values: Mapping[Term, Like] | None = None, *facts: Fact) -> Fact:
-        """A lemma of the library, or the bound derived for another claim, with `values` for its
+    def use(
+        self, claim: Claim | Theorem, values: Mapping[Term, Like] | None = None, *facts: Fact
+    ) -> Fact:
+        """A trusted theorem, or the bound derived for another claim, with `values` for its
         symbols. Its hypotheses are proved from what is known and from `facts`."""
-        if self._cited.setdefault(claim.id, claim) is not claim:
-            raise Stuck(f"two different claims are named {claim.id}")
-        self.library[claim.id] = self._resolve(claim)
-        with self.scope():
-            for fact in facts:
-                self.know(fact)
+        if isinstance(claim, Claim):
+            if self._cited.setdefault(claim.id, claim) is not claim:
+                raise Stuck(f"two different claims are named {claim.id}")
+            self.library[claim.id] = self._resolve(claim)
+        with self.knowing(*facts):
             return self.line(claim.id, self.instance(claim.id, values or {}))
+
+    def keep(self, name: str, *facts: Fact) -> list[Fact]:
+        """From now on these, or the parts of one conjunction, serve as a hypothesis would."""
+        if name in self._given:
+            raise Stuck(f"the name {name} is taken")
+        if len(facts) == 1 and facts[0].says.op == "and":
+            self.hide(facts[0])
+            facts = tuple(self.step("part", p, by=facts) for p in facts[0].says.args)
+        self._given[name] = [*facts]
+        return [self.know(fact) for fact in facts]
+
+    def choose(
+        self, theorem: Theorem, values: Mapping[Term, Like], *facts: Fact, over: Sequence[Term] = ()
+    ) -> Fact:
+        """As `use`, for a theorem which says that something exists. `values` may give new symbols
+        for that, on which the proof's result must not depend.
+
+        A choice for each value of the variables `over` applies its new symbols to them. Its
+        conditions are then left in the fact, for `at` to prove."""
+        row = theorem.sequent
+        terms = {x: term(values.get(x, x)) for x in row.symbols}
+
+        def close(fact: Fact) -> Fact:
+            return self.step("choose", *terms.values(), *over, by=[fact], data=theorem.id)
+
+        chosen = self._provisionally(choice(row, terms, over), theorem.id, close)
+        with self.knowing(*facts):
+            return chosen if over else self.at(chosen)
+
+    def let(self, symbol: Term, value: Term) -> Fact:
+        """symbol = value, for a new symbol on which the proof's result must not depend."""
+
+        def close(fact: Fact) -> Fact:
+            provided = self.step("discharge", eq(symbol, value), by=[fact])
+            always = self.step("generalise", symbol, Every(symbol.sort), by=[provided])
+            return self.step("detach", by=[self.step("specialise", value, by=[always])])
+
+        return self.know(self._provisionally(eq(symbol, value), "the proof's choice", close))
+
+    def _provisionally(self, p: Term, why: str, close: Callable[[Fact], Fact]) -> Fact:
+        fact = self.step("assume", p)
+        self.lines[fact] = Line(why, (), choice=True)
+        self._choices.append((p, close))
+        return fact
+
+    def without_choices(self, fact: Fact) -> Fact:
+        """The same fact, no longer assuming anything of the symbols that were chosen."""
+        for p, close in reversed(self._choices):
+            fact = close(fact) if p in fact.assumes else fact
+        return fact
 
     def square(self, t: Like) -> Fact:
         """0 <= t^2, for a number or a vector."""
@@ -101,9 +153,7 @@ class Proof(Context):
             return self._combine(
                 goal, steps, dict.fromkeys(range(len(steps)), Ratio.number(1)), why
             )
-        with self.scope(), suppress(Rejected):
-            for step in steps:
-                self.know(step)
+        with self.knowing(*steps), suppress(Rejected):
             return self.line(why or "combine", self.prove(goal))
         raise Stuck("the steps do not give", goal)
 

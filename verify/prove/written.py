@@ -33,6 +33,7 @@ def _derived(p: Proof, claim: Claim, result: Fact | Sequence[Fact]) -> dict[str,
     facts = list(result) if isinstance(result, Sequence) else [result]
     if len(facts) != 1 + len(claim.also) or not all(isinstance(f, Fact) for f in facts):
         raise Stuck("the proof must return a fact for the bound, and one for each of `also`")
+    facts = [p.without_choices(fact) for fact in facts]
     first, allowed = facts[0].says, certificate.granted(claim)
     if first.op not in ("le", "lt", "eq"):
         raise Stuck("the proof ends in no bound:", first)

@@ -21,7 +21,6 @@ def foundations(argument: Argument) -> Iterator[Argument]:
 def record(argument: Argument, judgement: Judgement) -> Finding:
     claim, derivation = argument.claim, argument.derivation
     cited = {a.claim.id: a for a in foundations(argument)}
-    claims = [claim, *(a.claim for a in cited.values())]
     derived = derivation.bound if derivation else None
     worst, counterexample = judgement.worst, judgement.counterexample
     shown = counterexample or worst
@@ -58,7 +57,7 @@ def record(argument: Argument, judgement: Judgement) -> Finding:
             for name, a in argument.cited.items()
         },
         "derivation": views.steps(claim, derivation) if derivation else [],
-        "trusted": [views.trusted(name, claims) for name in sorted(judgement.trusts)],
+        "trusted": [views.trusted(name) for name in sorted(judgement.trusts)],
         "lines": {"tried": judgement.lines_tried, "too_large": judgement.lines_too_large},
         "worst": views.instance(claim, worst.witness) if worst else None,
         "counterexample": views.instance(claim, counterexample.witness) if counterexample else None,

@@ -19,7 +19,8 @@ from verify.results.digest import altered
 from verify.results.finding import Conclusions, Data, Finding, Given, Needed, Proved
 from verify.results.formulas import untabled
 from verify.results.record import foundations, record
-from verify.terms.claim import Claim, Definition
+from verify.results.withdrawn import excused, without_definitions
+from verify.terms.claim import Claim
 from verify.text.claims import claim_from_text
 from verify.text.expression import with_bound
 
@@ -57,23 +58,26 @@ def recheck(results: Mapping[str, Any], current: Mapping[str, Claim]) -> list[Co
 
 
 def _guarded(finding: Finding, current: Mapping[str, Claim]) -> Iterator[Complaint]:
-    name = finding["id"]
+    name, found = finding["id"], list[str]()
     try:
-        yield from (Complaint(name, words) for words in _complaints(finding, current))
+        if changed := altered(finding):
+            yield Complaint(name, f"it was altered after the audit, in {', '.join(changed)}")
+            return
+        with excused(finding, found):
+            found += _complaints(finding, current)
     except NotRechecked as error:
         yield Complaint(name, f"it could not be rechecked: {error!s:.300}", wrong=False)
+        return
     except Rejected as error:
-        yield Complaint(name, f"a certificate is rejected: {error!s:.300}")
+        found.append(f"a certificate is rejected: {error!s:.300}")
     except (BadInput, Fault) as error:
-        yield Complaint(name, f"{error!s:.300}")
+        found.append(f"{error!s:.300}")
     except _MALFORMED as error:
-        yield Complaint(name, f"the finding is malformed ({error!r:.200})")
+        found.append(f"the finding is malformed ({error!r:.200})")
+    yield from (Complaint(name, words) for words in found)
 
 
 def _complaints(finding: Finding, current: Mapping[str, Claim]) -> Iterator[str]:
-    if changed := altered(finding):
-        yield f"it was altered after the audit, in {', '.join(changed)}"
-        return
     finding, evidence = untabled(finding), finding["evidence"]
     claim = stored.read_claim(finding["id"], evidence["claim"])
     witnesses = stored.read_witnesses(evidence["witnesses"])
@@ -86,7 +90,7 @@ def _complaints(finding: Finding, current: Mapping[str, Claim]) -> Iterator[str]
         if _statement(today) != _statement(claim):
             yield "the statement has changed since the audit"
             return
-        claim = today
+        claim, finding = today, without_definitions(finding)
     if not _shows_hypotheses(finding, claim, in_words=claim.id in current):
         yield "the hypotheses that its statement shows are not those of its evidence"
         return
@@ -172,7 +176,7 @@ def _read(echo: str, then: Claim) -> Claim:
 
 
 def _statement(claim: Claim) -> tuple[object, ...]:
-    defining = {n: (h.symbol, h.needs) for n, h in claim.given.items() if isinstance(h, Definition)}
+    defining = {name for name, h in claim.hypotheses.items() if h.definition}
     return claim.fingerprint, claim.trivial, defining, list(claim.dropped)
 
 

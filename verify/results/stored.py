@@ -13,7 +13,7 @@ from verify.numeric.knobs import Knob
 from verify.results.finding import Data
 from verify.results.numbers import exactly
 from verify.terms import store
-from verify.terms.claim import Claim, Definition, Hypothesis
+from verify.terms.claim import Claim, Hypothesis
 from verify.terms.term import Term
 
 LARGEST = 10**7  # operators in a term of a statement or a proof, when it is written out
@@ -40,11 +40,9 @@ def write_claim(claim: Claim) -> Data:
     table = store.Table()
 
     def hypothesis(h: Hypothesis) -> Data:
-        row: Data = {"parts": [table.add(p) for p in h.parts]}
-        if isinstance(h, Definition):
-            symbol = None if h.symbol is None else table.add(h.symbol)
-            row |= {"symbol": symbol, "needs": list(h.needs)}
-        return row
+        return {"parts": [table.add(p) for p in h.parts]} | (
+            {"definition": True} if h.definition else {}
+        )
 
     return {
         "left": table.add(claim.left),
@@ -64,10 +62,7 @@ def read_claim(name: str, data: Data) -> Claim:
 
     def hypothesis(row: Data) -> Hypothesis:
         parts = tuple(terms[i] for i in row["parts"])
-        if "symbol" in row:
-            symbol = None if row["symbol"] is None else terms[row["symbol"]]
-            return Definition(parts, symbol=symbol, needs=tuple(row["needs"]))
-        return Hypothesis(parts)
+        return Hypothesis(parts, definition="definition" in row or "symbol" in row)
 
     return Claim(
         id=name,

@@ -10,8 +10,8 @@ from verify.kernel.abstraction import is_closed_form
 from verify.kernel.certificate import Derivation
 from verify.kernel.checker import Fact
 from verify.kernel.lines import suppositions
+from verify.kernel.trusted import TABLE
 from verify.kernel.witness import PRECISIONS, Witness
-from verify.library.registry import LEMMAS
 from verify.numeric import balls
 from verify.numeric.arrays import TooLarge
 from verify.numeric.evaluate import Evaluator
@@ -23,7 +23,7 @@ from verify.results.formulas import formula
 from verify.results.numbers import UNDEFINED, UNKNOWN, approximately, exactly
 from verify.results.stored import plain
 from verify.terms.build import ONE, total, vec
-from verify.terms.claim import Claim, Definition
+from verify.terms.claim import Claim
 from verify.terms.printing import text
 from verify.terms.term import Term, term, variable
 
@@ -40,7 +40,7 @@ def hypotheses(claim: Claim, derivation: Derivation | None) -> list[Given]:
     return [
         {
             "name": name,
-            "kind": "definition" if isinstance(h, Definition) else "tacit" if h.tacit else "stated",
+            "kind": "definition" if h.definition else "tacit" if h.tacit else "stated",
             "words": h.words,
             "says": [formula(p) for p in h.parts],
             "used": name in derivation.used if derivation else None,
@@ -49,30 +49,16 @@ def hypotheses(claim: Claim, derivation: Derivation | None) -> list[Given]:
     ]
 
 
-def _definition(name: str, claims: list[Claim]) -> Definition | None:
-    found = (claim.given.get(name) for claim in claims)
-    return next((h for h in found if isinstance(h, Definition)), None)
-
-
-def trusted(name: str, claims: list[Claim]) -> Trusted:
-    """One name under `trusts`. `claims` are the claim and those that it rests on."""
-    if lemma := LEMMAS.get(name):
-        says = [formula(p) for p in (*lemma.assumptions, lemma.conclusion)]
+def trusted(name: str) -> Trusted:
+    """One name under `trusts`."""
+    if theorem := TABLE.get(name):
+        row, chosen = theorem.sequent, ", ".join(x.name for x in theorem.sequent.chosen)
         return {
             "name": name,
             "kind": "lemma",
-            "words": lemma.title,
-            "source": lemma.source,
-            "says": says,
-        }
-    if h := _definition(name, claims):
-        says = [formula(p) for p in h.parts]
-        return {
-            "name": name,
-            "kind": "definition",
-            "words": h.words,
-            "source": h.source,
-            "says": says,
+            "words": theorem.title + f". It says that {chosen} can be so chosen" * bool(chosen),
+            "source": theorem.source,
+            "says": [formula(p) for p in (*row.hypotheses, row.conclusion)],
         }
     built = "This constructor of instances meets hypotheses that balls cannot confirm."
     kind = "standing" if name in _STANDING else "constructor"
@@ -97,6 +83,7 @@ def steps(claim: Claim, derivation: Derivation) -> list[Step]:
                 yield from [earlier] if earlier in numbers else nearest(earlier, seen)
 
     rows: list[Step] = []
+    choices = {fact.says for fact, line in derivation.lines.items() if line.choice}
     for fact, line in derivation.lines.items():
         times = (
             dict(zip(fact.step.premises, fact.step.terms[1:]))
@@ -107,7 +94,7 @@ def steps(claim: Claim, derivation: Derivation) -> list[Step]:
             {"line": numbers[f], "times": None if times.get(f, ONE) is ONE else formula(times[f])}
             for f in sorted(nearest(fact, set()), key=numbers.__getitem__)
         ]
-        under = [formula(p) for p in suppositions(fact, line, claim)]
+        under = [formula(p) for p in suppositions(fact, line, claim) if p not in choices]
         rows.append(
             {
                 "line": numbers[fact],

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 
-from verify.terms.sorts import element
-from verify.terms.term import Like, Term, fresh, term, variable
+from verify.terms.sorts import BINDERS, element
+from verify.terms.term import Like, Term, fresh, is_placeholder, substitute, term, variable
 
 ZERO, ONE = term(0), term(1)
 pi = Term("pi")
@@ -19,7 +19,14 @@ Reals, Vectors = Every("real"), Every("vector")
 
 
 def node(op: str, *args: Like) -> Term:
-    return Term(op, tuple(map(term, args)))
+    """A placeholder that is bound here becomes a variable whose name captures nothing."""
+    parts = list(map(term, args))
+    for k in range(len(parts) - 1 if op == "lam" else int(op in BINDERS)):
+        if is_placeholder(old := parts[k]):
+            taken = [v for t in parts for v in t.free if v is not old]
+            parts[k] = fresh(variable(old.name, old.sort), *taken)
+            parts[-1] = substitute(parts[-1], {old: parts[k]})
+    return Term(op, tuple(parts))
 
 
 def _operator(op: str) -> Callable[..., Term]:
@@ -50,6 +57,12 @@ maximum, minimum, all_of = map(_folded, ("max", "min", "and"))
 def variables(names: str, sort: str = "real") -> list[Term]:
     """One variable for each word of `names`."""
     return [variable(name, sort) for name in names.split()]
+
+
+def placeholders(module: str, names: str, sort: str = "real") -> list[Term]:
+    """Variables for a module of the library to bind around its users' terms. They differ from
+    every variable that a user or another module makes, whatever its name, and so capture none."""
+    return [Term("var", (), (name, sort, module)) for name in names.split()]
 
 
 def function(name: str, to: str = "real") -> Term:

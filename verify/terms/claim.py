@@ -28,24 +28,16 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True)
 class Hypothesis:
-    """Propositions under one name. A tacit one is needed by the text, which does not state it."""
+    """Propositions under one name. A tacit one is needed by the text, which does not state it.
+
+    A definition says what a symbol is. It is shown apart and cannot be dropped, and is otherwise
+    a hypothesis like any other.
+    """
 
     parts: tuple[Term, ...]
     words: str = ""
     tacit: bool = False
-
-
-@dataclass(frozen=True)
-class Definition(Hypothesis):
-    """What the library says a symbol is. It is listed among what a proof trusts.
-
-    That such a thing exists rests on the hypotheses in `needs`, so a proof that uses the
-    definition uses them too.
-    """
-
-    symbol: Term | None = None
-    source: str = ""
-    needs: tuple[str, ...] = ()
+    definition: bool = False
 
 
 Given = Mapping[str, Term | Hypothesis]
@@ -57,6 +49,10 @@ def stated(words: str, *parts: Term) -> Hypothesis:
 
 def tacit(*parts: Term, words: str = "") -> Hypothesis:
     return Hypothesis(parts, words, tacit=True)
+
+
+def defining(words: str, *parts: Term) -> Hypothesis:
+    return Hypothesis(parts, words, definition=True)
 
 
 def labelled(given: Mapping[str, Hypothesis], **labels: str) -> dict[str, Hypothesis]:
@@ -105,7 +101,6 @@ class Claim:
     expect: str = Verdict.PROVED
     notes: Sequence[Note] = ()
     trivial: int | None = None  # a bound this high says nothing: 1, if `left` is a probability
-    source: str = ""  # for a lemma of the library: the textbook that has it
     dropped: Mapping[str, Hypothesis] = field(default_factory=dict)  # by `without`
     formula: str = ""  # the bound that was typed in place of the printed one
     echo: str = ""  # for a claim from text: how it was understood
@@ -144,7 +139,7 @@ class Claim:
 
     @property
     def droppable(self) -> list[str]:
-        return [name for name, h in self.hypotheses.items() if not isinstance(h, Definition)]
+        return [name for name, h in self.hypotheses.items() if not h.definition]
 
     @property
     def assumptions(self) -> list[Term]:

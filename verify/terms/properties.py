@@ -14,6 +14,17 @@ GRADIENT = "#2 is the gradient of #1 on #3"
 HESSIAN = "#1 has the Hessian #2"
 LEGENDRE = "#1 is Legendre with gradient #2, and #3 is convex and inside #4, its open domain"
 SUBDIFFERENTIAL = "#3 is the subdifferential of #1 on #2"
+NONEMPTY = "#1 is not empty"
+FINITE_SUPPORT = "#1 has finitely many outcomes"
+
+
+def nonempty(domain: Term) -> Term:
+    return holds(NONEMPTY, domain)
+
+
+def finite_support(law: Term) -> Term:
+    """So every function has a mean under it, and means may be taken in any order."""
+    return holds(FINITE_SUPPORT, law)
 
 
 def is_symmetric(matrix: Term) -> Term:

@@ -158,12 +158,16 @@ def variable(name: str, sort: str = "real") -> Term:
     return Term("var", (), (name, sort))
 
 
+def is_placeholder(t: Term) -> bool:
+    return t.op == "var" and len(t.data) > 2
+
+
 def fresh(like: Term, *avoid: Term, sort: str | None = None) -> Term:
     """A variable named after `like`, whose name is free in none of `avoid`."""
     taken, name = {v.name for t in avoid for v in t.free}, like.name
     while name in taken:
         name += "'"
-    return variable(name, sort or like.sort)
+    return Term("var", (), (name, sort or like.sort, *like.data[2:]))
 
 
 @lru_cache(maxsize=200_000)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from verify.library import calculus
-from verify.library.convex.geometry import chord
 from verify.terms.build import (
     Interval,
     Vectors,
@@ -19,6 +18,7 @@ from verify.terms.build import (
     variables,
 )
 from verify.terms.claim import Hypothesis, stated
+from verify.terms.convexity import chord
 from verify.terms.term import Term, variable
 
 from .radial import Radial

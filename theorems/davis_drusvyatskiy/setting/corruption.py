@@ -10,6 +10,7 @@ from verify.library.convex.geometry import Euclidean
 from verify.library.probability.processes import FunctionClass
 from verify.library.squares import inner_at_most
 from verify.terms.build import (
+    ONE,
     E,
     Interval,
     Reals,
@@ -25,8 +26,10 @@ from verify.terms.build import (
     variables,
     within,
 )
-from verify.terms.claim import Definition, Hypothesis, stated
+from verify.terms.claim import Hypothesis, defining, stated
 from verify.terms.term import Term, variable
+
+from .feature_losses import FeatureLoss
 
 if TYPE_CHECKING:
     from verify.kernel.checker import Fact
@@ -72,6 +75,12 @@ class CorruptedRegression:
     @property
     def losses(self) -> FunctionClass:
         return FunctionClass(lam(x, z, self.loss(x, z)), X)
+
+    @property
+    def as_features(self) -> FeatureLoss:
+        """The same losses, as those of one feature."""
+        features, steepest = lam(j, z, self.data(z)), lam(z, self.most)
+        return FeatureLoss(self.losses.g, features, steepest, ONE, self.radius, 0 * self.truth)
 
     def risk(self, point: Term, sample: Term | None = None) -> Term:
         mean = self.losses.mean(point, sample)
@@ -119,11 +128,9 @@ class CorruptedRegression:
         below = Sum(j, 1, m, self.score(u, S[j]) ** 2) / m <= self.spread(S) * norm(u) ** 2
         return {
             "size": stated("There is a sample.", m >= 1),
-            "spread": Definition(
-                (forall(S, samples, forall(u, Vectors, below)),),
-                "spread(S) is the operator norm of the mean of z zᵀ over the sample.",
-                symbol=self.spread,
-                source="definition",
+            "spread": defining(
+                "spread(S) is the operator norm of the mean of z zᵀ over the sample, or more.",
+                forall(S, samples, forall(u, Vectors, below)),
             ),
         }
 

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
+from verify.kernel import trusted
 from verify.library.convex.geometry import Euclidean
-from verify.library.convex.proximal import WELL_POSED, Graph, WeaklyConvex, rho, rhobar
+from verify.library.convex.proximal import Fermat, Graph, WeaklyConvex, rho
+from verify.library.coordinates import Coordinates
 from verify.library.probability.processes import FunctionClass
 from verify.terms.build import (
     E,
     Pr,
     Range,
-    Signs,
     Space,
     Sum,
     Sup,
-    Vectors,
     dot,
     eq,
     forall,
@@ -28,8 +29,12 @@ from verify.terms.build import (
     variables,
     within,
 )
-from verify.terms.claim import Definition, Hypothesis, stated
+from verify.terms.claim import Hypothesis, defining, stated
 from verify.terms.term import Term, substitute, variable
+
+if TYPE_CHECKING:
+    from verify.kernel.checker import Fact
+    from verify.prove.proof import Proof
 
 x, y, v = variables("x y v", "vector")
 k, z, S = variable("k", "int"), variable("z", "point"), variable("S", "sample point")
@@ -75,12 +80,7 @@ class FeatureLoss:
     def given(self) -> dict[str, Hypothesis]:
         X, P, f, scores = Euclidean.X, self.losses.P, self.f, self.scores
         moves = abs(f(x, z) - f(y, z)) <= self.L(z) * sqrt(self.apart(x, y, z))
-        gap = scores(x, z) - scores(y, z)
-        coordinates = (
-            within(scores(x, z), Space(self.K)),
-            forall(y, X, eq(dot(gap, gap), self.apart(x, y, z))),
-            forall(v, Signs(self.K), eq(dot(v, scores(x, z)), dot(x, self.combination(v, z)))),
-        )
+        entries = forall(k, Range(1, self.K), eq(scores(x, z)[k], dot(x, self.phi(k, z))))
         return {
             "sizes": stated("There is a sample, and a feature.", self.losses.m >= 1, self.K >= 1),
             "region": stated(
@@ -94,13 +94,34 @@ class FeatureLoss:
                 forall(z, P, forall([x, y], X, moves)),
                 forall(z, P, self.L(z) >= 0),
             ),
-            "scores": Definition(
-                tuple(forall(z, P, forall(x, X, part)) for part in coordinates),
+            "scores": defining(
                 "scores(x, z) is the vector of R^K whose k-th coordinate is ⟨x, φ_k(z)⟩.",
-                symbol=scores,
-                source="definition",
+                forall(z, P, forall(x, X, within(scores(x, z), Space(self.K)))),
+                forall(z, P, forall(x, X, entries)),
             ),
         }
+
+    # Moves
+
+    def _scored(self, p: Proof, point: Term, draw: Term) -> Coordinates:
+        p.know(p.given("scores", draw, point))
+        return Coordinates(self.scores(point, draw), p.given("scores", draw, point, part=1))
+
+    def scores_apart(self, p: Proof, a: Term, b: Term, draw: Term) -> Fact:
+        """The squared distance between the scores of a and those of b is `apart`."""
+        first, second = (self._scored(p, point, draw) for point in (a, b))
+        gap, pairs = (
+            first.vector - second.vector,
+            [(first, first), (first, second), (second, second)],
+        )
+        products = (one.dot(p, other) for one, other in pairs)
+        return p.show(eq(dot(gap, gap), self.apart(a, b, draw)), *products)
+
+    def scores_weighed(self, p: Proof, point: Term, weights: Term, draw: Term) -> Fact:
+        """<weights, scores> is the inner product of the point with that `combination`."""
+        scored = self._scored(p, point, draw)
+        goal = eq(dot(weights, scored.vector), dot(point, self.combination(weights, draw)))
+        return p.show(goal, scored.dot(p, weights))
 
 
 @dataclass(frozen=True)
@@ -113,7 +134,6 @@ class RiskPair:
     losses: FunctionClass
     r: Term = function("r")
     modulus: Term = function("modulus")
-    needs: tuple[str, ...] = WELL_POSED  # what makes their proximal problems convex
     p_m: Term = variable("p_m")
     prox: Term = function("prox", "vector")
     slopes: Term = function("subgradients", "set vector")
@@ -158,10 +178,9 @@ class RiskPair:
     def _definitions(self, symbols: list[Term], found: list[Hypothesis]) -> dict[str, Hypothesis]:
         out: dict[str, Hypothesis] = {}
         for symbol, h in zip(symbols, found, strict=True):
-            assert isinstance(h, Definition)
             words = h.words + " Here g is φ, and h is φ_S."
             parts = tuple(map(self._read, h.parts))
-            out[symbol.name] = replace(h, parts=parts, words=words, symbol=symbol, needs=self.needs)
+            out[symbol.name] = replace(h, parts=parts, words=words)
         return out
 
     @property
@@ -184,26 +203,31 @@ class RiskPair:
         return self._definitions(symbols, [*self.g.given.values(), *self.h.given.values()])
 
     @property
-    def nearest(self) -> Definition:
-        point, slope = self.near(x, v), self.near_slope(x, v)
-        parts = (
-            within(point, Euclidean.X),
-            within(slope, self.slopes(point)),
-            norm(x - point) <= self.reach(x, v),
-            norm(v - slope) / rhobar <= self.reach(x, v),
-        )
-        return Definition(
-            tuple(forall([x, v], Vectors, part) for part in parts),
-            "The graph of ∂φ is closed, so it has a point (x̂, v̂) that is nearest to (x, v).",
-            symbol=self.near,
-            source="Rockafellar and Wets, Variational Analysis",
-            needs=self.needs,
-        )
+    def fermat(self) -> Fermat:
+        """Fermat's rule for phi."""
+        return Fermat(Euclidean, lam(x, self.value(x)), self.prox, self.slopes)
 
-    def weight(self, gap: Term) -> Definition:
-        """A proof's own choice of rhobar. The subdifferentials do not depend on it."""
-        words = "The proof's choice of ρ̄."
-        return Definition((eq(rhobar, rho + gap),), words, symbol=rhobar, source="definition")
+    def choose_graphs(self, p: Proof, radius: Term, population: Fact, sampled: Fact) -> None:
+        """Where X is a ball, choose the proximal maps, and the graph of phi with its nearest
+        points. The facts say that phi, and each phi_S whose modulus allows it, is weakly convex
+        throughout the space. What is known of the graph is kept as `nearest`."""
+        ball = {trusted.radius: radius, trusted.g: self.fermat.g}
+        p.keep(
+            self.prox.name,
+            p.choose(trusted.proximal_point, ball | {trusted.prox: self.prox}, population),
+        )
+        graph = {trusted.slopes: self.slopes, trusted.distance: self.reach}
+        graph |= {trusted.near: self.near, trusted.tilt: self.near_slope}
+        p.keep("nearest", p.choose(trusted.nearest_point, ball | graph, population))
+        ball |= {trusted.g: lam(x, self.value(x, S)), trusted.prox: lam(x, self.prox_S(S, x))}
+        each, good = p.choose(trusted.proximal_point, ball, over=[S]), self.modulus(S) <= rho
+        with p.scope():
+            p.fix({S: self.losses.samples})
+            with p.suppose(good), p.knowing(p.at(sampled, S)):
+                both = p.at(each, S)
+            parts = (p.step("part", part, by=[both]) for part in both.says.args)
+            least = [p.for_all(S, p.step("discharge", good, by=[part])) for part in parts]
+        p.keep(self.prox_S.name, *least)
 
     def on_graph(self, point: Term, slope: Term, empirical: bool) -> tuple[Term, ...]:
         """(point(S), slope(S)) lies on the graph of the subdifferential of phi, or of phi_S."""

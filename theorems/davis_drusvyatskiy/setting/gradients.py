@@ -6,16 +6,11 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
-from verify.library.convex.proximal import (
-    FERMAT,
-    WELL_POSED,
-    WeaklyConvex,
-    below_graph,
-    fermat,
-    hessian,
-)
-from verify.terms.build import eq, forall, function, named
-from verify.terms.claim import Definition, Hypothesis
+from verify.library.convex.proximal import Fermat, WeaklyConvex, envelope_gradient, hessian
+from verify.terms.build import eq, forall, function, lam, named, placeholders
+from verify.terms.claim import Hypothesis, defining
+from verify.terms.convexity import below_graph
+from verify.terms.properties import gradient, subdifferential
 from verify.terms.term import Term, variable
 
 from .risk import Risk
@@ -24,7 +19,7 @@ if TYPE_CHECKING:
     from verify.kernel.checker import Fact
     from verify.prove.proof import Proof
 
-y = variable("y", "vector")
+(y,) = placeholders(__name__, "y", "vector")
 S = variable("S", "sample point")
 
 
@@ -62,27 +57,30 @@ class EnvelopeGradients:
     @property
     def given(self) -> dict[str, Hypothesis]:
         smooth = WeaklyConvex("g", self.risk.geometry).smoothness
-        danskin, U = smooth["grad_env_g"], self.risk.geometry.U
-        assert isinstance(danskin, Definition)
-        needs = danskin.needs if self._general else WELL_POSED
+        risk = self.risk
         population, empirical = (
-            forall(y, U, eq(self(y, s), self.formula(y, s))) for s in (None, S)
+            gradient(lam(y, risk.envelope(y, s)), lam(y, self(y, s)), risk.geometry.U)
+            for s in (None, S)
         )
-        formulas = Definition(
-            (population, forall(S, self.risk.samples, empirical)),
-            "The gradients of the envelopes of φ and of φ_S, by Danskin's theorem.",
-            symbol=self.symbol(),
-            source=danskin.source,
-            needs=needs,
+        formulas = defining(
+            "The envelopes of φ and of φ_S have these gradients.",
+            population,
+            forall(S, risk.samples, empirical),
         )
         shared = {name: smooth[name] for name in ("twice_differentiable", "local_norm")}
         return {**(shared if self._general else {}), "envelope_gradients": formulas}
 
+    def _by_formula(self, p: Proof, centre: Term, sample: Term | None) -> Fact:
+        risk, read = self.risk, _at(sample)
+        value, prox, slope = (lam(y, f(y, sample)) for f in (risk.value, risk.prox, self))
+        exists = p.given("envelope_gradients", *read, part=len(read))
+        rule = envelope_gradient(p, risk.geometry, value, prox, risk.rhobar, slope, exists)
+        return p.at(rule, centre)
+
     def as_prox(self, p: Proof, centre: Term, sample: Term) -> Fact:
         """The gradients differ by rhobar times what the proximal points do."""
         risk, geometry = self.risk, self.risk.geometry
-        first = p.given("envelope_gradients", sample, centre, part=1)
-        second = p.given("envelope_gradients", centre)
+        first, second = (self._by_formula(p, centre, s) for s in (sample, None))
         apart = risk.prox(centre, sample) - risk.prox(centre)
         steps = [
             p.inside(lambda t: self._size(t - self(centre), centre), first),
@@ -121,29 +119,36 @@ class RiskGraphs:
 
     @property
     def given(self) -> dict[str, Hypothesis]:
-        risk, geometry, rhobar = self.risk, self.risk.geometry, self.risk.rhobar
+        risk, geometry = self.risk, self.risk.geometry
 
         def statements(s: Term | None) -> list[Term]:
-            at, prox, distance = (partial(f, sample=s) for f in (self.at, risk.prox, self.distance))
-            nearest = below_graph(geometry.X, distance, at, rhobar, geometry.norm)
-            said = [nearest, *fermat(geometry.X, prox, at, rhobar)]
+            at, distance = partial(self.at, sample=s), partial(self.distance, sample=s)
+            rule = self._rule(s)
+            nearest = below_graph(geometry.X, distance, at, risk.rhobar, geometry.norm)
+            said = [nearest, subdifferential(rule.g, geometry.X, rule.slopes)]
             return said if s is None else [forall(s, risk.samples, part) for part in said]
 
-        nearest, solves, stationary = zip(statements(None), statements(S))
-        rule = Definition(
-            (*solves, *stationary),
-            "Fermat's rule: x is the proximal point of x + v/ρ̄ just when v is a subgradient at x.",
-            symbol=self.slopes(),
-            source=FERMAT,
-            needs=WELL_POSED,
-        )
-        distance = Definition(
-            nearest,
-            "The distance to a graph is at most the distance to any of its points.",
-            symbol=self.reach(),
-            source="definition",
-        )
+        nearest, slopes = zip(statements(None), statements(S))
         return {
-            "graph_distance": distance,
-            **({} if geometry.Phi.op == "var" else {"fermat": rule}),
+            "graph_distance": defining(
+                "The distance to a graph is at most the distance to any of its points.", *nearest
+            ),
+            "subdifferentials": defining(
+                "These are the subdifferentials of φ and φ_S, which are infinite outside X.",
+                *slopes,
+            ),
         }
+
+    def _rule(self, sample: Term | None) -> Fermat:
+        value, prox, slopes = (
+            lam(y, f(y, sample)) for f in (self.risk.value, self.risk.prox, self.at)
+        )
+        return Fermat(self.risk.geometry, value, prox, slopes)
+
+    # Moves
+
+    def fermat(self, p: Proof, sample: Term | None) -> Fermat:
+        """Fermat's rule for phi or phi_S, whose conditions are known from now on."""
+        p.know(p.given("subdifferentials", *_at(sample), part=len(_at(sample))))
+        p.know(self.risk.convexity(p, sample))
+        return self._rule(sample)

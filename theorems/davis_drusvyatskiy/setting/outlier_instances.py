@@ -1,8 +1,7 @@
-"""Regression on a line with one outlier. Its risks have two kinks, and known proximal maps."""
+"""Regression on a line with one outlier. Its risks have two kinks."""
 
 from verify.library.convex.geometry import Euclidean
 from verify.library.convex.mirrors import clip
-from verify.library.convex.proximal import rho, rhobar
 from verify.numeric.instance import Instance, Picture, vouch
 from verify.terms.build import (
     ZERO,
@@ -19,10 +18,11 @@ from verify.terms.build import (
     vec,
     where,
 )
+from verify.terms.convexity import is_ball
 from verify.terms.term import Like, Term, variable
 
 from .corruption import CorruptedRegression
-from .feature_losses import RiskPair
+from .feature_losses import FeatureLoss, RiskPair
 
 x, v = variables("x v", "vector")
 z, j = variables("z j", "int")
@@ -35,13 +35,12 @@ def line_with_outlier(
     pair: RiskPair,
     point: Term,
     slope: Term,
-    gap: Term,
     m: int,
 ) -> None:
     """One data point and a straight link; a corrupted measurement plants a second signal, to the
     right of the truth. `point` is any point of X, and `slope` the shortest subgradient there.
 
-    The caller says what rho is; rhobar is `gap` more.
+    The caller says what rho is.
     """
     losses, gain, data = model.losses, instance.positive("gain"), instance.positive("z")
     truth, radius = instance.real("truth"), model.radius
@@ -64,7 +63,7 @@ def line_with_outlier(
         model.p_fail: rate,
         model.L: 0,
         pair.p_m: 0,
-        rhobar: rho + gap,
+        FeatureLoss.scores: lam(x, z, vec(data * x[1])),
         **dict.fromkeys((model.c, model.C), data),
         **dict.fromkeys((model.least, model.most), gain),
     }
@@ -79,9 +78,6 @@ def line_with_outlier(
         left = where(at <= truth, -steepest, where(at <= planted, between, steepest))
         return left, where(at < truth, -steepest, where(at < planted, between, steepest))
 
-    first = clip(truth, x[1] - between / rhobar, x[1] + steepest / rhobar)
-    free = maximum(minimum(first, planted), x[1] - steepest / rhobar)
-    instance.define(pair.prox_S, lam(S, x, vec(clip(free, -radius, radius))))
     left, right = sides(x[1])
     inside = minimum(where(x[1] <= -radius, 0, v[1] - left), where(x[1] >= radius, 0, right - v[1]))
     instance.define(pair.slopes_S, lam(S, x, Region(lam(v, inside), vec(left), vec(right))))
@@ -90,8 +86,10 @@ def line_with_outlier(
     shortest = where(place <= -radius, minimum(right, 0), clip(ZERO, left, right))
     instance.define(point, lam(S, vec(place)))
     instance.define(slope, lam(S, vec(where(place >= radius, maximum(left, 0), shortest))))
-    given = {**model.given, **model.sampled, **Euclidean.given, **pair.graphs}
-    built = [*given.values(), pair.given[pair.prox_S.name], pair.weight(gap)]
-    vouch(instance, "line_with_outlier", *built, *pair.on_graph(point, slope, True))
+    given = {**model.given, **model.sampled, **Euclidean.given}
+    built = [*given.values(), pair.graphs[pair.slopes_S.name]]
+    built += [model.as_features.given["scores"]]
+    vouch(instance, "line_with_outlier", *built, *is_ball(losses.T, radius))
+    vouch(instance, "line_with_outlier", *pair.on_graph(point, slope, True))
     instance.say("There is one data point and a straight link. An outlier plants a second signal.")
     instance.picture = Picture("x", (-radius, radius), {"f": lam(s, model.risk(vec(s)))})

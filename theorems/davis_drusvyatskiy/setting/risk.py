@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from verify.library.convex.geometry import Geometry, chord
-from verify.library.convex.proximal import minimises, rho, rhobar
+from verify.kernel import trusted
+from verify.library.convex.geometry import Bregman, Geometry
+from verify.library.convex.proximal import rho, rhobar
 from verify.library.probability.concentration import marginal
 from verify.terms.build import (
     E,
@@ -14,24 +15,23 @@ from verify.terms.build import (
     Range,
     Sample,
     Sum,
-    Vectors,
-    dot,
     eq,
     forall,
     function,
     lam,
     named,
+    placeholders,
     sqrt,
-    variables,
 )
-from verify.terms.claim import Definition, Hypothesis, stated
+from verify.terms.claim import Hypothesis, defining, stated
+from verify.terms.convexity import chord, minimises
 from verify.terms.term import Term, fresh, variable
 
 if TYPE_CHECKING:
     from verify.kernel.checker import Fact
     from verify.prove.proof import Proof
 
-x, other, y, v = variables("x x' y v", "vector")
+x, other, y = placeholders(__name__, "x x' y", "vector")
 j, z, S = variable("j", "int"), variable("z", "point"), variable("S", "sample point")
 
 
@@ -91,9 +91,8 @@ class Risk:
         geometry, f, L, P = self.geometry, self.f, self.L, self.P
         convex = geometry.convex(lam(x, f(x, z) + self.r(x) + rho * geometry.Phi(x)))
         changes = abs(f(x, z) - f(other, z)) <= L(z) * sqrt(geometry.Dsym(x, other))
-        population = minimises(geometry, self.prox(y), self.objective(y))
-        empirical = minimises(geometry, self.prox(y, S), self.objective(y, S))
-        source = "Bauschke, Dao and Lindstrom, Regularizing with Bregman-Moreau envelopes"
+        population = minimises(self.prox(y), self.objective(y), geometry.X)
+        empirical = minimises(self.prox(y, S), self.objective(y, S), geometry.X)
         return {
             "sample_size": stated("The sample is not empty.", self.m >= 1),
             "weak_convexity": stated(
@@ -109,41 +108,14 @@ class Risk:
                 E(z, P, L(z) ** 2) <= self.sigma**2,
                 self.sigma >= 0,
             ),
-            "prox_population": Definition(
-                tuple(forall(y, geometry.U, p) for p in population),
-                "A*(y) minimises φ + ρ̄ D(·, y).",
-                symbol=self.Astar,
-                source=source,
+            "prox_population": defining(
+                "A*(y) minimises φ + ρ̄ D(·, y).", *(forall(y, geometry.U, p) for p in population)
             ),
-            "prox_empirical": Definition(
-                tuple(forall(S, self.samples, forall(y, geometry.U, p)) for p in empirical),
+            "prox_empirical": defining(
                 "A(S, y) minimises φ_S + ρ̄ D(·, y).",
-                symbol=self.A,
-                source=source,
+                *(forall(S, self.samples, forall(y, geometry.U, p)) for p in empirical),
             ),
         }
-
-    def balanced(self, centre: Term) -> dict[str, Hypothesis]:
-        """In Euclidean space: subgradients e(z) of the penalised losses at A*, of mean zero."""
-        best, e, D = self.prox(centre), self.e, self.geometry.D
-
-        def loss(point: Term) -> Term:
-            return self.f(point, z) + self.r(point) + self.rhobar * D(point, centre)
-
-        above = loss(best) + dot(e(z), x - best) + (self.rhobar - rho) * D(x, best) <= loss(x)
-        parts = (
-            forall(z, self.P, forall(x, self.geometry.X, above)),
-            forall(v, Vectors, eq(E(z, self.P, dot(e(z), v)), 0)),
-            E(z, self.P, dot(e(z), e(z))) <= self.sigma**2,
-        )
-        words = (
-            "At the population minimiser the penalised losses have subgradients e(z) with "
-            "mean zero "
-            "and mean square at most σ²: take ∇f(·, z) − ∇f where it exists, and pass to limits."
-        )
-        needs = ("legendre", "weak_convexity", "lipschitz", "second_moment")
-        source = "Rockafellar, Convex Analysis"
-        return {"balanced_subgradients": Definition(parts, words, False, e, source, needs)}
 
     # Moves
 
@@ -172,6 +144,18 @@ class Risk:
         return self.geometry.grows(
             p, objective, self.rhobar - rho, best, other, self.convexity(p, sample)
         )
+
+    def balance(self, p: Proof, centre: Term) -> None:
+        """In Euclidean space, choose subgradients e(z) of the penalised losses at A*, of mean zero.
+        What is known of them is kept as `balanced_subgradients`."""
+        X, D, best = self.geometry.X, self.geometry.D, self.prox(centre)
+        rest = lam(x, self.r(x) + self.rhobar * D(x, centre) - (self.rhobar - rho) * D(x, best))
+        values = {trusted.f: self.f, trusted.F: rest, trusted.L: self.L, trusted.e: self.e}
+        values |= {trusted.P: self.P, trusted.least: best, **Bregman.symbols_as(self.geometry)}
+        with p.scope():
+            p.fix({other: X})
+            least = p.for_all(other, self.beats(p, centre, None, other))
+        p.keep("balanced_subgradients", p.choose(trusted.balanced_subgradients, values, least))
 
     def rises(self, p: Proof, outcome: Term, to: Term, start: Term) -> Fact:
         """One side of the Lipschitz bound."""

@@ -3,7 +3,7 @@ regulariser."""
 
 from typing import Any
 
-from verify.library.convex.mirrors import Box, Mirror, clip, mirror
+from verify.library.convex.mirrors import Box, Mirror, mirror
 from verify.library.convex.proximal_instances import Model, aimed, step_sizes
 from verify.library.finite import finite_law
 from verify.numeric.instance import Instance, Picture, vouch
@@ -23,7 +23,6 @@ from verify.terms.build import (
     sqrt,
     variables,
     vec,
-    where,
 )
 from verify.terms.term import Term, variable
 
@@ -83,13 +82,6 @@ def empirical_risk(
     empirical = model(mean(tilt), mean(kink))
     instance.define(risk.A, lam(S, y, empirical.prox(y)))
     vouch(instance, "empirical_risk", *risk.given.values())
-    if not space.general:  # the share of the kink's subgradient that balances the population
-        spare, weight = population.slope(centre) - risk.Astar(centre), population.weight
-        share = space.each(lambda a: where(weight > 0, clip(a / weight, -1, 1), 0), spare)
-        noise = (kink(z) - E(z, P, kink(z))) * share - (tilt(z) - E(z, P, tilt(z)))
-        instance.define(risk.e, lam(z, kappa * size * noise))
-        if not instance.dropped:
-            vouch(instance, "empirical_risk", *risk.balanced(centre).values())
     instance.say(
         f"z takes {outcomes} values. Each loss is a tilt{' and a kink' * space.kinked}, and "
         "the regulariser has the curvature."

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 from verify.library.convex.norms import NormedSpace
+from verify.library.coordinates import Coordinates
+from verify.prove.proof import Proof
 from verify.terms.build import (
     Range,
     Space,
@@ -15,7 +17,7 @@ from verify.terms.build import (
     variables,
     within,
 )
-from verify.terms.claim import Definition, Hypothesis
+from verify.terms.claim import Hypothesis, defining
 from verify.terms.term import Term, variable
 
 i, k = variables("i k", "int")
@@ -46,12 +48,14 @@ class Jacobians:
 
     @property
     def directional(self) -> dict[str, Hypothesis]:
-        along = self.along(i, w, u)
-        coordinates = (
-            within(along, Space(self.K)),
-            eq(dot(along, along), Sum(k, 1, self.K, dot(u, self.row(i, w, k)) ** 2)),
-            forall(v, Vectors, eq(dot(v, along), dot(u, self.times(i, w, v)))),
-        )
-        parts = tuple(self.everywhere(forall(u, Vectors, part)) for part in coordinates)
+        along, row = self.along(i, w, u), self.row(i, w, k)
+        parts = within(along, Space(self.K)), forall(k, Range(1, self.K), eq(along[k], dot(u, row)))
         words = "The derivative of F in the direction u has the coordinates ⟨u, ∇F_k⟩."
-        return {"directional": Definition(parts, words, symbol=self.along, source="definition")}
+        return {
+            "directional": defining(words, *(self.everywhere(forall(u, Vectors, p)) for p in parts))
+        }
+
+    def derivative(self, p: Proof, t: Term, at: Term, direction: Term) -> Coordinates:
+        p.know(p.given("directional", t, at, direction))
+        entries = p.given("directional", t, at, direction, part=1)
+        return Coordinates(self.along(t, at, direction), entries)

@@ -85,10 +85,8 @@ class Hypotheses:
                 yield from self._goals(part)
         elif p.op == "implies":
             yield from self._under(p.args[0], self._goals(p.args[1]))
-        elif p.op == "holds":
-            if (rule := _PROPERTIES.get(p.data)) is None:
-                raise TooLarge
-            yield from rule(self, *p.args)
+        elif p.op == "holds" and p.data in _PROPERTIES:
+            yield from _PROPERTIES[p.data](self, *p.args)
         elif p.op == "forall":
             yield from self._for_all(p)
         else:

@@ -9,7 +9,6 @@ from verify.terms.build import (
     function,
     implies,
     lam,
-    named,
     norm,
     variables,
     within,
@@ -53,7 +52,7 @@ def frechet(g: WeaklyConvex, at: Term, slope: Term) -> dict[str, Hypothesis]:
 
 
 def envelope(g: WeaklyConvex, at: Term) -> Term:
-    return named(rf"{g.name}^\Phi_{{1/\bar{{\rho}}}}(#1)", g.objective(at)(g.prox(at)), at)
+    return g.envelope(at)
 
 
 def envelope_slope(g: WeaklyConvex, at: Term, along: Term, slope: Term) -> Hypothesis:

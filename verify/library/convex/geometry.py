@@ -6,35 +6,31 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from verify.kernel import trusted
+from verify.library.squares import inner_at_most, norm_of_sum
 from verify.terms.build import (
-    Interval,
     Reals,
     Vectors,
     dot,
-    eq,
     forall,
     function,
     lam,
     named,
     norm,
-    variables,
+    placeholders,
     within,
 )
-from verify.terms.claim import Definition, Hypothesis, stated
+from verify.terms.claim import Hypothesis, defining, stated
+from verify.terms.convexity import chord, convex, divergence, is_norm
 from verify.terms.properties import legendre
-from verify.terms.term import Like, Term, fresh, term, variable
+from verify.terms.term import Like, Term, term, variable
 
 if TYPE_CHECKING:
     from verify.kernel.checker import Fact
     from verify.prove.proof import Proof
 
-x, y, v, w = variables("x y v w", "vector")
-c, theta = variables("c theta")
-
-
-def chord(f: Term, a: Term, b: Term, share: Term) -> Term:
-    """f lies below its chord from a to b, at this share of the way."""
-    return f(share * a + (1 - share) * b) <= share * f(a) + (1 - share) * f(b)
+x, y, v, w = placeholders(__name__, "x y v w", "vector")
+(c,) = placeholders(__name__, "c")
 
 
 def above_chord(f: Term, a: Term, b: Term, share: Term) -> Term:
@@ -63,16 +59,14 @@ class Geometry:
         return named(r"\|#1\|_*", self.dual(v), v)
 
     def D(self, y: Term, x: Term) -> Term:
-        divergence = self.Phi(y) - self.Phi(x) - dot(self.grad(x), y - x)
-        return named(r"D_\Phi(#1, #2)", divergence, y, x)
+        return divergence(self.Phi, self.grad, y, x)
 
     def Dsym(self, x: Term, y: Term) -> Term:
         return named(r"D^{\mathrm{sym}}_\Phi(#1, #2)", self.D(x, y) + self.D(y, x), x, y)
 
     def convex(self, f: Term) -> Term:
         """The function f is convex on X."""
-        a, b, share = fresh(x, f), fresh(y, f), fresh(theta, f)
-        return forall([a, b], self.X, forall(share, Interval(0, 1), chord(f, a, b, share)))
+        return convex(f, self.X)
 
     def symbols_as(self, other: Geometry) -> dict[Term, Term]:
         """What this geometry's symbols are in another, for a claim that is used there."""
@@ -98,23 +92,13 @@ class Geometry:
     @cached_property
     def norms(self) -> dict[str, Hypothesis]:
         norm, dual = self.norm, self.dual_norm
-        axioms = (
-            forall(v, Vectors, norm(v) >= 0),
-            forall(c, Reals, forall(v, Vectors, eq(norm(c * v), abs(c) * norm(v)))),
-            forall([v, w], Vectors, norm(v + w) <= norm(v) + norm(w)),
-        )
         holder = (
             forall([v, w], Vectors, dot(v, w) <= dual(v) * norm(w)),
             forall(v, Vectors, dual(v) >= 0),
         )
         return {
-            "norm": Definition(axioms, "What a norm is.", symbol=self.primal, source="definition"),
-            "holder": Definition(
-                holder,
-                "Hölder's inequality, which defines the dual norm.",
-                symbol=self.dual,
-                source="Boyd and Vandenberghe, Convex Optimization",
-            ),
+            "norm": defining("What a norm is.", *is_norm(norm)),
+            "holder": defining("Hölder's inequality, which defines the dual norm.", *holder),
         }
 
     @property
@@ -137,10 +121,25 @@ class Geometry:
     def grows(self, p: Proof, f: Term, rate: Term, least: Term, other: Term, *facts: Fact) -> Fact:
         """f(least) + rate D(other, least) <= f(other), where f - rate Phi is convex and `least`
         minimises f."""
-        from verify.library import lemmas
+        values = {trusted.F: f, trusted.mu: rate, trusted.least: least, trusted.other: other}
+        return p.use(trusted.growth, Bregman.symbols_as(self) | values, *facts)
 
-        values = {lemmas.F: f, lemmas.mu: rate, lemmas.least: least, lemmas.other: other}
-        return p.use(lemmas.growth, Bregman.symbols_as(self) | values, *facts)
+    def prove_norms(self, p: Proof) -> None:
+        """For the Euclidean norm, prove `norms` and keep them under their names."""
+        with p.scope():
+            p.fix({c: Reals, v: Vectors, w: Vectors})
+            sizes, scaled = (self.norm(c * v), abs(c) * self.norm(v)), []
+            for (a, b), (s, t) in [(sizes, (c, abs(c))), (sizes[::-1], (abs(c), c))]:
+                squares = p.times(p.scalar(s**2 <= t**2), dot(v, v))
+                scaled.append(p.axiom("unsquare", squares, x=a, y=b))
+            same = p.axiom("antisymmetry", *scaled, x=sizes[0], y=sizes[1])
+            sign = p.for_all(v, p.prove(self.norm(v) >= 0))
+            homogeneous = p.for_all(c, p.for_all(v, same))
+            triangle, holder = (
+                p.for_all(v, p.for_all(w, move(p, v, w))) for move in (norm_of_sum, inner_at_most)
+            )
+        p.keep("norm", sign, homogeneous, triangle)
+        p.keep("holder", holder, sign)
 
 
 Bregman = Geometry(

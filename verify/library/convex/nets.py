@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from verify.kernel import trusted
 from verify.library.convex.geometry import Geometry
 from verify.library.probability.events import by_values, event_of
 from verify.terms.build import (
@@ -15,14 +16,13 @@ from verify.terms.build import (
     Sum,
     forall,
     function,
-    implies,
     indicator,
-    log,
     variables,
     within,
 )
-from verify.terms.claim import Definition, Hypothesis, stated
+from verify.terms.claim import Hypothesis, stated
 from verify.terms.defined import negation
+from verify.terms.properties import nonempty
 from verify.terms.term import Term, substitute, variable
 
 if TYPE_CHECKING:
@@ -50,14 +50,6 @@ class Net:
         """The distance d_Phi, which is that of the gradients in the dual norm."""
         return self.geometry.dual_norm(self.geometry.grad(a) - self.geometry.grad(b))
 
-    def _covers(self, close: Term, home: Term) -> tuple[Term, ...]:
-        return (
-            forall(y, self.C, close),
-            forall(y, self.C, within(self.nearest(y), Range(1, self.N))),
-            forall(k, Range(1, self.N), within(self.c(k), home)),
-            self.N >= 1,
-        )
-
     @property
     def inside(self) -> Hypothesis:
         words = f"{self.C} lies inside the domain of Φ."
@@ -67,31 +59,31 @@ class Net:
         return stated(
             f"Each point of {self.C} is within δ, in d_Φ, of one of N centres, which may lie "
             "anywhere inside the domain of Φ.",
-            *self._covers(self.apart(y, self.centre(y)) <= delta, self.geometry.U),
+            forall(y, self.C, self.apart(y, self.centre(y)) <= delta),
+            forall(y, self.C, within(self.nearest(y), Range(1, self.N))),
+            forall(k, Range(1, self.N), within(self.c(k), self.geometry.U)),
+            self.N >= 1,
             delta >= 0,
         )
 
-    def by_volume(self, d: Term, radius: Term) -> dict[str, Hypothesis]:
-        """A set of diameter B in R^d, and the net that a maximal packing of it gives."""
-        norm = self.geometry.norm
-        parts = self._covers(norm(y - self.centre(y)) <= radius, self.C)
-        few = log(self.N) <= d * log(1 + 2 * B / radius)
-        return {
-            "diameter": stated(
-                "C is a nonempty set in d dimensions, and its diameter is at most B.",
-                forall([x, y], self.C, norm(x - y) <= B),
-                forall(y, self.C, within(y, Space(d))),
-                B >= 0,
-            ),
-            "volume_bound": Definition(
-                tuple(implies(radius > 0, part) for part in (*parts, few)),
-                "In any norm, a maximal ε-separated subset of C is an ε-net, and by volume it has "
-                "at most (1 + 2B/ε)^d points.",
-                symbol=self.c,
-                source="Vershynin, High-Dimensional Probability",
-                needs=("diameter",),
-            ),
-        }
+    def diameter(self, d: Term) -> Hypothesis:
+        return stated(
+            f"{self.C} is a nonempty set in {d} dimensions, and its diameter is at most B.",
+            forall([x, y], self.C, self.geometry.norm(x - y) <= B),
+            forall(y, self.C, within(y, Space(d))),
+            B >= 0,
+            nonempty(self.C),
+        )
+
+    # Moves
+
+    def by_volume(self, p: Proof, d: Term, radius: Term) -> list[Fact]:
+        """Choose a net of this radius for a set that has a `diameter`, and keep what is known of it
+        as `volume_bound`. The last fact bounds log N."""
+        values = {trusted.C: self.C, trusted.d: d, trusted.radius: radius, trusted.N: self.N}
+        values |= {trusted.centre: self.c, trusted.nearest: self.nearest}
+        values[trusted.size] = self.geometry.primal
+        return p.keep("volume_bound", p.choose(trusted.volume_bound, values))
 
 
 def union(

@@ -13,20 +13,19 @@ from verify.terms.build import (
     lam,
     maximum,
     norm,
+    placeholders,
     total,
-    variables,
     vec,
-    where,
 )
 from verify.terms.term import Term, term
 
-v, w, s = variables("v w s", "vector")
+(v,) = placeholders(__name__, "v", "vector")
 
 
 def normed_space(instance: Instance, space: NormedSpace, d: int, kind: str) -> None:
     """`kind` is `l2` or `max`; or `lp`, which is `max` with the ℓp norm for its Ψ."""
     sizes = [abs(v[k]) for k in range(1, d + 1)]
-    round_ = kind == "l2" and d > 1
+    round_ = kind == "l2"
     instance.define(space.d, d)
     instance.define(Bregman.primal, lam(v, norm(v) if round_ else maximum(*sizes)))
     instance.define(Bregman.dual, lam(v, norm(v) if round_ else total(sizes)))
@@ -54,10 +53,5 @@ def short_vector(instance: Instance, name: str, d: int, size: Term) -> Term:
 
 
 def finite_weights(instance: Instance, space: NormedSpace, points: Sequence[Term], d: int) -> None:
-    """W is these points. On a line, the directions that count are 1 and -1."""
+    """W is these points, of a space of d dimensions."""
     instance.define(space.W, Finite(*points))
-    if d == 1:
-        instance.define(space.T, Finite(*(vec(p[1], side) for p in points for side in (1, -1))))
-        instance.define(space.point, lam(s, vec(s[1])))
-        instance.define(space.direction, lam(s, vec(s[2])))
-        instance.define(space.norming, lam(w, v, vec(w[1], where(v[1] >= 0, 1, -1))))

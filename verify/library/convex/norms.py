@@ -6,12 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from verify.kernel import trusted
 from verify.library.convex.geometry import Bregman
 from verify.terms.build import (
     E,
     Range,
-    Signs,
-    Space,
     Sum,
     Sup,
     Vectors,
@@ -19,16 +18,14 @@ from verify.terms.build import (
     eq,
     forall,
     function,
-    holds,
     lam,
     log,
     sqrt,
     variables,
     vec,
-    within,
 )
-from verify.terms.claim import Definition, Hypothesis, stated
-from verify.terms.term import Like, Term, variable
+from verify.terms.claim import Hypothesis, defining, stated
+from verify.terms.term import Like, Term, substitute, variable
 
 if TYPE_CHECKING:
     from verify.kernel.checker import Fact
@@ -37,21 +34,13 @@ if TYPE_CHECKING:
 u, v, w = variables("u v w", "vector")
 s, k = variable("s", "point"), variable("k", "int")
 Field = Callable[[Term], Term]  # a vector for each w, or for each index
-AXES = vec(1, 0), vec(0, 1)
-axes = Definition(
-    (
-        *(forall(v, Signs(2), eq(abs(dot(v, e)), 1)) for e in AXES),
-        *(eq(dot(AXES[a], AXES[b]), int(a == b)) for a, b in ((0, 0), (0, 1), (1, 1))),
-        *(within(e, Space(2)) for e in AXES),
-    ),
-    "The two axes of the plane are orthonormal, and each reads one sign of a pair.",
-    source="definition",
-)
+AXES = trusted.AXES
 
 
 @dataclass(frozen=True)
 class NormedSpace:
-    """A set W in the dual of a normed space. T holds the pairs of a point of W and a direction."""
+    """A set W in the dual of a normed space. A proof may choose T, which holds the pairs of a point
+    of W and a direction of the dual unit ball."""
 
     W: Term = variable("W", "set vector")
     T: Term = variable("T", "set point")
@@ -71,33 +60,12 @@ class NormedSpace:
         return Bregman.norms
 
     @property
-    def duality(self) -> dict[str, Hypothesis]:
-        best = self.norming(w, v)
-        attained = (
-            within(best, self.T),
-            eq(self.point(best), w),
-            self.norm(v) <= dot(self.direction(best), v),
-        )
-        parts = (
-            forall(s, self.T, within(self.point(s), self.W)),
-            forall(s, self.T, self.dual(self.direction(s)) <= 1),
-            *(forall(w, self.W, forall(v, Vectors, part)) for part in attained),
-        )
-        words = "T is W times the dual unit ball, on which a norm is the largest inner product."
-        source = "Boyd and Vandenberghe, Convex Optimization"
-        return {"duality": Definition(parts, words, symbol=self.T, source=source)}
-
-    @property
     def plane(self) -> dict[str, Hypothesis]:
-        return {"axes": axes}
+        return {"plane": stated("The space has a second axis.", *trusted.axes.sequent.hypotheses)}
 
     def midpoint(self, beta: Term) -> Term:
         Psi = self.Psi
         return (Psi(u + v) + Psi(u - v)) / 2 <= Psi(u) + beta * self.norm(v) ** 2
-
-    @property
-    def _envelope(self) -> tuple[Term, Term]:
-        return forall(v, Vectors, self.norm(v) ** 2 <= self.Psi(v)), self.Psi(vec(0)) <= 0
 
     @property
     def smooth(self) -> dict[str, Hypothesis]:
@@ -106,17 +74,18 @@ class NormedSpace:
             "β. The Euclidean norm has β = 1."
         )
         curved = forall([u, v], Vectors, self.midpoint(self.beta))
-        return {"smooth_norm": stated(words, *self._envelope, curved, self.beta > 0)}
+        above = forall(v, Vectors, self.norm(v) ** 2 <= self.Psi(v)), self.Psi(vec(0)) <= 0
+        return {"smooth_norm": stated(words, *above, curved, self.beta > 0)}
 
     @property
     def maximum_norm(self) -> dict[str, Hypothesis]:
-        named = holds("#1 is the ℓ∞ norm on #2 coordinates", Bregman.primal, self.d)
+        largest = substitute(trusted.MAXIMUM_NORM, self._symbols)
         sums = (
             forall(u, self.W, eq(self.dual(u), Sum(k, 1, self.d, abs(u[k])))),
             forall([u, v], self.W, eq(self.dual(u - v), Sum(k, 1, self.d, abs(u[k] - v[k])))),
         )
         return {
-            "maximum_norm": stated("The norm is ℓ∞, and its dual ℓ₁.", named, self.d >= 1, *sums)
+            "maximum_norm": stated("The norm is ℓ∞, and its dual ℓ₁.", largest, self.d >= 1, *sums)
         }
 
     @property
@@ -126,15 +95,31 @@ class NormedSpace:
 
     @property
     def p_norm(self) -> dict[str, Hypothesis]:
-        named = holds("#1 is the square of the ℓp norm, for p = #2", self.Psi, self.power)
         words = "Ψ is the square of the ℓp norm, for p = 2 + 2 log d."
-        parts = (named, *self._envelope)
-        needs = ("maximum_norm",)
-        return {
-            "p_norm": Definition(parts, words, symbol=self.Psi, source="definition", needs=needs)
-        }
+        return {"p_norm": defining(words, substitute(trusted.SQUARED_NORM, self._symbols))}
+
+    @property
+    def _symbols(self) -> dict[Term, Term]:
+        return {trusted.d: self.d, trusted.Psi: self.Psi}
 
     # Moves
+
+    def choose_directions(self, p: Proof) -> None:
+        """Choose T, and keep what is known of it as `duality`."""
+        chosen = trusted.T, trusted.point, trusted.direction, trusted.norming
+        values = dict(zip(chosen, (self.T, self.point, self.direction, self.norming)))
+        p.keep("duality", p.choose(trusted.hahn_banach, values | {trusted.W: self.W}))
+
+    def choose_axes(self, p: Proof) -> None:
+        """Keep what is known of the first two axes, as `axes`."""
+        p.keep("axes", p.use(trusted.axes))
+
+    def p_smoothness(self, p: Proof) -> list[Fact]:
+        """The maximum norm is `smooth`, by the `p_norm`."""
+        with p.scope():
+            p.fix({u: Vectors, v: Vectors})
+            curved = p.use(trusted.p_smoothness, self._symbols | {trusted.u: u, trusted.v: v})
+            return [p.use(trusted.p_norm_above, self._symbols), p.for_all(u, p.for_all(v, curved))]
 
     def scales(self, p: Proof, factor: Like, vector: Term) -> Fact:
         return Bregman.scales(p, factor, vector)
@@ -154,6 +139,20 @@ class NormedSpace:
         return [
             p.show(side * dot(a, b) <= B * R, p.given("holder", a, side * b), *same, *sizes)
             for side, same in ((1, [p.times(self.scales(p, 1, b), self.dual(a))]), (-1, [even]))
+        ]
+
+    def along(self, p: Proof, pair: Term, b: Term, short: Fact | None = None) -> list[Fact]:
+        """<u, b> and -<u, b> are at most R, for the direction u of a pair in T, from ‖b‖ <= R (or
+        R = ‖b‖)."""
+        R, sizes = short.says.args[1] if short else self.norm(b), [short] if short else []
+        return [
+            p.show(
+                side * dot(self.direction(pair), b) <= R,
+                p.given("duality", pair, side * b, part=1),
+                self.scales(p, side, b),
+                *sizes,
+            )
+            for side in (1, -1)
         ]
 
     def random_sum(self, p: Proof, signs: Term, axis: Term, x: Field, R: Term) -> Fact:
@@ -200,22 +199,21 @@ class NormedSpace:
     def linear(self, field: Field) -> Term:
         return dot(self.direction(s), field(self.point(s)))
 
-    def attained(self, p: Proof, at: Term, vector: Term) -> tuple[Term, Fact, Fact]:
-        """A direction u, with ‖vector‖ <= <u, vector> and ‖u‖* <= 1. `at` is any point of W."""
+    def attained(self, p: Proof, at: Term, vector: Term) -> tuple[Term, Fact]:
+        """A pair in T whose direction u has ‖vector‖ <= <u, vector>. `at` is any point of W."""
         best = p.know(p.given("duality", at, vector, part=2)).says.args[0]
-        large, unit = p.given("duality", at, vector, part=4), p.given("duality", best, part=1)
-        return self.direction(best), large, unit
+        return best, p.given("duality", at, vector, part=4)
 
     def linearised(self, p: Proof, field: Field) -> Fact:
         """sup over W of ‖field‖ <= sup over T of `linear(field)`."""
         with p.scope():
             p.fix({w: self.W})
-            direction, large, _ = self.attained(p, w, field(w))
+            best, large = self.attained(p, w, field(w))
             same = p.given("duality", w, field(w), part=3)
-            moved = p.inside(lambda a: dot(direction, field(a)), same)
+            moved = p.inside(lambda a: dot(self.direction(best), field(a)), same)
             p.hide(same, moved)
             whole = Sup(s, self.T, self.linear(field))
-            member = p.member(whole, self.norming(w, field(w)))
+            member = p.member(whole, best)
             return p.sup(w, p.show(self.norm(field(w)) <= whole, large, moved, member))
 
     def normed(self, p: Proof, field: Field) -> Fact:
@@ -223,7 +221,6 @@ class NormedSpace:
         with p.scope():
             p.fix({s: self.T})
             at = p.know(p.given("duality", s)).says.args[0]
-            unit = p.given("duality", s, part=1)
-            pairing = self.holder(p, self.direction(s), field(at), unit, None)[0]
+            pairing = p.given("duality", s, field(at), part=1)
             whole = Sup(w, self.W, self.norm(field(w)))
             return p.sup(s, p.show(self.linear(field) <= whole, pairing, p.member(whole, at)))

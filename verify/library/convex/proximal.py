@@ -2,43 +2,46 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from verify.library.convex.geometry import Geometry
+from verify.kernel import trusted
+from verify.kernel.trusted import Theorem
+from verify.library.convex.geometry import Bregman, Geometry
 from verify.terms.build import (
     Vectors,
     eq,
     forall,
     function,
     lam,
-    maximum,
     named,
-    norm,
+    placeholders,
     variables,
-    within,
 )
-from verify.terms.claim import Definition, Hypothesis, stated
-from verify.terms.properties import hessian_of
-from verify.terms.term import Term, fresh
+from verify.terms.claim import Hypothesis, defining, stated
+from verify.terms.convexity import below_graph, minimises
+from verify.terms.properties import gradient, hessian_of, subdifferential
+from verify.terms.term import Term
 
 if TYPE_CHECKING:
     from verify.kernel.checker import Fact
     from verify.prove.proof import Proof
 
-x, y, v, w = variables("x y v w", "vector")
+x, y, v, w = placeholders(__name__, "x y v w", "vector")
 rho, rhobar, l, u = variables("rho rhobar l u")
 hessian, inverse = function("hessian", "vector"), function("inverse_hessian", "vector")
-WELL_POSED = "weak_convexity", "gap"  # the hypotheses that make a proximal problem convex
 
 
-def minimises(geometry: Geometry, point: Term, objective: Term) -> tuple[Term, Term]:
-    """`point` is in X, and `objective` is least there."""
-    other = fresh(x, point, objective)
-    return within(point, geometry.X), forall(
-        other, geometry.X, objective(point) <= objective(other)
-    )
+def envelope_gradient(
+    p: Proof, geometry: Geometry, g: Term, prox: Term, step: Term, gradient: Term, *facts: Fact
+) -> Fact:
+    """By the envelope theorem: throughout U, the gradient of the envelope of g is the Hessian at y
+    of `step` (y - prox(y))."""
+    values = {trusted.g: g, trusted.prox: prox, rhobar: step, trusted.G: gradient}
+    if geometry.Phi.op != "var":
+        values[hessian], facts = lam(y, v, v), (*facts, p.use(trusted.euclidean_hessian))
+    return p.use(trusted.envelope_theorem, Bregman.symbols_as(geometry) | values, *facts)
 
 
 @dataclass(frozen=True)
@@ -65,45 +68,40 @@ class WeaklyConvex:
 
     def objective(self, centre: Term) -> Term:
         """What the proximal point of `centre` minimises."""
-        point = fresh(x, centre)
-        return lam(point, self(point) + rhobar * self.geometry.D(point, centre))
+        return lam(x, self(x) + rhobar * self.geometry.D(x, centre))
 
     @property
     def convexity(self) -> Term:
         return self.geometry.convex(lam(x, self(x) + rho * self.geometry.Phi(x)))
 
     @property
-    def proximal(self) -> Definition:
-        least = minimises(self.geometry, self.prox(y), self.objective(y))
-        return Definition(
-            tuple(forall(y, self.geometry.U, p) for p in least),
+    def proximal(self) -> Hypothesis:
+        least = minimises(self.prox(y), self.objective(y), self.geometry.X)
+        return defining(
             f"The proximal point of {self.name} minimises {self.name} + ρ̄ D(·, centre). One exists "
             f"where {self.name} is closed and bounded below.",
-            symbol=self.prox,
-            source="Bauschke, Dao and Lindstrom, Regularizing with Bregman-Moreau envelopes",
+            *(forall(y, self.geometry.U, p) for p in least),
         )
+
+    def envelope(self, centre: Term) -> Term:
+        least = self.objective(centre)(self.prox(centre))
+        return named(rf"{self.name}^\Phi_{{1/\bar{{\rho}}}}(#1)", least, centre)
 
     @property
     def smoothness(self) -> dict[str, Hypothesis]:
         """What the gradient of the envelope is, and the local norm in which it is measured."""
         U, Phi = self.geometry.U, self.geometry.Phi
-        formula = eq(self.envelope_gradient(y), hessian(y, rhobar * (y - self.prox(y))))
         undone = eq(inverse(y, hessian(y, v) - hessian(y, w)), v - w)
         return {
             "twice_differentiable": stated("Φ is twice differentiable.", hessian_of(Phi, hessian)),
-            self.envelope_gradient.name: Definition(
-                (forall(y, U, formula),),
-                f"The gradient of the envelope of {self.name}, by Danskin's theorem.",
-                symbol=self.envelope_gradient,
-                source="Bauschke, Dao and Lindstrom, Regularizing with Bregman-Moreau envelopes",
-                needs=("twice_differentiable", *WELL_POSED),
+            self.envelope_gradient.name: defining(
+                f"The envelope of {self.name} has this gradient.",
+                gradient(lam(y, self.envelope(y)), self.envelope_gradient, U),
             ),
-            "local_norm": Definition(
-                (forall(y, U, forall([v, w], Vectors, undone)),),
+            "local_norm": defining(
                 "The local norm applies the inverse of the Hessian, so it is defined only where "
                 "there is one.",
-                symbol=inverse,
-                source="definition",
+                forall(y, U, forall([v, w], Vectors, undone)),
             ),
         }
 
@@ -118,11 +116,16 @@ class WeaklyConvex:
             p, self.objective(centre), rhobar - rho, self.prox(centre), other
         )
 
+    def gradient_at(self, p: Proof, centre: Term) -> Fact:
+        """The gradient of the envelope, by the proximal point."""
+        symbols = self.symbol, self.prox, rhobar, self.envelope_gradient
+        return p.at(envelope_gradient(p, self.geometry, *symbols), centre)
+
     def gradient_gap(self, p: Proof, other: WeaklyConvex, at: Term) -> Fact:
         """The envelopes' gradients differ, in the local norm, by rhobar times what the proximal
         points do."""
         f, g = self.envelope_gradient(at), other.envelope_gradient(at)
-        first, second = (p.given(h.envelope_gradient.name, at) for h in (self, other))
+        first, second = (h.gradient_at(p, at) for h in (self, other))
         moves = [rhobar * (at - h.prox(at)) for h in (self, other)]
         apart = other.prox(at) - self.prox(at)
         return p.show(
@@ -148,24 +151,29 @@ def closeness(g: WeaklyConvex, h: WeaklyConvex) -> Hypothesis:
     return stated(words, forall(x, X, l <= apart), forall(x, X, apart <= u))
 
 
-FERMAT = "Rockafellar and Wets, Variational Analysis"
-Map = Callable[[Term], Term]
+@dataclass(frozen=True)
+class Fermat:
+    """Fermat's rule for g on X, in Euclidean space: x is the proximal point of x + v / rhobar just
+    when v is one of the `slopes` at x."""
 
+    geometry: Geometry
+    g: Term
+    prox: Callable[[Term], Term]
+    slopes: Term
 
-def fermat(X: Term, prox: Map, slopes: Map, step: Term) -> tuple[Term, Term]:
-    """In Euclidean space, x is the proximal point of x + v / step just when v is a slope at x."""
-    return (
-        forall(x, X, forall(v, slopes(x), eq(prox(x + v / step), x))),
-        forall(y, Vectors, within(step * (y - prox(y)), slopes(prox(y)))),
-    )
+    def _use(self, p: Proof, rule: Theorem, at: dict[Term, Term], facts: Sequence[Fact]) -> Fact:
+        values = {trusted.g: self.g, trusted.slopes: self.slopes}
+        return p.use(rule, Bregman.symbols_as(self.geometry) | values | at, *facts)
 
+    def stationary(self, p: Proof, centre: Term, *facts: Fact) -> Fact:
+        """rhobar (centre - its proximal point) is a slope at that point."""
+        at = {trusted.y: centre, trusted.least: self.prox(centre)}
+        return self._use(p, trusted.fermat, at, facts)
 
-def below_graph(
-    X: Term, distance: Callable[[Term, Term], Term], slopes: Map, step: Term, size: Map = norm
-) -> Term:
-    """The distance to a graph, in max(‖x‖, ‖v‖ / step), is at most that to any of its points."""
-    apart = maximum(size(x - y), size(v - w) / step)
-    return forall([x, v], Vectors, forall(y, X, forall(w, slopes(y), distance(x, v) <= apart)))
+    def solves(self, p: Proof, point: Term, slope: Term, *facts: Fact) -> Fact:
+        """The proximal point of point + slope / rhobar is `point`."""
+        at = {trusted.x: point, trusted.v: slope, trusted.least: self.prox(point + slope / rhobar)}
+        return self._use(p, trusted.fermat_converse, at, facts)
 
 
 @dataclass(frozen=True)
@@ -193,18 +201,16 @@ class Graph:
     def given(self) -> dict[str, Hypothesis]:
         g, X = self.g, self.g.geometry.X
         return {
-            self.slopes.name: Definition(
-                fermat(X, g.prox, self.at, rhobar),
-                f"Fermat's rule: x is the proximal point of x + v/ρ̄ just when v is in "
-                f"∂{g.name}(x).",
-                symbol=self.slopes,
-                source=FERMAT,
-                needs=WELL_POSED,
+            self.slopes.name: defining(
+                f"∂{g.name} is the subdifferential of {g.name}, which is infinite outside X.",
+                subdifferential(g.symbol, X, self.slopes),
             ),
-            self.reach.name: Definition(
-                (below_graph(X, self.distance, self.at, rhobar),),
+            self.reach.name: defining(
                 "The distance to a graph is at most the distance to any of its points.",
-                symbol=self.reach,
-                source="definition",
+                below_graph(X, self.distance, self.at, rhobar),
             ),
         }
+
+    @property
+    def fermat(self) -> Fermat:
+        return Fermat(self.g.geometry, self.g.symbol, self.g.prox, self.slopes)

@@ -1,10 +1,8 @@
 """Weakly convex functions with known proximal maps: a multiple of Phi, a tilt and a kink."""
 
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any
 
-from verify.library.convex.geometry import Geometry
 from verify.library.convex.mirrors import Box, Mirror, mirror
 from verify.library.convex.proximal import (
     Graph,
@@ -12,13 +10,11 @@ from verify.library.convex.proximal import (
     closeness,
     hessian,
     l,
-    minimises,
     rho,
     rhobar,
     u,
 )
 from verify.numeric.instance import Instance, Picture, vouch
-from verify.numeric.knobs import Knob
 from verify.terms.build import (
     ZERO,
     Region,
@@ -221,30 +217,3 @@ def graph_pair(instance: Instance, first: Graph, second: Graph, *points: Term) -
     }
     marks = {f"({a}, {b}/rhobar)": [(a[1], b[1] / rhobar)] for a, b in (points[:2], points[2:])}
     instance.picture = Picture("x", marks=marks, paths=paths)
-
-
-def curved_function(
-    instance: Instance,
-    geometry: Geometry,
-    F: Term,
-    rate: Term,
-    least: Term,
-    other: Term,
-    **shape: Any,
-) -> None:
-    """F such that F - rate Phi is convex, its minimiser, and another point of X."""
-    space = mirror(instance, geometry, **shape)
-    kappa, slope = instance.positive("kappa"), space.aim("aim")
-    weight = space.unit * instance.nonnegative("kink") if space.kinked else ZERO
-    instance.define(rate, kappa * instance.knob("share", Knob(None, Fraction(1))))
-    instance.define(F, lam(x, kappa * (geometry.Phi(x) - dot(slope, x) + weight * space.kink(x))))
-    instance.define(least, space.solve(slope, weight))
-    instance.define(other, space.solve(space.aim("elsewhere"), ZERO))
-    convex = geometry.convex(lam(x, F(x) - rate * geometry.Phi(x)))
-    vouch(
-        instance,
-        "curved_function",
-        convex,
-        *minimises(geometry, least, F),
-        within(other, geometry.X),
-    )

@@ -1,0 +1,333 @@
+"""The textbook theorems that a proof may use without proving them. With `axioms.py`, this is all
+that is assumed.
+
+Each says that its conditions imply its facts, whatever its symbols are. Those that it lists as
+`chosen` are not arbitrary: it says that they exist. tests/kernel/trusted/ attacks each one numerically.
+
+The vectors are those of one space R^D, of any dimension D >= 1. Entries past the D-th are 0, in
+`Space(K)`, `Signs(K)` and `vec(...)` too, so a theorem that needs more room has a condition for it.
+Every function is taken to be measurable.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from verify.kernel.checker import Sequent
+from verify.terms import build as b
+from verify.terms import properties as has
+from verify.terms.build import E, Range, Space, Sum, Vectors, dot, eq, forall, lam, norm, within
+from verify.terms.convexity import below_graph, convex, divergence, is_ball, is_norm, minimises
+from verify.terms.term import Term, variable
+
+
+@dataclass(frozen=True, eq=False)
+class Theorem:
+    id: str
+    title: str
+    source: str
+    sequent: Sequent
+
+
+TABLE: dict[str, Theorem] = {}
+
+
+def _row(
+    id: str, title: str, source: str, given: list[Term], *facts: Term, chosen: Sequence[Term] = ()
+) -> Theorem:
+    sequent = Sequent(tuple(given), b.all_of(*facts), frozenset([id]), tuple(chosen))
+    return TABLE.setdefault(id, Theorem(id, title, source, sequent))
+
+
+RUDIN = "Rudin, Principles of Mathematical Analysis"
+VARIATIONAL = "Rockafellar and Wets, Variational Analysis"
+INEQUALITIES = "Hardy, Littlewood and Pólya, Inequalities"
+SHARP = "Ball, Carlen and Lieb, Invent. Math. 115 (1994)"
+i, j, k, d, m, n, K, N = b.variables("i j k d m n K N", "int")
+u, v, w, x, y = b.variables("u v w x y", "vector")
+X, U, C, W = b.variables("X U C W", "set vector")
+z, P, T = variable("z", "point"), variable("P", "law point"), variable("T", "set point")
+f, g, F, L = map(b.function, "fgFL")
+mu, rho, rhobar, radius, B = b.variables("mu rho rhobar radius B")
+
+# Functions of one number
+
+first, second = b.function("f'"), b.function("f''")
+end, start, s, reach, low, high, modulus = b.variables("a b s reach low high L")
+_span, _rise, _run = b.Interval(-reach, reach), f(end) - f(start), end - start
+_slope, _ends = has.derivative(f, first), [within(end, _span), within(start, _span)]
+mean_value = _row(
+    "mean_value",
+    "The slope of a chord lies between the bounds on the derivative",
+    f"The mean value theorem: {RUDIN}",
+    [_slope, forall(s, _span, low <= first(s)), forall(s, _span, first(s) <= high), *_ends],
+    _rise**2 + low * high * _run**2 <= (low + high) * _rise * _run,
+)
+taylor = _row(
+    "taylor",
+    "A function lies below the parabola of its greatest curvature",
+    f"Taylor's theorem: {RUDIN}, Theorem 5.15",
+    [_slope, has.derivative(first, second), forall(s, _span, second(s) <= high), *_ends],
+    _rise - first(start) * _run <= high / 2 * _run**2,
+)
+descent = _row(
+    "descent",
+    "A function with a Lipschitz derivative stays near its tangent",
+    "Nesterov, Introductory Lectures on Convex Optimization",
+    [_slope, forall([end, start], b.Reals, abs(first(end) - first(start)) <= modulus * abs(_run))],
+    abs(_rise - first(start) * _run) <= modulus / 2 * _run**2,
+)
+trapezium = _row(
+    "trapezium",
+    "A function rises by at most the area under a line that bounds its derivative",
+    f"The mean value theorem: {RUDIN}",
+    [_slope, forall(s, b.Interval(0, 1), first(s) <= (1 - s) * low + s * high)],
+    f(1) - f(0) <= (low + high) / 2,
+)
+
+# Coordinates
+
+inner_product = _row(
+    "inner_product",
+    "An inner product is the sum of the products of the coordinates",
+    "Axler, Linear Algebra Done Right",
+    [within(u, Space(K)), K >= 0],
+    eq(dot(u, v), Sum(k, 1, K, u[k] * v[k])),
+)
+AXES = b.vec(1, 0), b.vec(0, 1)
+axes = _row(
+    "axes",
+    "The two axes of the plane are orthonormal, and each reads one sign of a pair",
+    inner_product.source,
+    [eq(AXES[1][2], 1)],
+    *(forall(v, b.Signs(2), eq(abs(dot(v, axis)), 1)) for axis in AXES),
+    *(eq(dot(AXES[one], AXES[two]), int(one == two)) for one, two in ((0, 0), (0, 1), (1, 1))),
+    *(within(axis, Space(2)) for axis in AXES),
+)
+stack, top, bottom = (b.function(name, "vector") for name in ("stack", "top", "bottom"))
+STACK = [
+    forall([u, v], Space(K), within(stack(u, v), Space(2 * K))),
+    forall([u, v], Space(K), forall(k, Range(1, K), eq(stack(u, v)[k], u[k]))),
+    forall([u, v], Space(K), forall(k, Range(1, K), eq(stack(u, v)[K + k], v[k]))),
+]
+stacked_product = _row(
+    "stacked_product",
+    "The inner product of two stacked vectors is the sum of those of their halves",
+    inner_product.source,
+    STACK,
+    forall([x, y, u, v], Space(K), eq(dot(stack(x, y), stack(u, v)), dot(x, u) + dot(y, v))),
+)
+
+# Convex functions. `prox(y)` minimises g + rhobar D(., y) over X.
+
+Phi, grad = b.function("Phi"), b.function("grad_Phi", "vector")
+least, other = b.variables("p q", "vector")
+growth = _row(
+    "growth",
+    "A relatively strongly convex function grows away from its minimiser",
+    "Chen and Teboulle, SIAM J. Optim. 3 (1993)",
+    [has.legendre(Phi, grad, X, U), convex(lam(x, F(x) - mu * Phi(x)), X)]
+    + [*minimises(least, F, X), within(other, X)],
+    F(least) + mu * divergence(Phi, grad, other, least) <= F(other),
+)
+prox, hessian, G, e = (b.function(name, "vector") for name in ("prox", "hessian", "G", "e"))
+_objective = lam(x, g(x) + rhobar * divergence(Phi, grad, x, y))
+envelope_theorem = _row(
+    "envelope_theorem",
+    "Where a least value has a gradient, it is that of the objective with the minimiser held fixed",
+    "Milgrom and Segal, Econometrica 70 (2002), Theorem 1",
+    [has.legendre(Phi, grad, X, U), has.hessian_of(Phi, hessian)]
+    + [forall(y, U, part) for part in minimises(prox(y), _objective, X)]
+    + [has.gradient(lam(y, _objective(prox(y))), G, U)],
+    forall(y, U, eq(G(y), hessian(y, rhobar * (y - prox(y))))),
+)
+_half, _same = lam(x, dot(x, x) / 2), lam(x, x)
+euclidean_hessian = _row(
+    "euclidean_hessian",
+    "The Hessian of half the squared norm is the identity",
+    "Boyd and Vandenberghe, Convex Optimization, Appendix A.4",
+    [],
+    has.hessian_of(_half, lam(y, v, v)),
+)
+slopes = b.function("subgradients", "set vector")
+_convex_set, _lifted = has.legendre(_half, _same, X, U), lam(x, g(x) + rho * _half(x))
+
+
+def _proximal(point: Term, centre: Term) -> tuple[Term, Term]:
+    return minimises(point, lambda at: g(at) + rhobar * divergence(_half, _same, at, centre), X)
+
+
+fermat = _row(
+    "fermat",
+    "Fermat's rule: the step from a proximal point to its centre is a subgradient",
+    f"{VARIATIONAL}, Theorem 10.1",
+    [has.subdifferential(g, X, slopes), *_proximal(least, y)],
+    within(rhobar * (y - least), slopes(least)),
+)
+fermat_converse = _row(
+    "fermat_converse",
+    "A stationary point of a strictly convex proximal problem is its only minimiser",
+    f"{VARIATIONAL}, Theorem 10.1",
+    [has.subdifferential(g, X, slopes), _convex_set, convex(_lifted, X), rhobar > rho, rhobar > 0]
+    + [within(x, X), within(v, slopes(x)), *_proximal(least, x + v / rhobar)],
+    eq(least, x),
+)
+_compact = [*is_ball(X, radius), radius >= 0, convex(_lifted, Vectors)]  # so g is continuous
+proximal_point = _row(
+    "proximal_point",
+    "A weakly convex function has proximal points on a closed ball",
+    f"Weierstrass's theorem: {VARIATIONAL}, Theorem 1.9",
+    _compact,
+    *(forall(y, Vectors, part) for part in _proximal(prox(y), y)),
+    chosen=[prox],
+)
+distance, near, tilt = b.function("distance"), *(b.function(n, "vector") for n in ("xhat", "vhat"))
+nearest_point = _row(
+    "nearest_point",
+    "On a closed ball, the graph of a weakly convex function's subdifferential has nearest points",
+    "It is closed and not empty: Rockafellar, Convex Analysis, Theorem 24.4",
+    [*_compact, rhobar > 0],
+    has.subdifferential(g, X, slopes),
+    below_graph(X, distance, slopes, rhobar),
+    forall([x, v], Vectors, within(near(x, v), X)),
+    forall([x, v], Vectors, within(tilt(x, v), slopes(near(x, v)))),
+    forall([x, v], Vectors, norm(x - near(x, v)) <= distance(x, v)),
+    forall([x, v], Vectors, norm(v - tilt(x, v)) / rhobar <= distance(x, v)),
+    chosen=[slopes, distance, near, tilt],
+)
+_loss = lam(x, f(x, z) + F(x))
+balanced_subgradients = _row(
+    "balanced_subgradients",
+    "Where a mean of convex functions is least, they have subgradients of mean zero, whose mean "
+    "square is at most that of the Lipschitz constants of the parts in which they differ",
+    "Subgradients are means of limits of gradients, plus normals: Rockafellar, Convex Analysis, "
+    "Theorem 25.6",
+    [has.finite_support(P), _convex_set, forall(z, P, convex(_loss, X))]
+    + [forall(z, P, forall([x, y], X, abs(f(x, z) - f(y, z)) <= L(z) * norm(x - y)))]
+    + [*minimises(least, lam(x, E(z, P, f(x, z)) + F(x)), X)],
+    forall(z, P, forall(x, X, _loss(least) + dot(e(z), x - least) <= _loss(x))),
+    forall(v, Vectors, eq(E(z, P, dot(e(z), v)), 0)),
+    E(z, P, dot(e(z), e(z))) <= E(z, P, L(z) ** 2),
+    chosen=[e],
+)
+
+# Norms
+
+size, p_norm, Psi = b.function("norm"), b.function("p_norm"), b.function("Psi")
+point, direction, centre = (b.function(name, "vector") for name in ("point", "direction", "c"))
+norming, nearest = b.function("norming", "point"), b.function("nearest", "int")
+hahn_banach = _row(
+    "hahn_banach",
+    "A norm is the largest of the linear functions below it. T pairs each of these with each w",
+    "Rudin, Functional Analysis, Theorem 3.3",
+    [*is_norm(size)],
+    forall(z, T, within(point(z), W)),
+    forall(z, T, forall(v, Vectors, dot(direction(z), v) <= size(v))),
+    forall(w, W, forall(v, Vectors, within(norming(w, v), T))),
+    forall(w, W, forall(v, Vectors, eq(point(norming(w, v)), w))),
+    forall(w, W, forall(v, Vectors, size(v) <= dot(direction(norming(w, v)), v))),
+    chosen=[T, point, direction, norming],
+)
+volume_bound = _row(
+    "volume_bound",
+    "A set of diameter B in R^d has a net of radius r with at most (1 + 2B/r)^d of its points",
+    "Vershynin, High-Dimensional Probability, Section 4.2",
+    [*is_norm(size), has.nonempty(C), forall([x, y], C, size(x - y) <= B)]
+    + [forall(y, C, within(y, Space(d))), d >= 0, radius > 0],
+    forall(y, C, size(y - centre(nearest(y))) <= radius),
+    forall(y, C, within(nearest(y), Range(1, N))),
+    forall(k, Range(1, N), within(centre(k), C)),
+    N >= 1,
+    b.log(N) <= d * b.log(1 + 2 * B / radius),
+    chosen=[N, centre, nearest],
+)
+p, scale = b.variables("p scale")
+_lp, _signed = lam(v, b.named(r"\|#1\|_p", p_norm(v), v)), lam(s, b.maximum(s, 0) ** (p - 1))
+_partial = scale / (p - 1) * _lp(v) ** (2 - p) * (_signed(v[k]) - _signed(-v[k]))
+_l1 = lam(v, b.named(r"\|#1\|", size(v), v))
+L1_NORM = forall(v, Vectors, eq(size(v), Sum(k, 1, n, abs(v[k]))))
+P_NORM = forall(v, Vectors, eq(_lp(v), Sum(k, 1, n, abs(v[k]) ** p) ** (1 / p)))
+P_MIRROR = [
+    forall(v, Vectors, forall(k, Range(1, n), eq(grad(v)[k], _partial))),
+    forall(v, Vectors, within(grad(v), Space(n))),
+    forall(v, Vectors, eq(Phi(v), scale * _lp(v) ** 2 / (2 * (p - 1)))),
+]
+p_norm_order = _row(
+    "p_norm_order",
+    "For p ≥ 1: ‖v‖∞ ≤ ‖v‖_p ≤ ‖v‖₁ ≤ n^(1 − 1/p) ‖v‖_p, and Minkowski's inequality",
+    INEQUALITIES,
+    [n >= 1, p >= 1, P_NORM, L1_NORM],
+    forall(v, Vectors, _lp(v) >= 0),
+    forall(v, Vectors, _lp(v) <= _l1(v)),
+    forall(v, Vectors, _l1(v) <= n ** (1 - 1 / p) * _lp(v)),
+    forall([v, w], Vectors, _lp(v) <= _lp(w) + _lp(v - w)),
+    forall(v, Vectors, forall(k, Range(1, n), abs(v[k]) <= _lp(v))),
+    forall([v, w], Vectors, forall(k, Range(1, n), abs(v[k] - w[k]) <= _l1(v - w))),
+)
+p_norm_convexity = _row(
+    "p_norm_convexity",
+    "Half the squared p-norm is (p − 1)-strongly convex in that norm, for 1 < p ≤ 2",
+    SHARP,
+    [n >= 1, P_NORM, *P_MIRROR, p > 1, p <= 2, scale > 0],
+    scale * _lp(y - x) ** 2 / 2 <= divergence(Phi, grad, x, y),
+)
+POWER = 2 + 2 * b.log(d)
+MAXIMUM_NORM = forall(v, Vectors, eq(size(v), b.Sup(k, Range(1, d), abs(v[k]))))
+SQUARED_NORM = forall(v, Vectors, eq(Psi(v), Sum(k, 1, d, abs(v[k]) ** POWER) ** (2 / POWER)))
+p_norm_above = _row(
+    "p_norm_above",
+    "The square of the ℓp norm is at least that of the ℓ∞ norm, and is 0 at 0",
+    INEQUALITIES,
+    [d >= 1, MAXIMUM_NORM, SQUARED_NORM],
+    forall(v, Vectors, _l1(v) ** 2 <= Psi(v)),
+    Psi(b.vec(0)) <= 0,
+)
+p_smoothness = _row(
+    "p_smoothness",
+    "The ℓp norm is (p − 1)-smooth, and for p = 2 + 2 log d it is within √e of ℓ∞",
+    SHARP,
+    [d >= 1, MAXIMUM_NORM, SQUARED_NORM],
+    (Psi(u + v) + Psi(u - v)) / 2 <= Psi(u) + b.exp(1) * (POWER - 1) * _l1(v) ** 2,
+)
+
+# Random signs and samples
+
+szarek = _row(
+    "szarek",
+    "Khintchine's inequality with its best constant",
+    "Szarek, Studia Math. 58 (1976)",
+    [within(v, Space(K))],
+    norm(v) <= b.sqrt(2) * E(w, b.Signs(K), abs(dot(w, v))),
+)
+summand = b.function("u", "vector")
+_walk = Sum(k, 1, K, w[k] * summand(k))
+parallelogram = _row(
+    "parallelogram",
+    "The parallelogram law for K vectors: independent signs are orthonormal",
+    "Albiac and Kalton, Topics in Banach Space Theory",
+    [K >= 1],
+    E(w, b.Signs(K), dot(_walk, _walk)) <= Sum(k, 1, K, dot(summand(k), summand(k))),
+)
+S, rest, (M, rate) = variable("S", "sample point"), b.function("g_without"), b.variables("M lam")
+_samples = b.Sample(P, m)
+_each = forall(z, P, eq(rest(i, b.put(S, i, z)), rest(i, S))), rest(i, S) <= g(S)
+self_bounding = _row(
+    "self_bounding",
+    "A self-bounding function has the generating function of a Poisson variable at most",
+    "Boucheron, Lugosi and Massart, Concentration Inequalities",
+    [m >= 1, M > 0]
+    + [forall(i, Range(1, m), forall(S, _samples, c)) for c in (*_each, g(S) - rest(i, S) <= M)]
+    + [forall(S, _samples, Sum(i, 1, m, g(S) - rest(i, S)) <= g(S))],
+    E(S, _samples, b.exp(rate * g(S) / M)) <= b.exp((b.exp(rate) - 1) * E(S, _samples, g(S)) / M),
+)
+upper, lower = b.variables("delta delta'", "sample vector")
+_halves, _whole = b.Sample(b.Signs(K), m), b.Sample(b.Signs(2 * K), m)
+_apart = Sum(j, 1, m, dot(upper[j], top(j, z)) + dot(lower[j], bottom(j, z)))
+stacked_signs = _row(
+    "stacked_signs",
+    "The two halves of 2K independent signs are independent vectors of K signs",
+    "Fubini's theorem, on a finite product: Rudin, Real and Complex Analysis",
+    [*STACK, m >= 1, K >= 1]
+    + [forall(i, Range(1, m), forall(z, T, within(h(i, z), Space(K)))) for h in (top, bottom)],
+    E(upper, _whole, b.Sup(z, T, Sum(j, 1, m, dot(upper[j], stack(top(j, z), bottom(j, z))))))
+    <= E(upper, _halves, E(lower, _halves, b.Sup(z, T, _apart))),
+)
