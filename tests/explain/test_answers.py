@@ -104,6 +104,7 @@ def test_the_ledger_finds_the_factor_four(quickly):
     assert float(sum(Q(row["amount"]) for row in rows)) == pytest.approx(3 * left)
     assert {"stability.replace_one", "prox_empirical"} <= {row["why"] for row in rows}
     assert all(finding["derivation"][row["line"] - 1]["why"] == row["why"] for row in rows)
+    assert [float(Q(row["factor"])) for row in rows] == pytest.approx([2, 2])
 
 
 @pytest.mark.parametrize(

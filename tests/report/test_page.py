@@ -6,6 +6,9 @@ from contextlib import contextmanager
 import pytest
 
 from verify.report import html
+from verify.results.formulas import formula, tabled
+from verify.terms.build import exp, sqrt, total
+from verify.terms.term import variable
 
 MARKUP = "</noscript></script></pre>--><img src=x onerror=alert(1)>\"'{{7*7}}"
 
@@ -197,8 +200,10 @@ def test_rounding_error_is_not_drawn_as_a_ratio_above_the_proved_bound(results):
 
 
 def test_a_subscript_in_words_is_lowered_and_its_square_is_not(results):
-    results["claims"][0]["title"] = "L_F² bounds prox_error by m^(1/4)"
-    assert "L<sub>F</sub>² bounds prox_error by m<sup>1/4</sup>" in html(results)
+    results["claims"][0]["title"] = "L_F² bounds prox_error by m^(1/4) from 3e+08"
+    assert "L<sub>F</sub>² bounds prox_error by m<sup>1/4</sup> from 3×10<sup>8</sup>" in html(
+        results
+    )
 
 
 def test_a_claim_that_crashed_is_shown_with_its_reason():
@@ -212,3 +217,19 @@ def test_the_page_grows_in_proportion_to_its_claims(results):
         return len(html(results | {"claims": copies}))
 
     assert size(120) - size(80) == pytest.approx(size(80) - size(40), rel=0.02)
+
+
+@pytest.mark.parametrize("width", [360, 1280])
+def test_long_formulas_break_and_nothing_scrolls_sideways(opened, results, width):
+    x = variable("x")
+    long = total(exp(x / k) for k in range(2, 40))
+    parts = [long <= long**2, sqrt(1 + long / (long + 1)) <= x**long, x <= 7**200]
+    claim = tabled({"id": "long", "statement": {"parts": list(map(formula, parts)), "given": []}})
+    results["claims"].append(claim)
+    spilt = """[document.documentElement, ...document.querySelectorAll("main div, td")]
+        .filter(e => e.scrollWidth > e.clientWidth + 1).map(e => e.textContent)"""
+    with opened(results, viewport={"width": width, "height": 700}) as page:
+        for place in ("the-summary", "the-table", "weighted", "long"):
+            page.goto(page.url.partition("#")[0] + f"#{place}")
+            assert page.is_visible(f"#{place}") and page.evaluate(spilt) == []
+        assert page.locator("article math").count() > 40

@@ -185,6 +185,7 @@ def ledger(argument: Argument, judgement: Judgement) -> Ledger:
                 }
                 for line, (leaves, factor) in zip(lines, losses)
             ]
+            rows.sort(key=lambda row: row["line"] is None)
             return Ledger(
                 total=_written(whole), left=_written(left), bound=_written(bound), rows=rows
             )

@@ -17,7 +17,7 @@ from verify.report.spellings import boxed
 from verify.terms.printing import STATEMENT, Spelling, in_print, strength_of
 
 # Widths, in ems. The narrowest line, in a derivation on a phone, has about 20.
-WIDEST = 14  # of what is kept in one element
+WIDEST = 13  # of what is kept in one element
 SLIGHT = 3.5  # of a sign, some brackets or a factor, which should not be left alone on a line
 
 # One `math` element; finished HTML; or a group, which may break between its pieces.

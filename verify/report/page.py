@@ -17,9 +17,8 @@ from verify.results.formulas import untabled
 from verify.results.notation import notation
 from verify.results.reasons import Reasons, losses
 from verify.terms.build import holds
-from verify.terms.labels import symbol
 from verify.terms.printing import SERIES
-from verify.terms.term import Term
+from verify.terms.term import Term, variable
 
 _FILES = files("verify.report")
 _SUBSCRIPT = r"\b([^\W\d_])_([0-9A-Za-zΑ-ω]{1,2}′?)(?![0-9A-Za-zΑ-ω_])"
@@ -50,7 +49,7 @@ def _prose(words: str) -> Markup:
 
 @lru_cache(maxsize=1024)
 def _symbol(name: str) -> Markup:
-    return Markup("<i>{}</i>").format(_prose(symbol(name)))
+    return math({"term": variable(name), "text": name})
 
 
 def _sentence(words: str) -> Markup:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from verify.results.finding import Finding, Formula, given_in
 from verify.results.formulas import formula
-from verify.terms.build import holds
+from verify.terms.build import holds, norm
 from verify.terms.printing import text
 from verify.terms.sorts import element
-from verify.terms.term import Term, skeleton, subterms
+from verify.terms.term import Term, skeleton, subterms, variable
 
 _NOUNS = {
     "int": ("an integer", "integers"),
@@ -70,7 +70,9 @@ def _plainest(uses: list[Term]) -> Term:
         variables = {arg for arg in shown if arg.op == "var"}
         return len(shown) - len(variables), -len(t.free), len(text(t))
 
-    return min(uses, key=cost)
+    best = min(uses, key=cost)
+    euclidean = [arg.sort for arg in best.args[1:]] == ["vector"] and best is norm(best.args[1])
+    return norm(variable("v", "vector")) if euclidean else best
 
 
 def _labels(roots: list[Term]) -> list[Term]:

@@ -46,10 +46,10 @@ class Reasons:
 
     @cached_property
     def marks(self) -> dict[str, str]:
-        """The hypotheses are H1, H2 and so on, and the definitions D1, D2."""
+        """The hypotheses are H1, H2 and so on, and the definitions Def. 1, Def. 2."""
         definitions = [name for name, h in self.given.items() if h["kind"] == "definition"]
         hypotheses = [name for name in self.given if name not in definitions]
-        groups = {"H": hypotheses, "D": definitions}
+        groups = {"H": hypotheses, "Def. ": definitions}
         return {n: f"{c}{k}" for c, names in groups.items() for k, n in enumerate(names, 1)}
 
     @cached_property
@@ -90,10 +90,10 @@ class Reasons:
 
 
 def losses(ledger: Ledger, rounded: Callable[[str], str] = str) -> str:
-    """As in `Each of these 2 steps loses a factor 2.`, or nothing if their factors differ."""
+    """As in `Each of these 2 steps loses a factor 2.`, or nothing if there is no one factor."""
     rows = ledger["rows"]
     factors = {row.get("factor") if row["line"] else None for row in rows}
-    if len(factors) != 1 or (factor := factors.pop()) is None:
+    if len(factors) != 1 or (factor := factors.pop()) is None or factor == "1":
         return ""
     steps = f"Each of these {len(rows)} steps" if rows[1:] else "This one step"
     return f"{steps} loses a factor {rounded(factor)}."
