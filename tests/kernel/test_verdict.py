@@ -8,7 +8,6 @@ from theorems.davis_drusvyatskiy import lipschitz_prox as lemma
 from verify import Bregman, Claim, Fault, Options, audit, family, function, lam, variables
 from verify.kernel.checker import Sequent
 from verify.kernel.trusted import TABLE, Theorem
-from verify.numeric.instance import vouch
 from verify.prove.derive import derive
 
 x, y = variables("x y")
@@ -50,7 +49,7 @@ def test_a_family_that_breaks_its_hypotheses_gives_no_counterexample():
     @family()
     def liar(instance):
         squares.build(instance)
-        vouch(instance, "liar", x >= 1)
+        instance.builds_in(x >= 1)
 
     true = claim(given={"large": x >= 1}, left=1 - x, printed=f(x) - x**2, families=[liar])
     found = audit(true, QUICK)

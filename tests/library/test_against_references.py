@@ -10,7 +10,6 @@ from scipy import optimize
 
 from theorems.davis_drusvyatskiy import attouch, contraction, lipschitz_prox, mcdiarmid, stability
 from verify import GEOMETRIES, Bregman, cut, variable, vec
-from verify.kernel.witness import truth
 from verify.numeric.enclosures import Enclosures
 from verify.numeric.floats import Floats
 from verify.terms.build import repeat
@@ -159,7 +158,7 @@ CLAIMS = [
 
 
 @pytest.mark.parametrize("claim", CLAIMS, ids=lambda claim: claim.id)
-def test_no_guarantee_is_false_anywhere_in_the_range_of_the_knobs(claim):
+def test_nothing_built_in_is_false_anywhere_in_the_range_of_the_knobs(claim):
     rng = np.random.default_rng(0)
     for whole in claim.families:
         for instance in (i for i in whole.instances(claim) if i.shape.get("m", 1) <= 5):
@@ -171,8 +170,8 @@ def test_no_guarantee_is_false_anywhere_in_the_range_of_the_knobs(claim):
                 for _ in range(12)
             ]
             ev = instance.evaluator(Floats, points, trusting=True)
-            for p in set(claim.assumptions) & instance.guarantees.keys():
-                for k in np.flatnonzero(~truth(ev, p).possible):
+            for p in set(claim.assumptions) & instance.built_in:
+                for k in np.flatnonzero(~ev.truth(p).possible):
                     assert truth(
                         instance.evaluator(Enclosures, [points[k]], True), p
                     ).possible.all()

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from verify import claim_from_text
-from verify.kernel.witness import constraints
 from verify.search.generic import instances
 from verify.search.objective import Objective
 from verify.search.population import Population
@@ -15,7 +14,7 @@ def objective():
     def of(formula):
         claim = claim_from_text(formula)
         instance = next(instances(claim))
-        return Objective(claim.conclusion, instance, constraints(claim, instance))
+        return Objective(claim.conclusion, instance, instance.constraints(claim))
 
     return of
 

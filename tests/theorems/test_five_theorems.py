@@ -17,7 +17,6 @@ from theorems.davis_drusvyatskiy import (
 )
 from verify import Family
 from verify.kernel.verdict import ceiling, judge
-from verify.kernel.witness import constraints
 from verify.options import EFFORTS
 from verify.prove.derive import derive
 from verify.search.attack import attack
@@ -119,7 +118,7 @@ def test_no_seed_refutes_a_true_claim(claim):
     certified = 0
     for seed in range(50):
         instance = made[seed % len(made)]
-        objective = Objective(claim.conclusion, instance, constraints(claim, instance))
+        objective = Objective(claim.conclusion, instance, instance.constraints(claim))
         population = Population(objective, np.random.default_rng(seed))
         population.scatter(2)
         population.evolve(3)

@@ -37,10 +37,10 @@ def number(ev, t):
 
 
 @pytest.mark.parametrize(("model", "shape"), SHAPES)
-def test_no_guarantee_fails_on_random_instances(model, shape):
+def test_nothing_built_in_fails_on_random_instances(model, shape):
     for seed in range(5):
         instance, ev = drawn(model, shape, seed)
-        assert all(ev(p).possible.all() for p in instance.guarantees)
+        assert all(ev(p).possible.all() for p in instance.built_in)
 
 
 @pytest.mark.parametrize(("model", "shape"), SHAPES)

@@ -1,7 +1,6 @@
 """The chain rule for Rademacher complexity, from Maurer's contraction inequality."""
 
 from verify import *
-from verify.numeric.instance import vouch
 
 from ..davis_drusvyatskiy import contraction
 from .setting import Jacobians
@@ -149,7 +148,7 @@ def gradient_tables(instance: Instance, points: int, size: int, width: int) -> N
     instance.define(along, lam(i, w, u, u[1] * slopes))
     instance.define(stack, random_sums.stacked(width))
     instance.define(n, size)
-    vouch(instance, "gradient_tables", random_sums.stacking, *F.directional.values())
+    instance.builds_in(random_sums.stacking, *F.directional.values())
     instance.define(K, width)
     instance.say(
         f"W has {points} point{'s' * (points > 1)} of a line, where the gradients are tabled."

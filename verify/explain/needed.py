@@ -11,7 +11,7 @@ import numpy as np
 from verify.errors import BadInput, Fault, Unanswered
 from verify.kernel.argument import Argument
 from verify.kernel.verdict import Judgement
-from verify.kernel.witness import Witness, constraints, truth
+from verify.kernel.witness import Witness
 from verify.numeric.evaluate import Evaluator
 from verify.numeric.floats import Floats
 from verify.numeric.instance import Instance, Point
@@ -36,11 +36,11 @@ def _can_break(claim: Claim, name: str, strict: Instance, loose: Instance, seed:
     """Whether instances that are made without the hypothesis may fail to meet it."""
     if (strict.knobs, strict.definitions) != (loose.knobs, loose.definitions):
         return True
-    tested = [p for p in claim.hypotheses[name].parts if p not in strict.guarantees]
+    tested = [p for p in claim.hypotheses[name].parts if p not in strict.built_in]
     rng = random_stream(seed, claim.id, name)
     columns = {x: knob.spread(rng.random(DRAWS)) for x, knob in loose.knobs.items()}
     ev = Evaluator(Floats, {x: Floats(c, 0 * c) for x, c in columns.items()}, loose.definitions)
-    return not all(truth(ev, p).possible.all() for p in tested)
+    return not all(ev.truth(p).possible.all() for p in tested)
 
 
 def _relaxed(
@@ -131,7 +131,7 @@ def need(claim: Claim, name: str, searched: Sequence[Instance], options: Options
     tacit, without, seed = claim.hypotheses[name].tacit, claim.without(name), options.seed
     deep = options.effort == "deep"
     objectives = (
-        Objective(part, instance, constraints(without, instance))
+        Objective(part, instance, instance.constraints(without))
         for instance in _relaxed(claim, name, searched, None if tacit or deep else SHAPES, seed)
         for part in (claim.conclusion, *claim.also)
     )

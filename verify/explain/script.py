@@ -11,7 +11,7 @@ from zlib import crc32
 from verify.errors import Unanswered
 from verify.explain.python import SIGNS, Python
 from verify.kernel.abstraction import is_closed_form
-from verify.kernel.witness import PRECISIONS, Reading, Witness, truth
+from verify.kernel.witness import PRECISIONS, Reading, Witness
 from verify.numeric import balls
 from verify.numeric.sequences import Table
 from verify.numeric.symmetry import ignored_indices, without_indices
@@ -49,7 +49,7 @@ def _digits(witness: Witness, broken: Term) -> int:
     """Well beyond the precision at which balls show the failure, and the instance's own."""
     for bits in PRECISIONS:
         with balls.precision(bits):
-            if not truth(witness.evaluator(), broken).possible.all():
+            if not witness.evaluator().truth(broken).possible.all():
                 break
     longest = max((balls.exact(x).height_bits() for x in witness.point.values()), default=0)
     return int(max(bits, 10 * longest) * 0.4 // 10 * 10)

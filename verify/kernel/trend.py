@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 
-from verify.kernel.witness import truth
 from verify.numeric.evaluate import Evaluator
 from verify.terms import signs
 from verify.terms.build import forall
@@ -47,7 +46,7 @@ class Ray:
         for found, p in ((signs.NONNEGATIVE, t >= 0), (signs.NONPOSITIVE, t <= 0)):
             for binder in reversed(self.binders):
                 p = forall(binder.args[0], binder.args[1], p)
-            if truth(self.ev, p).sure.all():
+            if self.ev.truth(p).sure.all():
                 return found
         return signs.ANY
 

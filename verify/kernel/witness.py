@@ -10,7 +10,7 @@ from flint import arb
 from verify.errors import BadInput
 from verify.kernel.instances.hypotheses import INFINITE, Hypotheses
 from verify.numeric import balls
-from verify.numeric.arrays import TooLarge, Truth
+from verify.numeric.arrays import TooLarge
 from verify.numeric.enclosures import Enclosures
 from verify.numeric.evaluate import Evaluator
 from verify.numeric.instance import Instance, Point
@@ -46,19 +46,6 @@ class Reading:
     ratio: Fraction | None  # at most left / bound, where the bound is certainly positive
     informative: bool  # whether the bound is certainly below the trivial one
     light: bool
-
-
-def constraints(claim: Claim, instance: Instance) -> list[Term]:
-    """The hypotheses that no constructor guarantees, so that each instance must be tested."""
-    return [p for p in claim.assumptions if p not in instance.guarantees] + instance.provisos
-
-
-def truth(ev: Evaluator, p: Term) -> Truth:
-    try:
-        found: Truth = ev(p)
-    except TooLarge:
-        return Truth.unknown()
-    return found
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from verify.numeric.instance import Instance, vouch
+from verify.numeric.instance import Instance
 from verify.numeric.matrices import LARGEST
 from verify.terms.build import ONE, ZERO, rows, total, trace, transpose, vec
 from verify.terms.claim import Claim
@@ -31,13 +31,13 @@ def _gram(pivots: Sequence[Term], entry: Entry) -> Term:
 
 def symmetric_matrix(instance: Instance, matrix: Term, dimension: int) -> None:
     instance.define(matrix, _symmetric(dimension, lambda k: instance.real(f"{matrix}_{k}")))
-    vouch(instance, "symmetric_matrix", is_symmetric(matrix))
+    instance.builds_in(is_symmetric(matrix))
 
 
 def psd_matrix(instance: Instance, matrix: Term, dimension: int) -> None:
     pivots = [instance.nonnegative(f"{matrix}_pivot{k}") for k in range(1, dimension + 1)]
     instance.define(matrix, _gram(pivots, lambda k: instance.real(f"{matrix}_{k}")))
-    vouch(instance, "symmetric_matrix", psd(matrix))
+    instance.builds_in(psd(matrix))
 
 
 def _is_symmetric(t: Term) -> bool:
@@ -74,12 +74,12 @@ def ordered_matrices(instance: Instance, claim: Claim, dimension: int, new: Entr
                 instance.define(x, -value if negative else value)
                 if rest:  # which may be undefined, and then so is the hypothesis
                     instance.provisos.append(abs(trace(x)) > -1)
-                vouch(instance, "symmetric_matrix", p)
+                instance.builds_in(p)
                 break
     for x in claim.symbols:
         if x.sort == "matrix" and not instance.has(x):
             instance.define(x, _symmetric(dimension, lambda label: new(f"{x}_{label}")))  # noqa: B023
     for p in claim.assumptions:
         if p.op == "holds" and p.args and p is is_symmetric(p.args[0]) and _is_symmetric(p.args[0]):
-            vouch(instance, "symmetric_matrix", p)
+            instance.builds_in(p)
     return needs

@@ -46,8 +46,8 @@ class Instance:
     dropped: Mapping[str, Hypothesis] = field(default_factory=dict)
     knobs: dict[Term, Knob] = field(default_factory=dict)
     definitions: dict[Term, Term] = field(default_factory=dict)
-    guarantees: dict[Term, str] = field(default_factory=dict)  # proposition: its constructor
-    provisos: list[Term] = field(default_factory=list)  # tested, as the guarantees rest on them
+    built_in: set[Term] = field(default_factory=set)  # hypotheses that the search need not test
+    provisos: list[Term] = field(default_factory=list)  # what it tests in their place
     words: list[str] = field(default_factory=list)
     picture: Picture | None = None
 
@@ -100,6 +100,19 @@ class Instance:
     def say(self, words: str) -> None:
         self.words.append(words)
 
+    def builds_in(self, *hypotheses: Term | Hypothesis) -> None:
+        """Tell the search that these hold whatever the knobs are, so that it need not test them.
+
+        It is only a hint. The kernel shows every hypothesis of a witness for itself.
+        """
+        dropped = {p for h in self.dropped.values() for p in h.parts}
+        for h in hypotheses:
+            self.built_in |= set(h.parts if isinstance(h, Hypothesis) else [h]) - dropped
+
+    def constraints(self, claim: Claim) -> list[Term]:
+        """What the search must test at each point."""
+        return [p for p in claim.assumptions if p not in self.built_in] + self.provisos
+
     def relaxed(self, name: str) -> bool:
         """Whether the hypothesis of this name is dropped, so that it need not be built in."""
         return name in self.dropped
@@ -120,18 +133,6 @@ class Instance:
     ) -> Evaluator:
         knobs = {x: kind.of([point[x] for point in points]) for x in self.knobs}
         return Evaluator(kind, knobs, self.definitions, trusting)
-
-
-def vouch(instance: Instance, constructor: str, *hypotheses: Term | Hypothesis) -> None:
-    """Record that a constructor of the library makes these true, whatever the knobs are.
-
-    Balls cannot confirm them, so a counterexample trusts the constructor and names it. They are
-    still tried on every certified instance. This is no part of the public interface.
-    """
-    for h in hypotheses:
-        for p in h.parts if isinstance(h, Hypothesis) else [h]:
-            if not any(p in gone.parts for gone in instance.dropped.values()):
-                instance.guarantees[p] = constructor
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from verify.kernel.abstraction import is_closed_form
-from verify.kernel.witness import PRECISIONS, Witness, read, truth
+from verify.kernel.witness import PRECISIONS, Witness, read
 from verify.numeric import balls
 from verify.numeric.arrays import TooLarge
 from verify.numeric.enclosures import Enclosures
@@ -96,7 +96,7 @@ def _sign_change(population: Population, t: Term) -> tuple[Point, Point] | None:
     ev = objective.evaluator(population.values(positions))
     signs = np.broadcast_to(np.sign(ev(t).mid), len(positions))
     for p in objective.constraints:
-        signs = signs * truth(ev, p).likely
+        signs = signs * ev.truth(p).likely
     order = np.argsort(population.extremity(positions), kind="stable")
     for i, j in zip(order[signs[order] < 0][:3], order[signs[order] > 0]):
         ends = [population.point_at(positions[k]) for k in (i, j)]
@@ -122,7 +122,7 @@ def _vanishes(population: Population, t: Term, ends: Sequence[Point]) -> bool:
         bool(below < 0 < above)
         and balls.is_defined(ev(t).values[0])
         and all(balls.rational(n) is not None for n in integers)
-        and all(truth(ev, p).sure.all() for p in objective.constraints)
+        and all(ev.truth(p).sure.all() for p in objective.constraints)
     )
 
 

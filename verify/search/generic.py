@@ -6,7 +6,7 @@ from itertools import product
 
 from verify.library.convex.curved import curved
 from verify.library.matrices import ordered_matrices
-from verify.numeric.instance import Instance, Shape, vouch
+from verify.numeric.instance import Instance, Shape
 from verify.numeric.ranges import ranges
 from verify.search.entries import entrywise
 from verify.search.unknowns import Unknowns
@@ -145,9 +145,7 @@ class Generic:
         own += ordered_matrices(instance, self.claim, dimension, new)
         meanings = dict(instance.definitions)
         written_out = {
-            p: entrywise(p, meanings)
-            for p in self.claim.assumptions
-            if p not in instance.guarantees
+            p: entrywise(p, meanings) for p in self.claim.assumptions if p not in instance.built_in
         }
         conditions = [q for parts in written_out.values() for q in parts or ()]
         conditions += own + self._size_limits(numbers, conditions, dimension, length)
@@ -158,7 +156,7 @@ class Generic:
         solved = (
             p for p, parts in written_out.items() if parts and solver.solved.issuperset(parts)
         )
-        vouch(instance, "solved_equation", *solved)
+        instance.builds_in(*solved)
         self._functions(instance, dimension)
         return ["tied"] * can_tie + ["negative"] * solver.has_negative_root
 
@@ -182,7 +180,7 @@ class Generic:
     def _functions(self, instance: Instance, dimension: int) -> None:
         for h in self.sequences:
             instance.define(h.symbol, h.meaning)
-            vouch(instance, "recursion", h)
+            instance.builds_in(h)
         given = [h for h in self.claim.hypotheses.values() if isinstance(h, Curvature)]
         for f in self.functions:
             curved(instance, f, dimension, *(h for h in given if h.function == f))

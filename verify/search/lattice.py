@@ -10,7 +10,6 @@ from operator import itemgetter
 
 import numpy as np
 
-from verify.kernel.witness import truth
 from verify.numeric.arrays import Array, TooLarge
 from verify.numeric.floats import Floats
 from verify.numeric.instance import Point
@@ -111,7 +110,7 @@ class Lattice:
         )
         admissible = found.defined
         for p in objective.constraints:
-            met = truth(ev, p)
+            met = ev.truth(p)
             admissible = admissible & met.likely & met.defined
             doubt = np.where(met.likely, doubt, np.minimum(doubt, UNSURE))
             doubt = np.where(met.possible | ~met.defined, doubt, SAFE)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from verify.kernel.witness import PRECISIONS, truth
+from verify.kernel.witness import PRECISIONS
 from verify.numeric import balls
 from verify.numeric.arrays import Array, TooLarge
 from verify.numeric.enclosures import Enclosures
@@ -113,7 +113,7 @@ class Objective:
             )
             score = np.broadcast_to(np.where(np.isfinite(score), score, INADMISSIBLE), ev.batch)
             for p in self.constraints:
-                found = truth(ev, p)
+                found = ev.truth(p)
                 miss = np.ones(1)
                 if p.op in ("le", "lt") and not found.likely.all():
                     miss = 1 + np.nan_to_num(
@@ -148,7 +148,7 @@ class Objective:
         with balls.precision(self.bits):
             met = np.ones(size, bool)
             for p in self.constraints:
-                met &= truth(ev, p).sure
+                met &= ev.truth(p).sure
             broken = met & ~ev(self.part).possible
             excesses: list[list[Fraction]] = [[] for _ in points]
             for sides in self._sides():

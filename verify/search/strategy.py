@@ -6,7 +6,7 @@ from fractions import Fraction
 from math import log1p
 from time import perf_counter
 
-from verify.kernel.witness import Witness, constraints
+from verify.kernel.witness import Witness
 from verify.numeric.instance import Instance, Point
 from verify.options import Effort
 from verify.search.objective import INADMISSIBLE, Objective
@@ -96,7 +96,7 @@ class Strategy(ABC):
         return shrink(point, population.knobs, objective.breaks, passes=4) if cheap else point
 
     def _objective(self, instance: Instance) -> Objective:
-        return Objective(self.part, instance, constraints(self.claim, instance))
+        return Objective(self.part, instance, instance.constraints(self.claim))
 
     def _consider(self, population: Population, point: Point) -> bool:
         """Evaluate a point exactly, and record it. False if it is not certainly admissible."""

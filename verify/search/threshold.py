@@ -7,7 +7,7 @@ to push the threshold as far as it goes, and looks for another one beyond that.
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from verify.kernel.witness import PRECISIONS, Witness, constraints
+from verify.kernel.witness import PRECISIONS, Witness
 from verify.numeric import balls
 from verify.numeric.enclosures import Enclosures
 from verify.numeric.instance import Point
@@ -63,7 +63,7 @@ class Threshold:
         instance = self.witness.instance
         instance = replace(instance, knobs={**instance.knobs, self.constant: Knob()})
         bits = max(PRECISIONS[1], bits_for([self.witness.point]))
-        return Objective(part, instance, constraints(self.claim, instance), bits)
+        return Objective(part, instance, instance.constraints(self.claim), bits)
 
     def at(self, values: list[Fraction]) -> list[Outcome]:
         """By how much the part fails at each value, and whether it does."""
@@ -122,7 +122,7 @@ class Threshold:
         instance, now = self.witness.instance, self
         for _ in range(PUSHES):
             fixed = {self.constant: term(now.value)}
-            met = [substitute(p, fixed) for p in constraints(self.claim, instance)]
+            met = [substitute(p, fixed) for p in instance.constraints(self.claim)]
             objective = Objective(
                 now._secant_step() <= 0, instance, met, now.objective(self.part).bits
             )

@@ -10,7 +10,6 @@ import pytest
 from verify import Claim, E, Instance, Vectors, dot, eq, forall, log, sqrt, substitute, vec, within
 from verify.kernel import trusted as t
 from verify.kernel.trusted import TABLE
-from verify.kernel.witness import truth
 from verify.numeric.evaluate import Evaluator
 from verify.numeric.floats import Floats
 from verify.prove.derive import derive
@@ -49,12 +48,12 @@ def draws(families, conditions):
             knobs = {x: Floats(column, 0 * column) for x, column in columns.items()}
             ev, met = Evaluator(Floats, knobs, instance.definitions, True), np.ones(DRAWS, bool)
             for p in conditions:
-                met &= truth(ev, p).possible
+                met &= ev.truth(p).possible
             yield ev, met
 
 
 def failures(drawn, fact):
-    return sum(int((met & ~truth(ev, fact).possible).sum()) for ev, met in drawn)
+    return sum(int((met & ~ev.truth(fact).possible).sum()) for ev, met in drawn)
 
 
 def spoilt(p):

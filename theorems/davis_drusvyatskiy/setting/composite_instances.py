@@ -1,6 +1,6 @@
 """Compositions whose inner map is a polynomial of a real or a complex number."""
 
-from verify.numeric.instance import Instance, Picture, vouch
+from verify.numeric.instance import Instance, Picture
 from verify.terms.build import ONE, ZERO, Finite, Vectors, lam, norm, pick, variables, vec
 from verify.terms.term import Term, variable
 
@@ -46,10 +46,10 @@ def polynomial_map(
     square = {0: tilt**2, k: 2 * abs(tilt * bend), 2 * k: bend**2}
     coefficients(model.q.coefficient, {n: b / unit**2 for n, b in square.items()})
     instance.definitions[Vectors] = Finite(axis, vec(*[-2, 1][:d]), vec(*[0, 3][:d]))
-    vouch(instance, "polynomial_map", *model.given.values(), *model.growing.values())
+    instance.builds_in(*model.given.values(), *model.growing.values())
     if k == 1:
         instance.define(model.beta, curve)
-        vouch(instance, "polynomial_map", *model.smooth.values())
+        instance.builds_in(*model.smooth.values())
     field = "real" if d == 1 else "complex"
     instance.say(f"c is a {field} polynomial of degree {k + 1}, and h is a cone plus a tilt.")
     instance.picture = Picture("x", (-2 * ONE, 2 * ONE), {"f": lam(s, model.f(s * axis))})

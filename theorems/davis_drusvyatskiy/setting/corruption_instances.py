@@ -1,7 +1,7 @@
 """Corrupted regression on a finite law, with every constant of its hypotheses computed."""
 
 from verify.library.convex.mirrors import clip
-from verify.numeric.instance import Instance, Picture, vouch
+from verify.numeric.instance import Instance, Picture
 from verify.terms.build import (
     ONE,
     E,
@@ -95,9 +95,7 @@ def corrupted_model(instance: Instance, model: CorruptedRegression, d: int = 1, 
         instance.define(symbol, meaning)
     instance.definitions[Vectors] = Finite(*probes)
     given = [*model.given.values(), *model.sampled.values()]
-    vouch(
-        instance,
-        "corrupted_model",
+    instance.builds_in(
         *(p for h in given for p in h.parts if p.op not in ("le", "lt")),
     )
     instance.say(
@@ -122,4 +120,4 @@ def risk_subgradient(
     instance.define(slope, mean + (beyond - 1) * instance.nonnegative("normal") * aim)
     instance.define(kappa, abs(variable("bend")) * E(z, law, norm(model.data(z)) ** 2))
     inside = within(point, model.losses.T)
-    vouch(instance, "risk_subgradient", model.subgradient(point, slope, kappa), inside)
+    instance.builds_in(model.subgradient(point, slope, kappa), inside)

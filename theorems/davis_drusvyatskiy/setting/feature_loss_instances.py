@@ -5,7 +5,7 @@ from verify.library.convex.mirrors import Box, mirror
 from verify.library.convex.proximal import rho, rhobar
 from verify.library.convex.proximal_instances import Model, graph_distance, subgradients
 from verify.library.finite import finite_law
-from verify.numeric.instance import Instance, Picture, vouch
+from verify.numeric.instance import Instance, Picture
 from verify.terms.build import (
     E,
     Finite,
@@ -55,7 +55,7 @@ def finite_model(
     wishes = [pick(z, *(instance.real(f"f{n - 1}{c}") for c in (1, 2))) for n in labels]
     cones = (w + steep * sqrt(model.apart(x, at, z)) for w, at in zip(wishes, places))
     instance.define(model.f, lam(x, z, minimum(*cones)))
-    vouch(instance, "finite_model", model.given["lipschitz"], model.given["region"].parts[0])
+    instance.builds_in(model.given["lipschitz"], model.given["region"].parts[0])
     instance.say(f"X has {points} points, z two values, and f is extended by McShane's formula.")
     marks = {f"f(x, {n})": [(at[1], model.f(at, n)) for at in places] for n in (1, 2)}
     instance.picture = Picture("first coordinate of x", marks=marks)
@@ -103,7 +103,7 @@ def kinked_model(instance: Instance, model: FeatureLoss, pair: RiskPair, m: int)
         instance.define(slopes, lam(*first, x, subgradients(risk, x)))
         instance.define(reach, lam(*first, x, v, graph_distance(risk, x, v)))
     given = {**model.given, **pair.given, **pair.graphs}
-    vouch(instance, "kinked_model", *given.values())
+    instance.builds_in(*given.values())
     instance.say("z takes two values. Each loss is a tilt and a kink, and r is a quadratic.")
     curves = {f"f(x, {n})": lam(t, model.f(vec(t), n)) for n in (1, 2)}
     instance.picture = Picture("x", (space.low, space.high), curves)
@@ -117,4 +117,4 @@ def graph_point(
     nearest = pair.prox_S(S, centre) if empirical else pair.prox(centre)
     instance.define(point, lam(S, nearest))
     instance.define(slope, lam(S, rhobar * (centre - nearest)))
-    vouch(instance, "graph_point", *pair.on_graph(point, slope, empirical))
+    instance.builds_in(*pair.on_graph(point, slope, empirical))

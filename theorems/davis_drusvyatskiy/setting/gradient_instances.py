@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from verify.library.convex.mirrors import Mirror
 from verify.library.convex.proximal_instances import Model, graph_distance, subgradients
-from verify.numeric.instance import Instance, vouch
+from verify.numeric.instance import Instance
 from verify.terms.build import (
     Finite,
     lam,
@@ -30,7 +30,7 @@ def linear_losses(space: Mirror) -> None:
 def envelope_gradients(instance: Instance, gradients: EnvelopeGradients) -> None:
     instance.define(gradients.symbol(), lam(y, gradients.formula(y)))
     instance.define(gradients.symbol(S), lam(S, y, gradients.formula(y, S)))
-    vouch(instance, "envelope_gradients", *gradients.given.values())
+    instance.builds_in(*gradients.given.values())
 
 
 def graph_points(
@@ -60,4 +60,4 @@ def graph_points(
         instance.define(slope, lam(S, left + share * (right - left)))
     usual = abs(right[1]) + graphs.risk.sigma * space.root
     instance.define(reach, usual * instance.positive("reach"))
-    vouch(instance, "graph_points", on_graphs, *graphs.given.values())
+    instance.builds_in(on_graphs, *graphs.given.values())

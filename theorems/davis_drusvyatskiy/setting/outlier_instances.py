@@ -2,7 +2,7 @@
 
 from verify.library.convex.geometry import Euclidean
 from verify.library.convex.mirrors import clip
-from verify.numeric.instance import Instance, Picture, vouch
+from verify.numeric.instance import Instance, Picture
 from verify.terms.build import (
     ZERO,
     Finite,
@@ -89,7 +89,7 @@ def line_with_outlier(
     given = {**model.given, **model.sampled, **Euclidean.given}
     built = [*given.values(), pair.graphs[pair.slopes_S.name]]
     built += [model.as_features.given["scores"]]
-    vouch(instance, "line_with_outlier", *built, *is_ball(losses.T, radius))
-    vouch(instance, "line_with_outlier", *pair.on_graph(point, slope, True))
+    instance.builds_in(*built, *is_ball(losses.T, radius))
+    instance.builds_in(*pair.on_graph(point, slope, True))
     instance.say("There is one data point and a straight link. An outlier plants a second signal.")
     instance.picture = Picture("x", (-radius, radius), {"f": lam(s, model.risk(vec(s)))})

@@ -6,7 +6,7 @@ from typing import Any
 from verify.library.convex.mirrors import Box, Mirror, mirror
 from verify.library.convex.proximal_instances import Model, aimed, step_sizes
 from verify.library.finite import finite_law
-from verify.numeric.instance import Instance, Picture, vouch
+from verify.numeric.instance import Instance, Picture
 from verify.terms.build import (
     ZERO,
     E,
@@ -81,7 +81,7 @@ def empirical_risk(
     instance.define(risk.Astar, lam(y, population.prox(y)))
     empirical = model(mean(tilt), mean(kink))
     instance.define(risk.A, lam(S, y, empirical.prox(y)))
-    vouch(instance, "empirical_risk", *risk.given.values())
+    instance.builds_in(*risk.given.values())
     instance.say(
         f"z takes {outcomes} values. Each loss is a tilt{' and a kink' * space.kinked}, and "
         "the regulariser has the curvature."

@@ -5,7 +5,7 @@ from typing import Any
 
 from verify.library.convex.geometry import Bregman
 from verify.library.convex.norm_instances import finite_weights, normed_space, short_vector
-from verify.numeric.instance import Instance, Picture, vouch
+from verify.numeric.instance import Instance, Picture
 from verify.terms.build import (
     ONE,
     ZERO,
@@ -75,10 +75,10 @@ def _spectrum(instance: Instance, data: LinearData, d: int, norm: str) -> None:
     least = a if d == 1 else (a + c) / 2 - sqrt(((a - c) / 2) ** 2 + b**2)
     if norm == "lp":  # where the least eigenvector is outside the cone, an edge does worst
         instance.define(data.psi, a if d == 1 else where(a <= c, least, (a + c) / 2 - abs(b)))
-        vouch(instance, "linear_data", data.sparse["restricted_eigenvalue"].parts[0])
+        instance.builds_in(data.sparse["restricted_eigenvalue"].parts[0])
     else:  # ‖v‖₁² <= d ‖v‖₂²
         instance.define(data.eigenvalue, least if norm == "l2" else least / d)
-        vouch(instance, "linear_data", data.well_conditioned["eigenvalue"].parts[0])
+        instance.builds_in(data.well_conditioned["eigenvalue"].parts[0])
 
 
 def _declare(instance: Instance, model: LinearModel, *derivatives: Term) -> None:
@@ -118,7 +118,7 @@ def _generalised_linear(
     _examples(instance, model, features, lambda a: [(ZERO, 1 - model.f(a)), (ONE, model.f(a))])
     _spectrum(instance, model, d, norm)
     built = {**model.given, **model.joint, **({} if instance.relaxed("upper") else model.two_sided)}
-    vouch(instance, "generalised_linear", *(h for name, h in built.items() if name != "positive"))
+    instance.builds_in(*(h for name, h in built.items() if name != "positive"))
     shape = "logistic" if link == "logistic" else "an arc of a parabola"
     instance.say(f"The link is {shape}, and x takes {atoms} value{'s' * (atoms > 1)}.")
 
@@ -163,7 +163,7 @@ def _robust_regression(
     _spectrum(instance, model, d, norm)
     built = {**model.given, **model.joint, **({} if instance.relaxed("upper") else model.two_sided)}
     tested = ("positive", "lower") if stationary else ("positive",)
-    vouch(instance, "robust_regression", *(h for name, h in built.items() if name not in tested))
+    instance.builds_in(*(h for name, h in built.items() if name not in tested))
     instance.say("ρ is a parabola plus a multiple of t²/(1 + t²). The noise is 0 or ± `noise`.")
 
 

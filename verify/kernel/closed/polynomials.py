@@ -85,7 +85,7 @@ def ask(region: Region, whole: bool, effort: int, seconds: int) -> tuple[str, in
                 solver.add(has(x - number(end), side))
         return solver
 
-    return answer_to(posed, effort, seconds)
+    return answer_to(posed, z3.Context(), effort, seconds)
 
 
 def _ends(region: Region, atom: Term) -> list[tuple[Any, int]]:
@@ -97,13 +97,14 @@ def _ends(region: Region, atom: Term) -> list[tuple[Any, int]]:
     return [(balls.rational(end), side) for end, side in sides if 2.0**-100 < abs(end) < 2**100]
 
 
-def answer_to(posed: Callable[[Any], Any], effort: int, seconds: int) -> tuple[str, int]:
-    """The answer of the solver that `posed` makes in a context, and the effort that it used.
+def answer_to(
+    posed: Callable[[Any], Any], context: Any, effort: int, seconds: int
+) -> tuple[str, int]:
+    """The answer of the solver that `posed` makes in this context, and the effort that it used.
 
-    Each question has a new context, so that none depends on an earlier one. z3 runs in a thread, so
-    that Ctrl-C reaches this one: in z3's own calls and destructors it would be lost.
+    z3 runs in a thread, so that Ctrl-C reaches this one: in z3's own calls and destructors it would
+    be lost.
     """
-    import z3
 
     def solve(context: Any) -> tuple[str, int]:
         solver = posed(context)
@@ -112,7 +113,6 @@ def answer_to(posed: Callable[[Any], Any], effort: int, seconds: int) -> tuple[s
         timed_out = answer == "unknown" and solver.reason_unknown() == "timeout"
         return "timeout" if timed_out else answer, used
 
-    context = z3.Context()
     with ThreadPoolExecutor(1) as thread:
         answer = thread.submit(solve, context)
         try:

@@ -25,6 +25,7 @@ from verify.terms.term import Term, subterms
 
 EFFORT, SECONDS = 3_000_000, 10  # for one question; the first is in z3's resource units
 MOST_DEGREE = 16  # a higher power or root is a new variable
+_CONTEXTS: list[Any] = []  # of z3, to use again: making one takes longer than most questions
 _NAMES = {"add": "+", "neg": "-", "mul": "*", "div": "/", "if": "ite", "and": "and"}
 _NAMES |= {"implies": "=>", "le": "<=", "lt": "<", "eq": "=", "ne": "distinct"}
 
@@ -113,7 +114,11 @@ def _z3_agrees(p: Term) -> bool:
         solver.from_string(question)
         return solver
 
-    return answer_to(posed, EFFORT, SECONDS)[0] == "unsat"
+    context = _CONTEXTS.pop() if _CONTEXTS else z3.Context()
+    answer = answer_to(posed, context, EFFORT, SECONDS)[0]
+    if answer in ("sat", "unsat"):
+        _CONTEXTS.append(context)
+    return answer == "unsat"
 
 
 def _is_identity(p: Term) -> bool:

@@ -1,6 +1,6 @@
 """Piecewise quadratic functions of a vector, whose curvature lies between two bounds."""
 
-from verify.numeric.instance import Instance, vouch
+from verify.numeric.instance import Instance
 from verify.terms.build import dot, lam, maximum, minimum, total, vec
 from verify.terms.classes import Curvature, Differentiable
 from verify.terms.term import Term, variable
@@ -40,4 +40,4 @@ def curved(instance: Instance, f: Differentiable, dimension: int, *given: Curvat
     level = instance.real(f"{f.name}_level")
     instance.define(f.value, lam(x, level + dot(tilt, x) + low * dot(x, x) / 2 + room * value))
     instance.define(f.grad, lam(x, tilt + low * x + room * slope))
-    vouch(instance, "curved", *(p for h in given for p in h.parts if p.op == "forall"))
+    instance.builds_in(*(p for h in given for p in h.parts if p.op == "forall"))

@@ -11,7 +11,7 @@ from verify.library.convex.proximal import WeaklyConvex, rhobar
 from verify.library.convex.proximal_instances import proximal_model
 from verify.numeric.enclosures import Enclosures
 from verify.numeric.evaluate import Evaluator
-from verify.numeric.instance import Instance, vouch
+from verify.numeric.instance import Instance
 from verify.terms.build import ONE, ZERO, lam, maximum, variables, within
 from verify.terms.term import Term
 
@@ -32,7 +32,7 @@ def subgradient_pair(
     steepest = space.scale * maximum(*map(space.profile.curve, (space.low, space.high)))
     instance.define(near, lam(epsilon, epsilon / (steepest * (1 + abs(model.kappa - rhobar)))))
     members = within(at, geometry.X), within(point, geometry.X)
-    vouch(instance, "subgradient_pair", *frechet(g, at, slope).values(), *members)
+    instance.builds_in(*frechet(g, at, slope).values(), *members)
 
 
 def differentiated_envelope(
@@ -44,5 +44,5 @@ def differentiated_envelope(
     unfold = Unfolding(Evaluator(Enclosures, {}, instance.definitions), [], instance.knobs)
     s = unfold.unknown()
     instance.define(slope, replace(rate(unfold(envelope(g, at + s * along)), {s: ONE}), {s: ZERO}))
-    vouch(instance, "differentiated_envelope", envelope_slope(g, at, along, slope))
+    instance.builds_in(envelope_slope(g, at, along, slope))
     instance.say("The slope of the envelope comes from its closed form, by the chain rule.")

@@ -14,7 +14,7 @@ from verify.errors import BadInput
 from verify.library.convex.geometry import Geometry
 from verify.library.convex.p_norms import PNormGeometry
 from verify.library.convex.proximal import hessian, inverse
-from verify.numeric.instance import Instance, vouch
+from verify.numeric.instance import Instance
 from verify.numeric.knobs import Knob
 from verify.terms.build import (
     ONE,
@@ -149,7 +149,7 @@ class Mirror:
         instance.define(geometry.d, self.d)
         instance.define(geometry.X, Region(lam(x, margin), *probes))
         instance.definitions[Vectors] = Finite(*probes, -probes[-1])
-        vouch(instance, "mirror", geometry.legendre)
+        instance.builds_in(geometry.legendre)
         # On the boundary of the orthant the gradients are undefined or the formulas still hold.
         inside = minimum(*self.entries(x)) if self.positive else ONE
         if geometry.U.op == "var":
@@ -164,7 +164,7 @@ class Mirror:
             Fraction(0), None if instance.relaxed("strong_convexity") else Fraction(1), True
         )
         instance.define(geometry.alpha, self.root**2 * instance.knob("tightness", slack))
-        vouch(instance, "mirror", geometry.strong_convexity, *geometry.norms.values())
+        instance.builds_in(geometry.strong_convexity, *geometry.norms.values())
         if curve is not None:
             pairs = list(zip(self.entries(curve), self.entries(v)))
             instance.define(hessian, lam(x, v, vec(*(h * t for h, t in pairs))))
@@ -290,8 +290,8 @@ class L1Mirror(PNorm):
         instance.define(setup.symbol, lam(x, p_norm(self.entries(x), p)))
         self.declare_power(p)
         instance.tie(root=sqrt(setup.scale) * n ** (1 / p - 1), tightness=1)
-        del instance.guarantees[setup.geometry.strong_convexity.parts[0]]
-        vouch(instance, "l1_mirror", *setup.given.values())
+        instance.built_in.remove(setup.geometry.strong_convexity.parts[0])
+        instance.builds_in(*setup.given.values())
         instance.say(f"The vectors have {n} coordinate{'s' * (n > 1)} that may differ from 0.")
 
 

@@ -2,7 +2,7 @@
 
 from verify.library.convex.mirrors import Box, Mirror
 from verify.library.convex.nets import B, Net
-from verify.numeric.instance import Instance, vouch
+from verify.numeric.instance import Instance
 from verify.terms.build import Finite, Region, ceil, lam, maximum, minimum, pick, vec, where
 from verify.terms.claim import Hypothesis
 from verify.terms.term import Term, fresh, term, variable
@@ -28,7 +28,7 @@ def finite_net(instance: Instance, net: Net, delta: Term, points: list[Term], si
     instance.define(net.nearest, lam(x, nearest))
     reach = lam(x, minimum(*distances))
     instance.define(delta, maximum(0, *map(reach, points[size:])) * instance.misstated("net"))
-    vouch(instance, "finite_net", net.inside, net.within(delta))
+    instance.builds_in(net.inside, net.within(delta))
 
 
 def diameter(instance: Instance, least: Term) -> None:
@@ -51,4 +51,4 @@ def even_net(
     cell = minimum(maximum(ceil((x[1] - start) / (2 * half)), 1), size)
     instance.define(net.nearest, lam(x, cell))
     instance.define(delta, space.scale * half * instance.misstated("net"))
-    vouch(instance, "even_net", holds, net.inside, net.within(delta))
+    instance.builds_in(holds, net.inside, net.within(delta))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from verify.library.convex.geometry import Bregman
 from verify.library.convex.norms import NormedSpace
-from verify.numeric.instance import Instance, vouch
+from verify.numeric.instance import Instance
 from verify.terms.build import (
     ONE,
     Finite,
@@ -31,17 +31,17 @@ def normed_space(instance: Instance, space: NormedSpace, d: int, kind: str) -> N
     instance.define(Bregman.dual, lam(v, norm(v) if round_ else total(sizes)))
     probes = [vec(*[1, -2, 3][:d]), vec(*[-2, 0, 1][:d])]
     instance.definitions[Vectors] = Finite(*probes)
-    vouch(instance, "normed_space", *space.norms.values())
+    instance.builds_in(*space.norms.values())
     if not round_:
-        vouch(instance, "normed_space", *space.maximum_norm.values())
+        instance.builds_in(*space.maximum_norm.values())
     if kind == "lp":
         powers = total(size**space.power for size in sizes)
         instance.define(space.Psi, lam(v, powers ** (2 / space.power)))
-        vouch(instance, "normed_space", *space.p_norm.values())
+        instance.builds_in(*space.p_norm.values())
     else:  # the parallelogram law, and ‖v‖₂² <= d ‖v‖∞²
         instance.define(space.Psi, lam(v, dot(v, v)))
         instance.define(space.beta, ONE if round_ else term(d))
-        vouch(instance, "normed_space", *space.smooth.values())
+        instance.builds_in(*space.smooth.values())
     if d > 1:
         instance.say(f"The norm is {'ℓ₂' if round_ else 'ℓ∞'} in {d} dimensions.")
 

@@ -14,7 +14,7 @@ from verify.library.convex.proximal import (
     rhobar,
     u,
 )
-from verify.numeric.instance import Instance, Picture, vouch
+from verify.numeric.instance import Instance, Picture
 from verify.terms.build import (
     ZERO,
     Region,
@@ -86,10 +86,10 @@ def _declare(g: WeaklyConvex, model: Model, level: Term = ZERO) -> None:
     instance = model.mirror.instance
     instance.define(g.symbol, lam(x, model.value(x) + level))
     instance.define(g.prox, lam(x, model.prox(x)))
-    vouch(instance, "proximal_model", g.convexity, g.proximal)
+    instance.builds_in(g.convexity, g.proximal)
     if instance.has(hessian):
         instance.define(g.envelope_gradient, lam(x, hessian(x, rhobar * (x - g.prox(x)))))
-        vouch(instance, "proximal_model", *g.smoothness.values())
+        instance.builds_in(*g.smoothness.values())
 
 
 def _draw(space: Mirror, functions: list[WeaklyConvex], centres: list[Term]) -> None:
@@ -136,7 +136,7 @@ def close_pair(
     reach = instance.misstated("closeness")
     instance.define(l, level + kappa * low)
     instance.define(u, l + kappa * (high - low) * reach)
-    vouch(instance, "close_pair", closeness(g, h))
+    instance.builds_in(closeness(g, h))
     _draw(space, [g, h], [centre])
     instance.say(f"{g.name} and {h.name} differ by a tilt{' and a kink' * space.kinked}.")
     return first, second
@@ -195,7 +195,7 @@ def _graph(
     instance.define(point, graph.g.prox(centre))
     instance.define(slope, rhobar * (centre - point))
     members = within(point, space.geometry.X), within(slope, graph.at(point))
-    vouch(instance, "graph_pair", *graph.given.values(), *members)
+    instance.builds_in(*graph.given.values(), *members)
     corners = [
         (low, height(model, low, -1)),
         (knee, height(model, knee, -1)),

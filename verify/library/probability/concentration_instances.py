@@ -4,7 +4,7 @@ from itertools import product
 
 from verify.library.finite import finite_law
 from verify.library.probability.concentration import BoundedDifferences
-from verify.numeric.instance import Instance, Picture, vouch
+from verify.numeric.instance import Instance, Picture
 from verify.terms.build import ZERO, Law, Sum, lam, maximum, pick, total, variables
 from verify.terms.term import Term, term, variable
 
@@ -20,10 +20,8 @@ def _declare(
     instance.define(
         f.omega, lam(i, z, other, maximum(least * shrunk, instance.nonnegative("floor")))
     )
-    vouch(instance, "bounded_differences", *f.given.values())
-    vouch(
-        instance, "bounded_differences", *[f.one_function] * alike, *[f.one_law] * (alike and iid)
-    )
+    instance.builds_in(*f.given.values())
+    instance.builds_in(*[f.one_function] * alike, *[f.one_law] * (alike and iid))
 
 
 def table_function(

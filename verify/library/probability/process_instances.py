@@ -2,7 +2,7 @@
 
 from verify.library.finite import finite_law
 from verify.library.probability.processes import FunctionClass, in_unit_ball
-from verify.numeric.instance import Instance, Picture, vouch
+from verify.numeric.instance import Instance, Picture
 from verify.terms.build import (
     ZERO,
     Finite,
@@ -47,7 +47,7 @@ def least_spread(instance: Instance, family: FunctionClass, Y: Term, least: Term
     """The least Y that dominates `least`; or any multiple, if `spread` is dropped."""
     share = instance.misstated("spread")
     instance.define(Y, lam(z, other, share * least(z, other)))
-    vouch(instance, "least_spread", family.dominates(Y, least))
+    instance.builds_in(family.dominates(Y, least))
 
 
 def unit_ball(instance: Instance, w: Term, points: Term, T: Term, size: int, d: int) -> None:
@@ -62,7 +62,7 @@ def unit_ball(instance: Instance, w: Term, points: Term, T: Term, size: int, d: 
     length = where(norm(walk) > 0, norm(walk), 1) * instance.misstated("unit_ball")
     instance.define(w, lam(signs, walk / length))
     instance.define(T, Sample(Sign, size))
-    vouch(instance, "unit_ball", in_unit_ball(w, T))
+    instance.builds_in(in_unit_ball(w, T))
     instance.say("The class is the whole unit ball: it holds the best w for each choice of signs.")
     marks = [(point[1], point[2] if d > 1 else ZERO) for point in drawn]
     instance.picture = Picture("first coordinate", marks={"z": marks})

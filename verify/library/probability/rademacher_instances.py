@@ -1,7 +1,7 @@
 """Pairs (F, G) on a finite set, with F made Lipschitz in G by McShane's formula."""
 
 from verify.library.probability.rademacher import LipschitzPair
-from verify.numeric.instance import Instance, Picture, vouch
+from verify.numeric.instance import Instance, Picture
 from verify.terms.build import ZERO, Finite, lam, minimum, norm, pick, variables, vec
 from verify.terms.term import Term
 
@@ -42,7 +42,7 @@ def lipschitz_pair(
     instance.define(pair.T, Finite(*labels))
     instance.define(pair.m, m)
     instance.define(pair.K, K)
-    vouch(instance, "lipschitz_pair", *pair.given.values())
+    instance.builds_in(*pair.given.values())
     instance.say(f"The set has {points} points, and F is extended over it by McShane's formula.")
     values, places = rows[0]
     marks = [(place[1], place[2] if K > 1 else value) for value, place in zip(values, places)]
