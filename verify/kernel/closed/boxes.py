@@ -25,7 +25,7 @@ def axes(goal: Goal) -> list[Term]:
 
 
 def middle(span: Interval) -> Any:
-    """An exact point of the interval: geometric where that is long."""
+    """An exact point at which to halve: near the geometric mean if the interval is long."""
     low, high = span
     if low < 0 < high and not high - low < 64:
         return arb(0)

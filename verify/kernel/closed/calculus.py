@@ -28,7 +28,7 @@ def replace(t: Term, values: Mapping[Term, Term]) -> Term:
 
 @lru_cache(maxsize=50_000)
 def derivative(t: Term, x: Term) -> Term:
-    """Where `t` is defined on an interval, it is continuous; where this is too, it is its slope."""
+    """The derivative, wherever it is defined. Rejects a `t` that may jump inside its domain."""
     if x not in t.free or t is x:
         return ONE if t is x else ZERO
     u = t.args[0]
@@ -52,8 +52,8 @@ def derivative(t: Term, x: Term) -> Term:
     return multiply([row.derivative(u), derivative(u, x)])
 
 
-Order = tuple[Fraction, int]  # (r, 0) is r; (r, 1) is some number above r
-FLAT: Order = Fraction(1000), 0
+Order = tuple[Fraction, int]  # an exponent of h: (r, 0) is r, and (r, 1) is some number above r
+NEGLIGIBLE: Order = Fraction(1000), 0  # the order of a series that is exact
 
 
 class Series(NamedTuple):
@@ -64,7 +64,7 @@ class Series(NamedTuple):
     """
 
     parts: dict[Fraction, Term]
-    order: Order = FLAT
+    order: Order = NEGLIGIBLE
 
     @property
     def lead(self) -> Order:
@@ -80,6 +80,8 @@ def _constant(c: Term) -> Series:
 
 
 class _Expansion:
+    """Series of at most `size` parts, where x is the series `value` and `logarithm` is log(1/h)."""
+
     def __init__(self, region: Region, x: Term, logarithm: Term, value: Series, size: int) -> None:
         self.region, self.x, self.logarithm, self.size = region, x, logarithm, size
         self.done = {x: value}
@@ -166,7 +168,9 @@ class _Expansion:
     def expand(self, t: Term) -> Series:
         if t.op == "add":
             return reduce(self.add, map(self.of, t.args))
-        if t.op == "mul":  # exponentials are taken together, since one may tame another
+        if (
+            t.op == "mul"
+        ):  # exponentials are taken together, since a large one may cancel a small one
             powers = [arg.args[0] for arg in t.args if arg.op == "exp"]
             others = [arg for arg in t.args if arg.op != "exp"]
             return reduce(self.multiply, map(self.of, [exp(total(powers)), *others]))
@@ -182,9 +186,9 @@ class _Expansion:
 
 
 def limit(region: Region, t: Term, x: Term, end: Term | None, side: int) -> Term:
-    """The finite limit of a normal form as x falls (`side` 1) or rises (-1) to `end` or for ever.
+    """The finite limit of a normal form as x falls (`side` 1) or rises (-1) to `end`.
 
-    `region` does not speak of x, and `t` is defined on the way.
+    An `end` of None is infinite. `region` has no fact about x, and `t` is defined on the way.
     """
     logarithm = fresh(variable("L"), t, x, *region.variables, *([] if end is None else [end]))
     inner = region.assume(logarithm - 2**64, POSITIVE)

@@ -8,7 +8,7 @@ from typing import Any
 from verify.kernel.closed.obligations import RELATIONS, unfold
 from verify.kernel.closed.region import BITS, Goal, Region
 from verify.kernel.closed.ring import height
-from verify.kernel.closed.rules import RULES, apply
+from verify.kernel.closed.rules import RULES, Signs, apply
 from verify.kernel.rejection import Rejected, require
 from verify.numeric import balls
 from verify.terms.defined import conditions as defining
@@ -25,8 +25,8 @@ def _is_closed(t: Term) -> bool:
     return t.op in SCALAR and t.sort in ("int", "real")
 
 
-def _plain(p: Term) -> Term:
-    """A proposition without its names. It is rejected unless it is about closed forms."""
+def _without_labels(p: Term) -> Term:
+    """The proposition with each `named` term unfolded. Rejects all but closed forms."""
     done: dict[Term, Term] = {}
 
     def strip(t: Term) -> Term:
@@ -45,8 +45,8 @@ def _plain(p: Term) -> Term:
 def goals(claim: Term, conditions: Sequence[Term], simple: bool = True) -> list[Goal]:
     """What must be proved: that the claim is defined, by its `simple` conditions or its exact ones,
     and then that it is true."""
-    claim = _plain(claim)
-    simplest_first = sorted(map(_plain, conditions), key=height)
+    claim = _without_labels(claim)
+    simplest_first = sorted(map(_without_labels, conditions), key=height)
     given = [(q, False) for p in simplest_first for q in (*defining(p), p)]
     out: list[Goal] = []
     unfold(Region({}, {}), [*given, *((q, True) for q in (*defining(claim, simple), claim))], out)
@@ -66,25 +66,29 @@ def write(steps: Sequence[Step], simple: bool = True) -> dict[str, Any]:
     return {"terms": table.rows, "steps": rows} | ({} if simple else {"domain": "exact"})
 
 
-def _argument(kind: str, value: Any, terms: list[Term]) -> Any:
-    if kind == "E" and value is None:
-        return None
-    require(type(value) is {"L": list, "B": bool, "W": str}.get(kind, int), "a malformed argument")
-    if kind == "L":
-        return tuple(_argument("S", item, terms) for item in value)
-    require(kind != "S" or 0 < value <= ANY, "malformed signs")
-    require(kind not in "TE" or 0 <= value < len(terms), "no such term")
-    return terms[value] if kind in "TE" else value
+def _argument(kind: Any, value: Any, terms: list[Term]) -> Any:
+    """A stored argument, as the type with which its rule is annotated. A term is a row's number."""
+    if kind == Term | None:
+        return None if value is None else _argument(Term, value, terms)
+    if kind == tuple[Signs, ...]:
+        return tuple(_argument(Signs, item, terms) for item in _argument(list, value, terms))
+    require(type(value) is (int if kind in (Term, Signs) else kind), "a malformed argument")
+    require(kind is not Signs or 0 < value <= ANY, "malformed signs")
+    require(kind is not Term or 0 <= value < len(terms), "no such term")
+    return terms[value] if kind is Term else value
+
+
+def _step(row: list[Any], terms: list[Term]) -> Step:
+    rule, *values = row
+    _goal, *kinds, _result = RULES[rule].__annotations__.values()
+    return rule, *(_argument(kind, v, terms) for kind, v in zip(kinds, values, strict=True))
 
 
 def steps(certificate: Any) -> list[Step]:
     try:
         terms = read(certificate["terms"])
         require(all(map(_is_closed, terms)), "a term is not a closed form")
-        return [
-            (rule, *(_argument(k, v, terms) for k, v in zip(RULES[rule][1], values, strict=True)))
-            for rule, *values in certificate["steps"]
-        ]
+        return [_step(row, terms) for row in certificate["steps"]]
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
         raise Rejected(f"the certificate is malformed: {error}") from error
 

@@ -18,7 +18,7 @@ from verify.terms.term import Term
 Interval = tuple[Any, Any]
 Box = Mapping[Term, Interval]
 INFINITY, NOUGHT, UNIT = arb.pos_inf(), arb(0), arb(1)
-LINE = -INFINITY, INFINITY
+LINE = -INFINITY, INFINITY  # all the reals
 
 
 @cache
@@ -28,14 +28,14 @@ def of_span(span: Span) -> Interval:
 
 
 def outward(low: Any, high: Any) -> Interval:
-    """From the foot of one ball to the top of another."""
+    """From the lower end of one ball to the upper end of another."""
     return (
         low.lower() if low.is_finite() else LINE[0],
         high.upper() if high.is_finite() else INFINITY,
     )
 
 
-def meet(a: Interval, b: Interval) -> Interval:
+def intersection(a: Interval, b: Interval) -> Interval:
     return max(a[0], b[0]), min(a[1], b[1])
 
 
@@ -65,7 +65,7 @@ def reciprocal(a: Interval) -> Interval:
     return LINE if a[0] < 0 < a[1] else outward(1 / a[1], 1 / a[0])
 
 
-def size(a: Interval) -> Interval:
+def absolute(a: Interval) -> Interval:
     minus = negate(a)
     return max(a[0], minus[0], NOUGHT), max(a[1], minus[1])
 
@@ -73,26 +73,30 @@ def size(a: Interval) -> Interval:
 def _monotone(op: str, a: Interval) -> Interval:
     """A monotone function has its extreme values at the ends."""
     row = FUNCTIONS[op]
-    ends = [getattr(x, op)() for x in meet(size(a) if row.even else a, of_span(row.domain))]
-    return meet(outward(*ends[:: row.direction]), of_span(row.values))
+    ends = [
+        getattr(x, op)() for x in intersection(absolute(a) if row.even else a, of_span(row.domain))
+    ]
+    return intersection(outward(*ends[:: row.direction]), of_span(row.values))
 
 
 def _power(a: Interval, b: Interval, exponent: Term) -> Interval:
     if exponent.op == "num" and exponent.data.denominator == 1:
         n = abs(exponent.data.numerator)
-        low, high = a if n % 2 else size(a)
+        low, high = a if n % 2 else absolute(a)
         a = outward(low**n, high**n) if n else (UNIT, UNIT)
         return a if exponent.data >= 0 else reciprocal(a)
     if exponent.op == "num":
-        low, high = (x ** abs(arb(balls.exact(exponent.data))) for x in meet(a, (NOUGHT, INFINITY)))
-        a = meet(outward(low, high), (NOUGHT, INFINITY))
+        low, high = (
+            x ** abs(arb(balls.exact(exponent.data))) for x in intersection(a, (NOUGHT, INFINITY))
+        )
+        a = intersection(outward(low, high), (NOUGHT, INFINITY))
         return a if exponent.data > 0 else reciprocal(a)
-    low, high = _monotone("exp", multiply(b, _monotone("log", size(a))))
+    low, high = _monotone("exp", multiply(b, _monotone("log", absolute(a))))
     return (low, high) if a[0] >= 0 else (negate((low, high))[0], high)
 
 
-def _wave(op: str, a: Interval) -> Interval:
-    """sin and cos are monotone between crests, which lie at even and odd values of `turns`."""
+def _sin_or_cos(op: str, a: Interval) -> Interval:
+    """They are monotone between maxima and minima, which lie at even and odd values of `turns`."""
     if not a[1] - a[0] < 7:
         return -UNIT, UNIT
     ends = [getattr(x, op)() for x in a]
@@ -102,7 +106,7 @@ def _wave(op: str, a: Interval) -> Interval:
         not ((turns[0] - k) / 2).lower().ceil() > ((turns[1] - k) / 2).upper().floor()
         for k in (0, 1)
     )
-    return meet(outward(-UNIT if trough else low, UNIT if crest else high), (-UNIT, UNIT))
+    return intersection(outward(-UNIT if trough else low, UNIT if crest else high), (-UNIT, UNIT))
 
 
 def _gamma(a: Interval) -> Interval:
@@ -135,14 +139,14 @@ def _apply(t: Term, args: list[Interval]) -> Interval:
         case "pow":
             return _power(args[0], args[1], t.args[1])
         case "abs":
-            return size(args[0])
+            return absolute(args[0])
         case "min" | "max":
             pick = min if t.op == "min" else max
             return pick(a[0] for a in args), pick(a[1] for a in args)
         case "sin" | "cos":
-            return _wave(t.op, args[0])
+            return _sin_or_cos(t.op, args[0])
         case "tan":
-            return multiply(_wave("sin", args[0]), reciprocal(_wave("cos", args[0])))
+            return multiply(_sin_or_cos("sin", args[0]), reciprocal(_sin_or_cos("cos", args[0])))
         case "gamma":
             return _gamma(args[0])
     return _monotone(t.op, args[0]) if FUNCTIONS[t.op].direction else _by_ball(t.op, *args)

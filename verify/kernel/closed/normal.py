@@ -182,6 +182,7 @@ class Normaliser:
         return f ** floor(q) * f ** (q % 1) if q % 1 else f**q
 
     def _sine_and_cosine(self, parts: list[tuple[Fraction, Term]]) -> tuple[Term, Term]:
+        """Of a sum of multiples of monomials, by the addition formulas."""
         if len(parts) > 4:
             return sin(combine(parts)), cos(combine(parts))
         s, c = ZERO, ONE

@@ -27,6 +27,7 @@ COMPARISONS = {
 
 
 def _known(atom: Term) -> list[tuple[Term, int]]:
+    """Polynomial facts that tie an atom to its arguments."""
     u = atom.args[0]
     match atom.op:
         case "abs":

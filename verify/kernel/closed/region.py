@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cache, lru_cache, reduce
 from typing import NamedTuple
 
-from verify.kernel.closed.intervals import INFINITY, LINE, Box, encloser, meet, signs_of
+from verify.kernel.closed.intervals import INFINITY, LINE, Box, encloser, intersection, signs_of
 from verify.kernel.closed.normal import Normaliser
 from verify.kernel.closed.ring import Form, coefficients, factorise, height
 from verify.terms import signs as sign
@@ -25,7 +25,7 @@ from verify.terms.signs import (
 from verify.terms.term import Term
 
 BITS = 192
-SHARP = NEGATIVE, NIL, POSITIVE
+SINGLE_SIGNS = NEGATIVE, NIL, POSITIVE
 Fact = tuple[Term, int]  # this term is defined, and its sign is one of these
 
 
@@ -46,9 +46,10 @@ class Region:
         self.facts, self.box, self.empty = facts, box, empty
         self.variables = frozenset(box).union(*(t.free for t in facts))
         self.enclose = encloser(box, facts)
-        self._plain, self._bounded = cache(self._by_parts), cache(self._by_bounds)
+        self._quick_signs = cache(self._by_parts)
+        self._signs_with_bounds = cache(self._by_bounds)
         self.bounds = cache(self._bounds)
-        self._normaliser = Normaliser(self._bounded, self.enclose)
+        self._normaliser = Normaliser(self._signs_with_bounds, self.enclose)
 
     def form(self, t: Term) -> Form:
         return self._normaliser.form(t)
@@ -57,35 +58,36 @@ class Region:
         return self.form(t).term
 
     def signs(self, t: Term) -> int:
-        return 0 if self.empty else self._plain(t) & self._bounded(self.normal(t))
+        return 0 if self.empty else self._quick_signs(t) & self._signs_with_bounds(self.normal(t))
 
     def shows(self, t: Term, signs: int) -> bool:
-        return self.empty or within(self._plain(t), signs) or within(self.signs(t), signs)
+        return self.empty or within(self._quick_signs(t), signs) or within(self.signs(t), signs)
 
     def _by_bounds(self, t: Term) -> int:
-        """a + b x is (a + b end) + b (x - end), for any bound on x."""
-        signs = self._plain(t)
-        if signs in SHARP:
+        """Also uses the bounds on each variable: a + b x is (a + b end) + b (x - end)."""
+        signs = self._quick_signs(t)
+        if signs in SINGLE_SIGNS:
             return signs
-        if t.op == "gamma" and self._bounded(t.args[0]) == POSITIVE:
+        if t.op == "gamma" and self._signs_with_bounds(t.args[0]) == POSITIVE:
             return POSITIVE
         if t.op == "mul":
-            return signs & reduce(sign.times, map(self._bounded, t.args))
+            return signs & reduce(sign.times, map(self._signs_with_bounds, t.args))
         if t.op == "pow" and t.args[1].op == "num" and t.args[1].sort == "int":
-            return signs & sign.power(self._bounded(t.args[0]), t.args[1].data.numerator)
+            return signs & sign.power(self._signs_with_bounds(t.args[0]), t.args[1].data.numerator)
         for x in t.free if t.op == "add" and height(t) <= 8 else ():
             for a, b in filter(None, [linear(t, x)]):
                 for end, gap in self.bounds(x):
-                    at_end = self._plain(factorise(a + b * end).term)
-                    signs &= sign.plus(at_end, sign.times(self._plain(b), gap))
+                    at_end = self._quick_signs(factorise(a + b * end).term)
+                    signs &= sign.plus(at_end, sign.times(self._quick_signs(b), gap))
         return signs
 
     def _by_parts(self, t: Term) -> int:
+        """From the facts, an interval and the signs of the arguments, with `t` as it is written."""
         signs = self.facts.get(t, ANY) & signs_of(self.enclose(t))
-        if signs in SHARP:
+        if signs in SINGLE_SIGNS:
             return signs
         return signs & sign.of_operator(
-            t, lambda part: self._plain(part if part in t.args else factorise(part).term)
+            t, lambda part: self._quick_signs(part if part in t.args else factorise(part).term)
         )
 
     def assume(self, t: Term, signs: int) -> Region:
@@ -110,18 +112,18 @@ class Region:
         facts = dict(self.facts)
         for f, own in self._consequences(self.form(t), signs):
             # What is evident is kept only if it may be the sharpest bound on a variable.
-            if not within(self._plain(f), own) or (
+            if not within(self._quick_signs(f), own) or (
                 signs_of(self.enclose(f)) & NIL and any(linear(f, x) for x in f.free)
             ):
                 facts[f] = facts.get(f, ANY) & own
         return self if facts == self.facts else Region(facts, self.box)._tightened()
 
     def _consequences(self, form: Form, signs: int) -> Iterator[Fact]:
-        """Factors of a certain sign cancel. If just one is left, the fact is about it alone."""
+        """Facts from the sign of a product. Factors of known sign are divided out of it."""
         signs, left = sign.times(sign.of(form.constant), signs), []
         for f, n in form.factors:
-            own = self._plain(f) & (NONZERO if n < 0 or not signs & NIL else ANY)
-            if own != self._plain(f):
+            own = self._quick_signs(f) & (NONZERO if n < 0 or not signs & NIL else ANY)
+            if own != self._quick_signs(f):
                 yield f, own
             if len(form.factors) > 1 and sign.power(own, n) in (NEGATIVE, POSITIVE):
                 signs = sign.times(sign.power(own, n), signs)
@@ -133,8 +135,8 @@ class Region:
             f, n = left[0]
             own = sum(s for s in (NEGATIVE, NIL, POSITIVE) if sign.power(s, n) & signs)
             yield f, own
-            own &= self._plain(f)
-            if f.sort == "int" and own in (NEGATIVE, POSITIVE):  # so by at least 1
+            own &= self._quick_signs(f)
+            if f.sort == "int" and own in (NEGATIVE, POSITIVE):  # a positive integer is at least 1
                 constant, factors = factorise(f - 1 if own == POSITIVE else f + 1)
                 yield Form(Fraction(1), factors).term, sign.times(sign.of(constant), own | NIL)
 
@@ -142,11 +144,14 @@ class Region:
         return reduce(lambda region, fact: region.assume(*fact), facts, self)
 
     def _tightened(self) -> Region:
+        """The same points, in a box that is shrunk to the bounds on each variable."""
         box, facts = dict(self.box), dict(self.facts)
         for x in 2 * sorted(self.variables, key=lambda v: v.key):
             enclose = encloser(box, self.facts)
             for end, signs in self.bounds(x):
-                if not within(self._plain(x), own := sign.plus(self._plain(end), signs)):
+                if not within(
+                    self._quick_signs(x), own := sign.plus(self._quick_signs(end), signs)
+                ):
                     facts[x] = facts.get(x, ANY) & own
                 low, high = enclose(end)
                 if x.sort == "int" and not signs & NIL:
@@ -155,11 +160,11 @@ class Region:
                     low, high = low.ceil().lower(), high.floor().upper()
                 low = low if low.is_finite() and not signs & NEGATIVE else LINE[0]
                 high = high if high.is_finite() and not signs & POSITIVE else INFINITY
-                box[x] = meet(box.get(x, LINE), (low, high))
+                box[x] = intersection(box.get(x, LINE), (low, high))
         if any(low > high for low, high in box.values()):
             return Region(self.facts, self.box, empty=True)
         region = Region(facts, box)
-        region.empty = not all(map(region._plain, facts))
+        region.empty = not all(map(region._quick_signs, facts))
         return region
 
     def _bounds(self, x: Term) -> list[Bound]:
@@ -167,14 +172,14 @@ class Region:
         found = []
         for t, signs in self.facts.items():
             if x in t.free and (line := linear(t, x)) is not None:
-                slope = self._plain(line[1])
+                slope = self._quick_signs(line[1])
                 if slope in (NEGATIVE, POSITIVE):
                     end = factorise(-line[0] / line[1]).term
                     found.append(Bound(end, sign.times(slope, signs)))
         return found
 
     def without(self, x: Term) -> Region:
-        """A region that does not speak of `x`, and holds the shadow of this one."""
+        """A region without `x` that contains the projection of this one (Fourier-Motzkin)."""
         facts = {t: signs for t, signs in self.facts.items() if x not in t.free}
         rest = Region(facts, {v: span for v, span in self.box.items() if v is not x}, self.empty)
         bounds = self.bounds(x)
@@ -216,7 +221,7 @@ class Goal(NamedTuple):
 
 
 def goal(region: Region, t: Term, signs: int) -> Goal:
-    """Turned, if need be, so that it asks for the positive side."""
+    """A goal of `t < 0` or `t <= 0` is restated for -t, so that rules see one side only."""
     if signs in (NEGATIVE, NONPOSITIVE):
         return Goal(region, -t, sign.opposite(signs))
     return Goal(region, t, signs)

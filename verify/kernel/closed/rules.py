@@ -6,6 +6,7 @@ first asks, as goals of their own, for the conditions that make it defined.
 
 from collections.abc import Callable
 from fractions import Fraction
+from typing import NewType
 
 from flint import fmpq
 
@@ -32,21 +33,24 @@ from verify.terms.signs import (
 from verify.terms.term import Term, fresh, subterms, variable
 
 MOST_BITS = 8192
+Signs = NewType("Signs", int)  # a set of signs, as in `terms/signs.py`
 
 
-def have(g: Goal, t: Term, signs: int) -> list[Goal]:
+def have(g: Goal, t: Term, signs: Signs) -> list[Goal]:
+    """A lemma: prove that t has these signs, and then use it."""
     out: list[Goal] = []
     region = ask(g.region, t, signs, out)
     return [*out, Goal(region, g.term, g.signs)]
 
 
-def cases(g: Goal, t: Term, signs: int) -> list[Goal]:
+def cases(g: Goal, t: Term, signs: Signs) -> list[Goal]:
+    """Either t has one of these signs, or it has another."""
     out: list[Goal] = []
     region = ask_defined(g.region, t, out)
     return out + [Goal(region.assume(t, s), g.term, g.signs) for s in (signs, ANY & ~signs)]
 
 
-def factors(g: Goal, signs: list[int]) -> list[Goal]:
+def factors(g: Goal, signs: tuple[Signs, ...]) -> list[Goal]:
     """The signs of the factors of the normal form give the sign of their product."""
     constant, parts = g.region.form(g.term)
     require(len(signs) == len(parts), "one set of signs is needed for each factor")
@@ -58,13 +62,14 @@ def factors(g: Goal, signs: list[int]) -> list[Goal]:
 
 
 def divide(g: Goal, t: Term) -> list[Goal]:
+    """Dividing by a positive t keeps the sign."""
     out: list[Goal] = []
     region = ask(g.region, t, POSITIVE, out)
     return [*out, Goal(region, g.term / t, g.signs)]
 
 
 def compare(g: Goal, t: Term) -> list[Goal]:
-    """The goal's term is at least t, or more if that is needed, and t is nonnegative."""
+    """The goal's term is at least t (more than t, for a strict goal), and t is nonnegative."""
     require(g.signs in (NONNEGATIVE, POSITIVE), "the signs do not add up")
     out: list[Goal] = []
     ask(g.region, g.term - t, g.signs, out)
@@ -94,6 +99,7 @@ def contrapose(g: Goal, t: Term) -> list[Goal]:
 
 
 def forget(g: Goal, x: Term) -> list[Goal]:
+    """The goal may be proved without the facts about x."""
     require(x.op == "var", "not a variable")
     return [Goal(g.region.without(x), g.term, g.signs)]
 
@@ -125,9 +131,9 @@ def parity(g: Goal, t: Term) -> list[Goal]:
 
 
 def periodic(g: Goal, x: Term, turns: int) -> list[Goal]:
-    """If x acts only through waves that repeat after 2 pi `turns`, one period is enough."""
+    """If x occurs only in sines and cosines of period 2 pi `turns`, one period is enough."""
     f = g.region.normal(g.term)
-    waves = {
+    repeating = {
         t: ZERO
         for t in subterms(f)
         if t.op in ("sin", "cos")
@@ -135,7 +141,7 @@ def periodic(g: Goal, x: Term, turns: int) -> list[Goal]:
         and (unscale(t.args[0])[0] * turns).denominator == 1
     }
     require(x.op == "var" and x.sort == "real" and turns > 0, "not a period")
-    require(x not in replace(f, waves).free, "not a period")
+    require(x not in replace(f, repeating).free, "not a period")
     period = [(x + turns * pi, NONNEGATIVE), (x - turns * pi, NONPOSITIVE)]
     return [Goal(g.region.without(x).assuming(period), f, g.signs)]
 
@@ -174,63 +180,71 @@ def relax(g: Goal, t: Term, x: Term, length: int) -> list[Goal]:
     return [*out, Goal(region, replace(g.region.normal(g.term), {t: value}), g.signs)]
 
 
-def _along(g: Goal, x: Term) -> tuple[Term, Term]:
+def _as_function_of(g: Goal, x: Term) -> tuple[Term, Term]:
     """A real variable to stand for x, and the goal's normal form as a function of it."""
     require(x.op == "var", "not a variable")
     y = x if x.sort == "real" else fresh(variable(x.name), g.term, *g.region.variables)
     return y, replace(g.region.normal(g.term), {x: y})
 
 
-def _start(
-    g: Goal, x: Term, end: Term | None, gap: int, by_limit: bool, signs: int, out: list[Goal]
+def _ask_at_end(
+    g: Goal, x: Term, end: Term | None, offset: int, by_limit: bool, signs: int, out: list[Goal]
 ) -> Region:
-    """Asks that x - `end` have the signs `gap`, and that the goal's term have `signs` at `end`."""
-    y, f = _along(g, x)
-    require(gap in (NEGATIVE, NONPOSITIVE, NONNEGATIVE, POSITIVE), "the end must lie on one side")
-    require(not gap & NIL if by_limit else end is not None, "a limit is taken from a distance")
+    """Asks that x - `end` have the signs `offset`, and the goal's term have `signs` at `end`."""
+    y, f = _as_function_of(g, x)
+    require(
+        offset in (NEGATIVE, NONPOSITIVE, NONNEGATIVE, POSITIVE), "the end must lie on one side"
+    )
+    require(not offset & NIL if by_limit else end is not None, "a limit is taken from a distance")
     region = g.region
     if end is not None:
         require(end.free.isdisjoint((x, y)), "the end moves with the variable")
-        region = ask(region, x - end, gap, out)
+        region = ask(region, x - end, offset, out)
     rest = region.without(x)
     if rest.empty:
         return region
     if by_limit or end is None:
-        out.append(goal(rest, limit(rest, f, y, end, 1 if gap & POSITIVE else -1), signs))
+        out.append(goal(rest, limit(rest, f, y, end, 1 if offset & POSITIVE else -1), signs))
     else:
         ask(rest, replace(f, {y: end}), signs, out)
     return region
 
 
 def monotone(
-    g: Goal, x: Term, end: Term | None, gap: int, by_limit: bool, start: int, slope: int
+    g: Goal, x: Term, end: Term | None, offset: Signs, by_limit: bool, start: Signs, slope: Signs
 ) -> list[Goal]:
-    """The mean value theorem: f(x) = f(end) + (x - end) f'(y) for some y strictly between."""
-    require(within(sign.plus(start, sign.times(gap, slope)), g.signs), "the signs do not add up")
+    """The mean value theorem: f(x) = f(end) + (x - end) f'(y) for some y strictly between.
+
+    `offset`, `start` and `slope` are the signs of x - end, f(end) and f'. If `by_limit`, f(end) is
+    a limit. An `end` of None is infinite.
+    """
+    require(within(sign.plus(start, sign.times(offset, slope)), g.signs), "the signs do not add up")
     out: list[Goal] = []
-    region = _start(g, x, end, gap, by_limit, start, out)
-    (y, f), side = _along(g, x), gap & NONZERO
-    # Such a y keeps each bound on x that lies beyond x, as seen from the end.
+    region = _ask_at_end(g, x, end, offset, by_limit, start, out)
+    (y, f), side = _as_function_of(g, x), offset & NONZERO
+    # Since y lies between x and the end, it meets each bound on x from the other side.
     between = [(y - b.end, sign.opposite(side)) for b in region.bounds(x) if not b.signs & side]
     inner = region.without(x).assuming(between if end is None else [*between, (y - end, side)])
     ask(ask_defined(inner, f, out), derivative(f, y), slope, out)
     return out
 
 
-def concave(g: Goal, x: Term, low: Term, high: Term, by_limit: bool, bend: int) -> list[Goal]:
+def concave(
+    g: Goal, x: Term, low: Term, high: Term, by_limit: bool, curvature: Signs
+) -> list[Goal]:
     """f(x) is a mean of f(low) and f(high), less (x - low) (high - x) f''(y) / 2."""
     require(within(NONNEGATIVE, g.signs) or g.signs == POSITIVE, "the signs do not add up")
-    require(within(bend, NONPOSITIVE), "the signs do not add up")
-    ends = NONNEGATIVE if bend == NEGATIVE else g.signs & NONNEGATIVE
-    gap = POSITIVE if by_limit or not within(ends, g.signs) else NONNEGATIVE
+    require(within(curvature, NONPOSITIVE), "the signs do not add up")
+    ends = NONNEGATIVE if curvature == NEGATIVE else g.signs & NONNEGATIVE
+    offset = POSITIVE if by_limit or not within(ends, g.signs) else NONNEGATIVE
     out: list[Goal] = []
-    _start(g, x, low, gap, by_limit, ends, out)
-    _start(g, x, high, sign.opposite(gap), by_limit, ends, out)
-    y, f = _along(g, x)
+    _ask_at_end(g, x, low, offset, by_limit, ends, out)
+    _ask_at_end(g, x, high, sign.opposite(offset), by_limit, ends, out)
+    y, f = _as_function_of(g, x)
     inner = g.region.without(x).assuming([(y - low, POSITIVE), (y - high, NEGATIVE)])
     inner = ask_defined(ask_defined(inner, f, out), slope := derivative(f, y), out)
     if not inner.empty:
-        ask(inner, derivative(inner.normal(slope), y), bend, out)
+        ask(inner, derivative(inner.normal(slope), y), curvature, out)
     return out
 
 
@@ -252,6 +266,7 @@ def bisection(g: Goal, tree: str, bits: int) -> list[Goal]:
 
 
 def z3(g: Goal, whole: bool, effort: int) -> list[Goal]:
+    """z3 finds no point of the region at which the goal fails."""
     require(0 < effort <= polynomials.MOST_EFFORT, "the effort is out of range")
     against = g.region.assume(g.term, ANY & ~g.signs)
     answer, _ = polynomials.ask(against, whole, polynomials.CHECK_EFFORT, polynomials.CHECK_SECONDS)
@@ -261,36 +276,14 @@ def z3(g: Goal, whole: bool, effort: int) -> list[Goal]:
     return []
 
 
-# Each rule, with the kinds of its arguments: Term, End (a term or None), Signs, List of signs,
-# Integer, Boolean, Word.
-RULES: dict[str, tuple[Callable[..., list[Goal]], str]] = {
-    rule.__name__: (rule, kinds)
-    for rule, kinds in list[tuple[Callable[..., list[Goal]], str]](
-        [
-            (have, "TS"),
-            (cases, "TS"),
-            (factors, "L"),
-            (divide, "T"),
-            (logarithms, "T"),
-            (contrapose, "T"),
-            (forget, "T"),
-            (substitute, "TT"),
-            (periodic, "TI"),
-            (powers, "TI"),
-            (residues, "TI"),
-            (parity, "T"),
-            (compare, "T"),
-            (let, "TT"),
-            (relax, "TTI"),
-            (monotone, "TESBSS"),
-            (concave, "TTTBS"),
-            (bisection, "WI"),
-            (z3, "BI"),
-        ]
-    )
-}
+# A stored certificate names a rule, and its arguments are read by the rule's annotations.
+_RULES: list[Callable[..., list[Goal]]] = [
+    *(have, cases, factors, divide, compare, logarithms, powers, contrapose, forget, substitute),
+    *(residues, parity, periodic, let, relax, monotone, concave, bisection, z3),
+]
+RULES = {rule.__name__: rule for rule in _RULES}
 
 
 def apply(g: Goal, rule: str, *arguments: object) -> list[Goal]:
     """The goals that a step leaves, but for those that are evident."""
-    return [new for new in RULES[rule][0](g, *arguments) if not new.evident]
+    return [new for new in RULES[rule](g, *arguments) if not new.evident]

@@ -1,4 +1,9 @@
-"""The search for a proof of a closed form: an inequality in numbers and scalar functions alone."""
+"""The search for certificates of closed forms. Nothing here is trusted: `kernel/closed/` checks it.
+
+A *move* is a few steps of the checker that are worth trying together. `moves.py` and `slopes.py`
+propose moves, `order.py` ranks them, and `prover.py` tries them. A goal's term is called its *gap*:
+the larger side of an inequality less the smaller. The gap is *tight* where it is zero.
+"""
 
 from collections.abc import Sequence
 from typing import Any

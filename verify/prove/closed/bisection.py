@@ -14,6 +14,8 @@ DEEPEST_AT_END = 9  # of a box that reaches an end where the goal's term is zero
 
 
 class Outcome(NamedTuple):
+    """A proof for the rule `bisection`, or the box that it could not settle, or a false goal."""
+
     tree: str | None = None
     stuck: Box | None = None
     false: bool = False
@@ -28,8 +30,8 @@ def _is_false(goal: Goal, box: Box) -> bool:
     )
 
 
-def bisect(goal: Goal, hard: tuple[bool, bool], most: int, effort: Effort) -> Outcome:
-    """`hard` says, for one variable, which ends of its interval are not worth closing in on."""
+def bisect(goal: Goal, tight: tuple[bool, bool], most: int, effort: Effort) -> Outcome:
+    """`tight` says, for one variable, at which ends small boxes are unlikely to help."""
     axes, whole = boxes.axes(goal), goal.region.box
     cost = 60 + 4 * size(goal.term) * len(axes) + sum(map(size, goal.region.facts))
     pending, tree = [(whole, 0)], []
@@ -42,7 +44,7 @@ def bisect(goal: Goal, hard: tuple[bool, bool], most: int, effort: Effort) -> Ou
         if depth % 3 == 2 and _is_false(goal, box):
             return Outcome(false=True)
         wide = [x for x in axes if box.get(x, LINE)[0] < box.get(x, LINE)[1]]
-        ends = zip(hard, box.get(axes[0], LINE), whole.get(axes[0], LINE))
+        ends = zip(tight, box.get(axes[0], LINE), whole.get(axes[0], LINE))
         deepest = DEEPEST_AT_END if any(h and a == b for h, a, b in ends) else DEEPEST
         if not wide or len(tree) > most or depth > (deepest if len(axes) == 1 else 16 * len(axes)):
             return Outcome(stuck=box)

@@ -33,7 +33,7 @@ from verify.terms.term import Term, subterms, term
 FEW = 6  # integers that are taken one by one
 
 
-def tidy(v: View) -> Iterator[Move]:
+def forced(v: View) -> Iterator[Move]:
     """Steps that lose nothing, so that no other need be tried."""
     region = v.region
     for x in sorted(by_name(region.variables), key=lambda x: x.sort == "int"):
@@ -51,7 +51,8 @@ def tidy(v: View) -> Iterator[Move]:
 
 
 def roundings(v: View) -> Iterator[Move]:
-    """A constant that is a hair from a simple one hides the claim's curves of equality."""
+    """Prove the claim with 1/2 in place of 1/2 + 1e-13, say. The simpler claim is exactly tight on
+    some curve, from which a derivative can be followed."""
     for t in reversed(list(subterms(v.goal.term))) if len(v.variables) > 1 else ():
         if not t.free and (c := v.region.normal(t)).op == "num":
             simple = c.data.limit_denominator(1000)
@@ -63,7 +64,7 @@ def roundings(v: View) -> Iterator[Move]:
 
 
 def by_factors(v: View) -> Iterator[Move]:
-    """The signs that the factors are seen to keep."""
+    """Prove of each factor the sign that it has at all the samples."""
     constant, factors = v.form
     if not factors or (len(factors) == 1 and factors[0][1] == 1) or not v.samples.count:
         return
@@ -77,9 +78,10 @@ def by_factors(v: View) -> Iterator[Move]:
 
 
 def by_changing_factors(v: View) -> Iterator[Move]:
+    """Cases on the smallest factor that changes sign."""
     changing = [f for f, n in v.form.factors if n % 2 and not v.samples.side(f)]
     if len(v.form.factors) > 1 and changing:
-        yield v.settle(min(changing, key=size))
+        yield v.decide_sign(min(changing, key=size))
 
 
 def by_pieces(v: View, among: Iterable[Term]) -> Iterator[Move]:
@@ -87,9 +89,9 @@ def by_pieces(v: View, among: Iterable[Term]) -> Iterator[Move]:
     for atom in (a for t in among for a in atoms(t)):
         u = atom.args[0]
         if atom.op == "abs" and not v.is_signed(u):
-            yield v.settle(u)
+            yield v.decide_sign(u)
         elif atom.op in ("min", "max") and v.region.normal(atom) is atom:
-            yield v.settle(u - atom.args[1])
+            yield v.decide_sign(u - atom.args[1])
         elif atom.op != "pow" or atom.args[1].op == "num" or atom not in v.atoms:
             continue
         elif v.region.shows(u, NIL):
@@ -105,7 +107,7 @@ def by_signs(v: View) -> Iterator[Move]:
     """Signs that would let a logarithm or a root of a product be taken apart."""
     for atom in v.atoms:
         if atom.op in ("log", "pow") and len(factors := v.region.form(atom.args[0]).factors) > 1:
-            yield from (v.settle(f) for f, _ in factors[:1] if not v.is_signed(f))
+            yield from (v.decide_sign(f) for f, _ in factors[:1] if not v.is_signed(f))
         elif atom.op == "binomial":
             n, k = atom.args
             yield from (
@@ -116,7 +118,7 @@ def by_signs(v: View) -> Iterator[Move]:
 
 
 def by_conditions(v: View) -> Iterator[Move]:
-    """Plain bounds in the place of conditions that are not linear."""
+    """Turn a condition that is not linear, such as x^2 < 2, into bounds on a variable."""
     for t, signs in v.region.facts.items():
         if any(linear(t, x) for x in t.free) and len(t.free) == 1:
             continue
@@ -134,6 +136,7 @@ def by_conditions(v: View) -> Iterator[Move]:
 
 
 def contrapositions(v: View) -> Iterator[Move]:
+    """Suppose the goal false and refute a condition, the largest first."""
     for t in sorted(v.region.facts, key=size, reverse=True):
         plain = v.region.facts[t] == NONZERO or any(linear(t, x) for x in t.free)
         if not (v.samples.count and plain):
@@ -141,6 +144,7 @@ def contrapositions(v: View) -> Iterator[Move]:
 
 
 def by_integers(v: View, few_only: bool) -> Iterator[Move]:
+    """Halve a short range of an integer, or split the first values off a long one."""
     for x in v.variables:
         low, high = (balls.rational(end) for end in v.region.box.get(x, LINE))
         if x.sort != "int":
@@ -154,7 +158,7 @@ def by_integers(v: View, few_only: bool) -> Iterator[Move]:
 
 
 def by_residues(v: View) -> Iterator[Move]:
-    """Remainders that would settle a floor, or a power of -1."""
+    """Remainders that would decide_sign a floor, or a power of -1."""
     for atom in v.atoms:
         if atom.op == "floor" or (atom.op == "pow" and atom.args[0] is -ONE):
             for q, x in summands(atom.args[-1]):
@@ -181,6 +185,7 @@ def inversions(v: View) -> Iterator[Move]:
 
 
 def relaxations(v: View) -> Iterator[Move]:
+    """Bound a floor or a gamma by smooth terms, or take its small arguments apart."""
     for atom in reversed(v.atoms):
         u = atom.args[0]
         if atom.op == "floor":
@@ -197,7 +202,7 @@ def relaxations(v: View) -> Iterator[Move]:
                 (a, v.new_variable(f"θ{i}")) for i, a in enumerate(v.atoms) if a.op == "gamma"
             ]
             yield from ([("relax", *pair, n) for pair in gammas] for n in (0, 1, 2, 4))
-            if v.on_a_line:
+            if v.in_one_variable:
                 yield from (
                     [("cases", u - k, NEGATIVE)] for k in (4, 32) if v.samples.changes_sign(u - k)
                 )
@@ -205,7 +210,7 @@ def relaxations(v: View) -> Iterator[Move]:
 
 
 def changes_of_variable(v: View) -> Iterator[Move]:
-    """A sum, product or ratio through which alone two variables act."""
+    """Where two variables occur only as their sum, product or ratio, make that one variable."""
     if len(v.variables) < 2:
         return
     u = v.new_variable("u")
@@ -227,7 +232,7 @@ def changes_of_variable(v: View) -> Iterator[Move]:
 
 
 def zeros(v: View, stuck: Box | None) -> Iterator[Move]:
-    """In one variable: a cut at an exact point where the gap vanishes, near `stuck` if given."""
+    """In one variable: cases at an exact zero of the gap, near the box where bisection stuck."""
     (x,) = v.variables
     points = []
     for end, signs in v.region.bounds(x):
@@ -252,16 +257,17 @@ def zeros(v: View, stuck: Box | None) -> Iterator[Move]:
 
 
 def by_periods(v: View) -> Iterator[Move]:
+    """Look at one period, where a variable's range is longer."""
     for x in v.variables:
         low, high = v.region.box.get(x, LINE)
-        waves = [unscale(a.args[0]) for a in v.atoms if a.op in ("sin", "cos")]
-        turns = lcm(*(q.denominator for q, inner in waves if inner is x))
-        if waves and not high - low < 7 * turns:
+        angles = [unscale(a.args[0]) for a in v.atoms if a.op in ("sin", "cos")]
+        turns = lcm(*(q.denominator for q, inner in angles if inner is x))
+        if angles and not high - low < 7 * turns:
             yield [("periodic", x, turns)]
 
 
 def open_ends(v: View) -> Iterator[Move]:
-    """An end is taken apart, so that what vanishes there may be divided by."""
+    """Treat the end of a range as a case of its own, so that the rest may divide by x - end."""
     for x in v.variables:
         for end, signs in v.ends(x, POSITIVE) + v.ends(x, NEGATIVE):
             if signs & NIL and x.sort == "real" and not v.region.shows(x - end, NONZERO):

@@ -21,16 +21,16 @@ from verify.terms.signs import ANY, NEGATIVE, NONZERO, POSITIVE
 from verify.terms.term import subterms
 
 Z3_EFFORT = (120_000, 800_000, 2_000_000, 2_000_000, 2_000_000)  # in each round
-Z3_EFFORT_ON_ROOTS = 60_000  # on two or more, each unit of effort takes ever longer
+Z3_EFFORT_ON_ROOTS = 60_000  # with two roots or more, each unit of effort takes ever longer
 Z3_SECONDS = 4  # a last guard, since z3 does not count the growth of its numbers as effort
 BOXES = (30, 200, 1000, 4000, 4000)  # in each round
-Closer = Callable[[int], Step | None]  # given the round, a step that leaves no goal
+Finisher = Callable[[int], Step | None]  # given the round, a step that leaves no goal
 
 
 class Option(NamedTuple):
-    cost: int  # in depth
-    move: Move | Closer
-    most: int = 99  # the depth that its goals are worth
+    cost: int  # how much of the search's depth it uses
+    move: Move | Finisher
+    most: int = 99  # the greatest depth to which the goals that it leaves are searched
 
 
 def _each(cost: int, found: Iterable[Move | None], most: int = 99) -> Iterator[Option]:
@@ -39,7 +39,8 @@ def _each(cost: int, found: Iterable[Move | None], most: int = 99) -> Iterator[O
 
 
 def _is_polynomial(v: View) -> bool:
-    """Whether z3 sees nearly all there is: no variable acts through two unrelated atoms."""
+    """Whether little is lost when z3 reads each atom as a new variable: no variable occurs in two
+    atoms between which z3 knows no relation."""
     hard = [a for a in v.atoms if not is_algebraic(a)]
     inside = {a for atom in v.atoms if is_algebraic(atom) for a in coefficients(atom.args[0])}
     return all(
@@ -50,15 +51,16 @@ def _is_polynomial(v: View) -> bool:
     )
 
 
-def _is_plain(region: Region) -> bool:
-    """Whether z3 sees all there is, so that its counterexamples are real."""
+def _is_exact_for_z3(region: Region) -> bool:
+    """Whether the facts are algebraic, so that a point that z3 finds is a true counterexample."""
     return all(
         t.op in ("num", "var", "add", "neg", "mul", "div") or is_algebraic(t)
         for t in subterms(*region.facts)
     )
 
 
-def _by_z3(v: View, share: int) -> Closer:
+def _by_z3(v: View, share: int) -> Finisher:
+    """With one part in `share` of the round's effort."""
     hopeless: set[bool] = set()
 
     @cache
@@ -75,7 +77,7 @@ def _by_z3(v: View, share: int) -> Closer:
                     return "z3", whole, effort
                 if answer == "sat":
                     hopeless.add(whole)
-                    v.false |= (whole or "int" not in kinds) and _is_plain(against)
+                    v.false |= (whole or "int" not in kinds) and _is_exact_for_z3(against)
         return None
 
     roots = {a for t in (v.f, *v.region.facts) for a in atoms(t) if a.op == "pow"}
@@ -85,7 +87,7 @@ def _by_z3(v: View, share: int) -> Closer:
     )
 
 
-def _by_boxes(v: View) -> Closer:
+def _by_boxes(v: View) -> Finisher:
     @cache
     def attempt(most: int) -> Step | None:
         tree, _, v.false = bisect(v.goal, (False, False), most, v.effort)
@@ -94,13 +96,16 @@ def _by_boxes(v: View) -> Closer:
     return lambda level: attempt(BOXES[level])
 
 
-def _is_hard(v: View, side: int) -> bool:
+def _is_tight_at_end(v: View, side: int) -> bool:
+    """Whether boxes may never settle the goal at the lower (POSITIVE) or the upper end of its
+    variable: that end is infinite, or the gap is not seen to be positive there."""
     (x,) = v.variables
     ends = v.ends(x, side)
     return not ends or v.samples.signs(replace(v.f, {x: ends[0].end})) != POSITIVE
 
 
 def _reshaping(v: View) -> Iterator[Option]:
+    """Moves that remove what has no derivative, or changes sign."""
     yield from _each(0, moves.by_integers(v, few_only=True))
     yield from _each(0, moves.by_pieces(v, [*v.region.facts, v.f]))
     yield from _each(1, moves.by_changing_factors(v))
@@ -110,7 +115,7 @@ def _reshaping(v: View) -> Iterator[Option]:
     yield from _each(1, moves.relaxations(v))
 
 
-def _on_a_line(v: View, z3: list[Option]) -> Iterator[Option]:
+def _in_one_variable(v: View, z3: list[Option]) -> Iterator[Option]:
     (x,) = v.variables
     if pieces := [*_each(0, moves.by_pieces(v, v.region.facts))]:
         yield from pieces + z3
@@ -122,9 +127,9 @@ def _on_a_line(v: View, z3: list[Option]) -> Iterator[Option]:
     if cut := [*_each(0, moves.zeros(v, None))]:
         yield from cut + z3
         return
-    hard = _is_hard(v, POSITIVE), _is_hard(v, NEGATIVE)
+    tight = _is_tight_at_end(v, POSITIVE), _is_tight_at_end(v, NEGATIVE)
     kinked = any(atom.op in PIECEWISE for atom in v.atoms)
-    tree, stuck, v.false = bisect(v.goal, hard, BOXES[1 if kinked else 2], v.effort)
+    tree, stuck, v.false = bisect(v.goal, tight, BOXES[1 if kinked else 2], v.effort)
     yield Option(0, lambda _: None if tree is None else ("bisection", tree, BITS))
     if stuck is None:
         return
@@ -138,16 +143,16 @@ def _on_a_line(v: View, z3: list[Option]) -> Iterator[Option]:
     yield from _each(1, slopes.root_moves(v))
     yield from _each(1, slopes.logarithm_moves(v, simplifying=True))
     yield from _each(1, slopes.monotone_moves(v))
-    for side, there, singular in zip((POSITIVE, NEGATIVE), at, hard):
+    for side, there, singular in zip((POSITIVE, NEGATIVE), at, tight):
         if there or (singular and not any(at)):
             yield from _each(1, slopes.near_end(v, x, side))
     yield from _each(1, moves.inversions(v))
-    if not any(hard):
+    if not any(tight):
         yield Option(0, _by_boxes(v))
     yield from _each(1, slopes.logarithm_moves(v, simplifying=False))
 
 
-def _in_space(v: View, z3: list[Option]) -> Iterator[Option]:
+def _in_several_variables(v: View, z3: list[Option]) -> Iterator[Option]:
     if z3:
         yield from _each(1, slopes.linear_moves(v), most=0)
     yield from z3
@@ -165,8 +170,8 @@ def _in_space(v: View, z3: list[Option]) -> Iterator[Option]:
 
 def _options(v: View) -> Iterator[Option]:
     yield from _each(0, moves.roundings(v))
-    if forced := [*_each(0, moves.tidy(v))][:1] or [*_each(0, moves.by_factors(v))]:
-        yield from forced
+    if only := [*_each(0, moves.forced(v))][:1] or [*_each(0, moves.by_factors(v))]:
+        yield from only
         return
     if not v.variables and v.f.op != "num" and (bits := enough_bits(v.goal, v.effort)):
         yield Option(0, lambda _: ("bisection", ".", bits))
@@ -181,9 +186,9 @@ def _options(v: View) -> Iterator[Option]:
         yield from _each(0, moves.by_parity(v))
         yield from _each(0, [[("have", v.f, side)]] if (side := v.samples.side(v.f)) else [])
         yield from z3
-        yield from _each(1, [v.settle(v.f)] if not side else [])
+        yield from _each(1, [v.decide_sign(v.f)] if not side else [])
     else:
-        yield from _on_a_line(v, z3) if v.on_a_line else _in_space(v, z3)
+        yield from _in_one_variable(v, z3) if v.in_one_variable else _in_several_variables(v, z3)
     if not z3:
         yield Option(0, _by_z3(v, 10))
     yield from _each(1, moves.by_integers(v, few_only=False))

@@ -18,10 +18,12 @@ from verify.prove.closed.view import Move, View, by_name
 from verify.terms.defined import conditions as defining
 from verify.terms.term import Term
 
-DEPTHS = (5, 9, 13, 18, 26)  # of each round
-DETOUR = 3  # the extra depth that a move costs when a likelier one has failed
+DEPTHS = (5, 9, 13, 18, 26)  # how deep each round of the search may go
+SECOND_CHOICE = 3  # the extra depth that a move costs when a likelier one has failed
 LARGEST = 700  # operators in a goal
-RESTATING = {
+# How many of the last goals that a rule leaves follow from the goal that it was given. If one of
+# them is false, so is that goal, and no other move need be tried on it.
+EQUIVALENT_GOALS = {
     "cases": 2,
     "substitute": 1,
     "logarithms": 1,
@@ -40,9 +42,9 @@ class Node:
     view: View | None = None
     options: Iterator[Option] | None = None
     proof: list[Step] | None = None
-    busy: bool = False
-    failed: tuple[int, int] = (-1, -1)  # the last round, and the greatest depth in it
-    left: dict[Hashable, list["Node"] | None] = field(default_factory=dict)
+    busy: bool = False  # it is being proved further up, so to use it here would be circular
+    failed: tuple[int, int] = (-1, -1)  # the last round that failed, and its greatest depth
+    left: dict[Hashable, list["Node"] | None] = field(default_factory=dict)  # by each step tried
 
     @property
     def false(self) -> bool:
@@ -90,12 +92,13 @@ class Prover:
         return self.view(node)
 
     def apply(self, node: Node, step: Step) -> list[Node] | None:
+        """The goals that the step leaves, or None if the checker rejects it."""
         key = tuple(tuple(a) if isinstance(a, list) else a for a in step)
         if key not in node.left:
             node.left[key] = None
             self.effort.spend(200 + 12 * size(node.goal.term) + 40 * len(node.goal.region.facts))
             with suppress(Rejected):
-                node.left[key] = list(map(self.node, RULES[step[0]][0](node.goal, *step[1:])))
+                node.left[key] = list(map(self.node, RULES[step[0]](node.goal, *step[1:])))
         return node.left[key]
 
     def plan(self, node: Node, move: Move) -> list[Step | Node] | None:
@@ -116,6 +119,7 @@ class Prover:
         return [*out, node]
 
     def follow(self, node: Node, move: Move, depth: int) -> list[Step] | None:
+        """A proof that starts with this move."""
         proofs = []
         for item in reversed(self.plan(node, move) or []):  # the last goal is the likeliest to fail
             proof = self.prove(item, depth) if isinstance(item, Node) else [item]
@@ -127,16 +131,16 @@ class Prover:
     def prove(self, node: Node, depth: int) -> list[Step] | None:
         if node.proof is not None or node.busy or node.failed >= (self.round, depth):
             return node.proof
-        v, detour, node.busy = self.view(node), 0, True
+        v, penalty, node.busy = self.view(node), 0, True
         node.options, choices = tee(node.options or options(v))
         for cost, choice, most in () if v.false else choices:
             if callable(choice):
                 node.proof = None if (step := choice(self.round)) is None else [step]
-            elif (rest := depth - cost - detour) >= 0:
+            elif (rest := depth - cost - penalty) >= 0:
                 if self.plan(node, choice) is not None:
                     node.proof = self.follow(node, choice, min(rest, most))
-                    detour = DETOUR if rest <= most else detour
-                restated = RESTATING.get(choice[0][0], 0)
+                    penalty = SECOND_CHOICE if rest <= most else penalty
+                restated = EQUIVALENT_GOALS.get(choice[0][0], 0)
                 left = self.apply(node, choice[0]) or []
                 v.false |= bool(restated) and any(new.false for new in left[-restated:])
             if node.proof is not None or v.false:

@@ -18,6 +18,7 @@ from verify.terms.term import Term
 POINTS = 48
 TINY = arb(2) ** -140
 _NEAR = [2.0**-k for k in (40, 26, 16, 11, 8, 6, 5)]
+# Where samples lie: at these fractions of a bounded range, or distances from the end of a ray.
 FRACTIONS = [0, *_NEAR, *(k / 24 for k in range(1, 24)), *(1 - h for h in reversed(_NEAR)), 1]
 DISTANCES = [0, *_NEAR, *(k / 8 for k in range(1, 13)), 1.75, 2, 2.5, 3, 3.5, 4, 5, 6, 7, 8, 10]
 DISTANCES += [13, 16, 24, 32, 64, 128, 512, 2**12, 2**16, 2**24, 2**40]
@@ -121,6 +122,7 @@ class Samples:
         return [arb(y) for y in map(balls.FUNCTIONS[t.op], *args)]
 
     def pattern(self, t: Term) -> list[int]:
+        """The sign at each point."""
         return [sign_at(y) for y in self.values(t)]
 
     def signs(self, t: Term) -> int:
@@ -136,6 +138,7 @@ class Samples:
         return self.signs(t) | NIL == ANY
 
     def refute(self, t: Term, signs: int) -> bool:
+        """Whether `t` certainly has another sign at some point."""
         return any(
             (seen != NIL or y.is_zero()) and seen & ~signs
             for y, seen in zip(self.values(t), self.pattern(t))

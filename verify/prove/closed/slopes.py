@@ -1,4 +1,5 @@
-"""Moves that argue from a derivative: from which anchor, in which variable, and of what."""
+"""Moves that argue from a derivative. Each starts from an *anchor*: a value of a variable at which
+the gap's sign can be shown, and away from which the gap rises."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -28,7 +29,7 @@ from verify.terms.signs import (
 )
 from verify.terms.term import Term, term
 
-VANISHING = ("log", "atan", "asin", "erfc")  # their derivatives are simpler than they are
+SIMPLER_DERIVATIVE = ("log", "atan", "asin", "erfc")  # differentiation removes these
 
 
 def anchors(v: View, x: Term) -> list[Term]:
@@ -50,8 +51,8 @@ def vanishes(v: View, x: Term, at: Term) -> bool:
     return v.samples.signs(replace(v.f, {x: at})) == NIL
 
 
-def _from(v: View, x: Term, end: Term | None, side: int) -> Iterator[Move]:
-    """The gap rises as x leaves `end`, which it lies on this side of."""
+def _monotone_from(v: View, x: Term, end: Term | None, side: int) -> Iterator[Move]:
+    """Steps that show that the gap rises as x leaves `end`. `side` is the sign of x - end."""
     start = None if end is None else replace(v.f, {x: end})
     if start is not None and v.samples.signs(start) & NEGATIVE:
         return
@@ -68,11 +69,11 @@ def _from(v: View, x: Term, end: Term | None, side: int) -> Iterator[Move]:
 
 
 def _divisors(v: View, x: Term) -> list[Term]:
-    """Dividing by one of these leaves a function that differentiation removes."""
+    """Coefficients to divide by: differentiation removes the log of log(x), not of x*log(x)."""
     found = []
     for atom, row in coefficients(v.f).items():
         bare = atom is x and any(a.op in ("exp", "sin", "cos") and x in a.free for a in v.atoms)
-        if (bare and max(row) == 1) or (atom.op in VANISHING and x in atom.free):
+        if (bare and max(row) == 1) or (atom.op in SIMPLER_DERIVATIVE and x in atom.free):
             factors = v.region.form(row[max(row)]).factors
             found.append(multiply(raised(f, n) for f, n in factors if x in f.free))
     return list(dict.fromkeys(found))
@@ -109,8 +110,9 @@ def _slopes(v: View, x: Term) -> list[tuple[int, Move, View, Term]]:
     return sorted(found, key=lambda row: row[0])
 
 
-def _cut(v: View, x: Term, t: Term, side: int, short: bool) -> list[Term]:
-    """A simple number such that `t` keeps one sign from there to the end that x is `side` of."""
+def _cut_point(v: View, x: Term, t: Term, side: int, short: bool) -> list[Term]:
+    """A simple number such that `t` keeps one sign from there to the lower (POSITIVE) or upper end
+    of x. If `short`, one near that end."""
     rows = list(zip(v.samples.values(x), v.samples.pattern(t)))[:: 1 if side == POSITIVE else -1]
     rows = [(y, s) for y, s in rows if s & NONZERO]
     run = [y for y, _ in takewhile(lambda row: row[1] == rows[0][1], rows)]
@@ -125,20 +127,23 @@ def _cut(v: View, x: Term, t: Term, side: int, short: bool) -> list[Term]:
 
 
 def near_end(v: View, x: Term, side: int) -> Iterator[Move]:
-    """In one variable: a piece at the end that x is `side` of, on which the gap is monotone."""
+    """In one variable: split off a piece, at the lower (POSITIVE) or upper end of x, on which the
+    gap is monotone."""
     ends = [b.end for b in v.ends(x, side)]
     for divisor in _divisors(v, x):
-        if v.samples.changes_sign(divisor) and (cut := _cut(v, x, divisor, side, False)):
+        if v.samples.changes_sign(divisor) and (cut := _cut_point(v, x, divisor, side, False)):
             yield [("cases", x - cut[0], side)]
     for short in (False, True):
         for _, first, w, slope in _slopes(v, x):
             seen = [s for s in w.samples.pattern(slope) if s & NONZERO]
-            for at in _cut(w, x, slope, side, short) if short or not w.samples.side(slope) else ():
+            for at in (
+                _cut_point(w, x, slope, side, short) if short or not w.samples.side(slope) else ()
+            ):
                 piece = [*first, ("cases", x - at, side)]
                 rises = seen[0 if side == POSITIVE else -1] == side
                 start = (ends[0] if ends else None, side) if rises else (at, opposite(side))
                 with suppress(Rejected):
-                    yield from (piece + move for move in _from(v.after(*piece), x, *start))
+                    yield from (piece + move for move in _monotone_from(v.after(*piece), x, *start))
 
 
 def _in_variable(v: View, x: Term, slope: Term) -> Iterator[tuple[int, Term | None, Move]]:
@@ -149,13 +154,13 @@ def _in_variable(v: View, x: Term, slope: Term) -> Iterator[tuple[int, Term | No
             continue
         ends = [b.end for b in v.ends(x, side)]
         for end in list[Term | None](ends) or [None]:
-            yield from ((0, end, move) for move in _from(v, x, end, side))
+            yield from ((0, end, move) for move in _monotone_from(v, x, end, side))
         if len(ends) > 1 and v.samples.changes_sign(ends[0] - ends[1]):
             yield 20, ends[0], [("cases", ends[0] - ends[1], NEGATIVE)]
-        for a in anchors(v, x) if seen == NIL or not v.on_a_line else ():
+        for a in anchors(v, x) if seen == NIL or not v.in_one_variable else ():
             if a not in ends and v.samples.side(x - a) == side and vanishes(v, x, a):
-                yield from ((10, a, move) for move in _from(v, x, a, side))
-    if v.on_a_line and seen != NIL:
+                yield from ((10, a, move) for move in _monotone_from(v, x, a, side))
+    if v.in_one_variable and seen != NIL:
         return
     turns = v.roots(slope, x)
     for a in dict.fromkeys(turns + anchors(v, x)):
@@ -169,11 +174,11 @@ def _in_variable(v: View, x: Term, slope: Term) -> Iterator[tuple[int, Term | No
                 yield 60, a, [("cases", x - a, NEGATIVE)]
     lows, highs = v.ends(x, POSITIVE), v.ends(x, NEGATIVE)
     if lows and highs and seen | NIL == ANY:
-        bend = derivative(slope, x)
+        curvature = derivative(slope, x)
         ends = [lows[0].end, highs[0].end]
         by_limit = not all(v.is_defined(replace(v.f, {x: end})) for end in ends)
         for signs in (NONPOSITIVE, NEGATIVE) if v.strict else (NONPOSITIVE,):
-            if not v.samples.signs(bend) & POSITIVE:
+            if not v.samples.signs(curvature) & POSITIVE:
                 yield 0, ends[0], [("concave", x, *ends, by_limit, signs)]
 
 
@@ -186,7 +191,7 @@ def linear_moves(v: View) -> Iterator[Move]:
                 for side in (POSITIVE, NEGATIVE)
             }
             if side := v.samples.side(line[1]):
-                yield from (move for end in ends[side] for move in _from(v, x, end, side))
+                yield from (move for end in ends[side] for move in _monotone_from(v, x, end, side))
             elif all(ends.values()):
                 yield [("concave", x, ends[POSITIVE][0], ends[NEGATIVE][0], False, NONPOSITIVE)]
 
@@ -196,8 +201,8 @@ def monotone_moves(v: View) -> Iterator[Move]:
     ranked = []
     for x in v.variables:
         ranked += [
-            (3 * size(v.f) + 60, v.settle(divisor))
-            for divisor in ([] if v.on_a_line else _divisors(v, x))
+            (3 * size(v.f) + 60, v.decide_sign(divisor))
+            for divisor in ([] if v.in_one_variable else _divisors(v, x))
             if v.samples.changes_sign(divisor)
         ]
         for difficulty, first, w, slope in _slopes(v, x):
@@ -225,7 +230,8 @@ def _sides(v: View) -> list[Term]:
 
 
 def logarithm_moves(v: View, simplifying: bool) -> Iterator[Move]:
-    """Those that leave no exponential and no new depth of logarithms, or else the others."""
+    """Take logarithms of both sides. If `simplifying`, only where that leaves no exponential and no
+    nested logarithm; else only where it does."""
     for side in _sides(v):
         with suppress(Rejected):
             left = v.after(("logarithms", side)).atoms
@@ -237,19 +243,20 @@ def logarithm_moves(v: View, simplifying: bool) -> Iterator[Move]:
         factors = [f for c in row.values() for f, _ in v.region.form(c).factors]
         changing = [f for f in factors if v.samples.changes_sign(f)]
         if len(row) == 2 and len(changing) == 1 and not atoms(changing[0]):
-            yield v.settle(changing[0])  # on one side of it, logarithms can be taken
+            yield v.decide_sign(changing[0])  # on one side of it, logarithms can be taken
             return
 
 
 def root_moves(v: View) -> Iterator[Move]:
-    """A root is raised to its power, unless differentiation will remove what stands beside it."""
+    """Raise both sides to a power to remove a root. A root of a polynomial beside an exp or a log
+    is left for a derivative to deal with."""
     for atom, row in coefficients(v.f).items():
         if not (atom.op == "pow" and atom.free and is_algebraic(atom) and set(row) == {0, 1}):
             continue
         if all(map(is_algebraic, atoms(atom))) and not all(map(is_algebraic, v.atoms)):
             continue
         if changing := [c for c in row.values() if v.samples.changes_sign(c)]:
-            yield v.settle(changing[0])
+            yield v.decide_sign(changing[0])
         else:
             side = row[0] if v.samples.side(row[0]) == POSITIVE else row[1] * atom
             yield [("powers", side, atom.args[1].data.denominator)]

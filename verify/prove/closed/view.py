@@ -38,6 +38,9 @@ def is_algebraic(atom: Term) -> bool:
 
 
 class View:
+    """A goal with its normal form `f` and its values at sample points. It is `false` if it fails at
+    one of them."""
+
     def __init__(
         self, goal: Goal, samples: Samples, effort: Effort, after: Callable[[Goal, Move], "View"]
     ) -> None:
@@ -47,9 +50,10 @@ class View:
         self.f = self.form.term
         self.false = samples.refute(self.f, goal.signs)
         self.variables = by_name(self.f.free)
-        self.on_a_line = len(self.f.free | self.region.variables) == 1 == len(self.variables)
+        self.in_one_variable = len(self.f.free | self.region.variables) == 1 == len(self.variables)
 
     def after(self, *move: Step) -> "View":
+        """The last goal that these steps leave."""
         return self._after(self.goal, list(move))
 
     @cached_property
@@ -69,7 +73,7 @@ class View:
         return found
 
     def roots(self, t: Term, x: Term) -> list[Term]:
-        """Those that are defined at every sample."""
+        """Values of x at which `t` may be zero, if they are defined at every sample."""
         self.effort.spend(20 * size(t))
         low, high = self.region.box.get(x, LINE)
         if not high - low < 13 and any(a.op in ("sin", "cos") and x in a.free for a in atoms(t)):
@@ -84,11 +88,12 @@ class View:
         return self.region.shows(t, NONNEGATIVE) or self.region.shows(t, NONPOSITIVE)
 
     def value(self, t: Term) -> Any:
-        """Of a constant."""
+        """A ball around a term without variables."""
         return ball(self.region.enclose(t))
 
-    def settle(self, t: Term) -> Move:
-        """Steps toward knowing the sign of `t`: by plain bounds on a variable, if they serve."""
+    def decide_sign(self, t: Term) -> Move:
+        """A lemma on the sign of `t` if the samples show just one. Else cases: at a root of `t` if
+        one is found, since that gives bounds on a variable, or on the sign itself."""
         if side := self.samples.side(t):
             return [("have", t, side | NIL)]
         hard = [f for f, _ in self.region.form(t).factors if self.samples.changes_sign(f)]
