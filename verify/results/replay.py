@@ -18,6 +18,7 @@ from verify.results.constant import read_bracket, shown_constant
 from verify.results.digest import altered
 from verify.results.finding import Conclusions, Data, Finding, Given, Needed, Proved
 from verify.results.formulas import untabled
+from verify.results.numbers import UNKNOWN
 from verify.results.record import foundations, record
 from verify.results.withdrawn import excused, without_definitions
 from verify.terms.claim import Claim
@@ -141,6 +142,8 @@ def _agrees(said: Any, found: Any) -> bool:
     script is extra. A formula is held to its term only if it has one."""
     if isinstance(found, list | tuple):
         return isinstance(said, list) and len(said) == len(found) and all(map(_agrees, said, found))
+    if isinstance(said, str) and said.startswith("0e+"):  # how 0.1 wrote a ball with no sure digit
+        return isinstance(found, str) and (found == UNKNOWN or "10^(" in found)
     if not (isinstance(found, dict) and isinstance(said, dict)):
         return bool(said == found)
     if "picture" in found:
@@ -234,5 +237,5 @@ def _needs(rows: list[Needed], evidence: Data, argument: Argument) -> Iterator[s
             _require_shown(without, [witness])
             shown = needed.shown(without, witness) if needed.refutes(without, witness) else None
             said = row["counterexample"]
-            if not (shown and said) or _fields(said, _SIDES) != _fields(shown, _SIDES):
+            if not (shown and said) or not _agrees(_fields(said, _SIDES), _fields(shown, _SIDES)):
                 yield f"its counterexample does not show that {name} is needed"
