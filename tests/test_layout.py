@@ -22,6 +22,27 @@ def test_the_kernel_is_small_enough_to_read():
     assert 0 < sum(len(path.read_bytes().splitlines()) for path in KERNEL.rglob("*.py")) <= 6000
 
 
+def test_the_kernel_loads_no_tactic_search_library_or_parser():
+    paths = (path.relative_to(KERNEL.parents[1]).with_suffix("") for path in KERNEL.rglob("*.py"))
+    modules = [".".join(path.parts).removesuffix(".__init__") for path in paths]
+    loaded = printed(f"import sys, {', '.join(modules)}\nprint(*sys.modules)")
+    layers = {name.split(".")[1] for name in loaded if name.startswith("verify.")}
+    assert layers == {"errors", "terms", "numeric", "kernel"}
+    assert not {"lark", "sympy", "theorems"} & {*loaded}
+
+
+def test_a_replay_loads_no_search(cli, module, tmp_path):
+    """Of proofs, counterexamples, needed hypotheses and a best constant, of every origin."""
+    (tmp_path / "claims.toml").write_text('[[claim]]\nclaim = "x*(1 - x) <= C"\nsharpen = "C"')
+    files = ["claims.toml", module("good, bad = lemma('good'), lemma('bad', 0)").name]
+    cli("run", "lipschitz_prox", *files, "--effort", "quick", "--jobs", 1)
+    code = "import sys, atexit, verify.cli\natexit.register(lambda: print(*sys.modules))\n"
+    said = printed(f"{code}verify.cli.main({['replay', 'reports/results.json', *files]})")
+    assert " ".join(said).startswith("4 of 4 findings stand.") and "verify.kernel.verdict" in said
+    searching = ("verify.search", "verify.prove.closed.prover", "verify.run.pipeline")
+    assert not [name for name in said if name.startswith(searching)]
+
+
 def test_a_theorem_module_loads_no_search():
     loaded = printed("import sys\nfrom verify import *\nprint(*sys.modules)")
     assert "verify.prove.proof" in loaded
