@@ -26,7 +26,11 @@ def test_there_is_no_candidate_where_the_variable_occurs_twice_or_has_no_effect(
     assert not [*candidates(x * exp(x), x, term(1)), *candidates(x**0, x, term(1))]
 
 
-@pytest.mark.parametrize("root", [sqrt(x), x ** Fraction(1, 2)])
-def test_a_root_above_a_negative_number_gives_no_bound(root):
-    assert ranges([x], [x >= 0, root >= -1])[x].low == 0
-    assert ranges([x], [x >= 0, root >= 3])[x].low == 9
+@pytest.mark.parametrize(
+    ("t", "above_three"),
+    [(sqrt(x), (9, None)), (x ** Fraction(1, 2), (9, None)), (6 / x, (0, 2)), (6 * x**-1, (0, 2))],
+)
+def test_a_positive_term_above_a_negative_number_gives_no_bound(t, above_three):
+    idle, binding = (ranges([x], [x > 0, t >= level])[x] for level in (-1, 3))
+    assert (idle.low, idle.high) == (0, None)
+    assert (binding.low, binding.high) == above_three

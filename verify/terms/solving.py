@@ -153,10 +153,11 @@ def bounds(p: Term, x: Term, sign: Side) -> Iterator[tuple[int, Term]]:
         if t is x:
             yield side, value
         elif (inner := _peeled(t, x, value)) is not None:
-            if t.op in ("sqrt", "pow") and inner[0] is t.args[0] and sign(value) < 0:
-                return  # squaring sqrt(u) >= -1 would give u >= 1
+            root = t.op in ("sqrt", "pow") and inner[0] is t.args[0]
+            reciprocal = t.op == "div" and inner[0] is t.args[1]  # inverted for a positive u only
+            if (root and sign(value) < 0) or (reciprocal and sign(inner[1]) < 0):
+                return  # sqrt(u) >= -1 and 1/u >= -1 say nothing of a positive u
             u, value = inner
-            reciprocal = t.op == "div" and u is t.args[1]  # its inverse serves a positive u only
             if (way := direction(t, t.args.index(u), sign)) and (not reciprocal or sign(u) > 0):
                 yield from descend(u, value, side * way)
         elif is_even(t):
