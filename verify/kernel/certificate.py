@@ -15,7 +15,7 @@ from verify.kernel.trusted import TABLE
 from verify.terms import store
 from verify.terms.claim import Claim
 from verify.terms.defined import conditions
-from verify.terms.term import Term
+from verify.terms.term import Term, post_order
 
 Certificate = dict[str, Any]
 
@@ -31,16 +31,7 @@ class Line:
 
 def ancestry(*roots: Fact) -> Iterator[Fact]:
     """Every fact that these rest on, each after those that it uses."""
-    seen: set[Fact] = set()
-    stack = [(fact, False) for fact in reversed(roots)]
-    while stack:
-        fact, ready = stack.pop()
-        if ready:
-            yield fact
-        elif fact not in seen:
-            seen.add(fact)
-            stack.append((fact, True))
-            stack += [(f, False) for f in reversed((*fact.step.premises, *fact.sides))]
+    return post_order(roots, lambda fact: (*fact.step.premises, *fact.sides))
 
 
 def write(goals: Mapping[str, Fact], lines: Mapping[Fact, Line]) -> Certificate:

@@ -17,7 +17,7 @@ from verify.prove import recursions, signs
 from verify.prove.context import Context, Stuck
 from verify.prove.linear import multipliers
 from verify.prove.scalar_steps import closed_form
-from verify.terms.build import ONE, E, Every, Sup, eq, lam, product, sqrt, total, unnamed, within
+from verify.terms.build import ONE, E, Every, Sup, eq, lam, quotient, sqrt, total, unnamed, within
 from verify.terms.claim import Claim, Hypothesis
 from verify.terms.term import Like, Term, fresh, term, variable
 
@@ -142,9 +142,10 @@ class Proof(Context):
         """The goal, as a nonnegative combination of `steps` and of what is plainly nonnegative."""
         if not steps:
             return self.line(why or "from the hypotheses", self.prove(goal))
+        # The atoms that must cancel: first just those that are no closed form, and at last all.
         unknowns = [lambda a: not is_closed_form(a), lambda a: bool(a.free), lambda a: True]
         target = ratio(gap(goal))
-        for found in chain.from_iterable(self._ways(target, steps, [], u) for u in unknowns):
+        for found in chain.from_iterable(self._multipliers(target, steps, [], u) for u in unknowns):
             with suppress(Rejected):
                 return self._combine(goal, steps, found, why)
         with suppress(Rejected):
@@ -216,15 +217,15 @@ class Proof(Context):
     # Binders. The variable must have been fixed.
 
     def mean(self, x: Term, fact: Fact) -> Fact:
-        return self._over("E", f"take the mean over {x}", x, fact)
+        return self._under_binder("E", f"take the mean over {x}", x, fact)
 
     def sum(self, i: Term, fact: Fact) -> Fact:
-        return self._over("sum", f"sum over {i}", i, fact)
+        return self._under_binder("sum", f"sum over {i}", i, fact)
 
     def sup(self, x: Term, fact: Fact) -> Fact:
         """The supremum of both sides; or of the left, where the right does not hold x."""
         if x in fact.says.args[1].free or fact.says.op != "le":
-            return self._over("sup", f"take the supremum over {x}", x, fact)
+            return self._under_binder("sup", f"take the supremum over {x}", x, fact)
         return self.line(f"{x} was arbitrary", self.step("least", by=[self.for_all(x, fact)]))
 
     def member(self, supremum: Term, value: Like, *bounded: Fact) -> Fact:
@@ -264,16 +265,16 @@ class Proof(Context):
             weighted = step if weight is None else self.times(step, weight(i))
             return self._telescoped(scaled, i, weighted)
         q, b = found
-        steady = i not in q.free | b.free
-        limit = self.factored(ratio(b / (1 - q))) if steady else term(0)
+        constant = i not in q.free | b.free
+        limit = self.factored(ratio(b / (1 - q))) if constant else term(0)
         scaled, shift = lam(i, weight(i) * (a(i) - limit)), eq(weight(i) * q, weight(i - 1))
         steps = [self.times(step, weight(i))]
         if not is_zero(gap(shift)):
             steps.append(self.times(self.scalar(shift), a(i - 1) - limit))
-        rest = 0 if steady else weight(i) * b
+        rest = 0 if constant else weight(i) * b
         weighted = self.show(scaled(i) <= scaled(i - 1) + rest, *steps, why="weigh the step")
         unrolled = self._telescoped(scaled, i, weighted)
-        if not steady:
+        if not constant:
             return unrolled
         self.hide(unrolled)
         closed = a(last) <= q ** normal(last - first + 1) * (a(normal(first - 1)) - limit) + limit
@@ -301,10 +302,10 @@ class Proof(Context):
                 self.hide(arms[-1])
         return self.either(branches(atom)[0][0], *arms)
 
-    def _over(self, op: str, why: str, x: Term, fact: Fact) -> Fact:
+    def _under_binder(self, op: str, why: str, x: Term, fact: Fact) -> Fact:
         return self.line(why, self.step("monotone", by=[self.for_all(x, fact)], data=op))
 
-    def _ways(
+    def _multipliers(
         self,
         target: Ratio,
         steps: Sequence[Fact],
@@ -337,12 +338,14 @@ class Proof(Context):
         def unknown(atom: Term) -> bool:
             return not is_closed_form(atom) or not own.isdisjoint(atom.free)
 
-        def transcendental(atom: Term) -> bool:  # these go too, where the steps can remove them
+        def transcendental(atom: Term) -> bool:  # cancelled too, if the steps allow
             return unknown(atom) or atom.op in ("exp", "log")
 
         problem = "no combination of the steps bounds"
-        tiers = (self._ways(ratio(-left), steps, free, u) for u in (transcendental, unknown))
-        for found in chain.from_iterable(tiers):
+        attempts = (
+            self._multipliers(ratio(-left), steps, free, u) for u in (transcendental, unknown)
+        )
+        for found in chain.from_iterable(attempts):
             spent = (c * ratio(gap(steps[k].says)) for k, c in found.items() if k < len(steps))
             kept = [(c, keep[k - len(steps)]) for k, c in sorted(found.items()) if k >= len(steps)]
             rest = Ratio.sum([ratio(left), *spent, *(c * ratio(-(t * factor)) for c, t in kept)])
@@ -363,18 +366,12 @@ class Proof(Context):
 
     def factored(self, r: Ratio) -> Term:
         """`r` as a person would write it: a product of factors, each turned to be positive."""
-        if r.constant is not None:
-            return term(r.constant)
         c, parts = factors(r.term())
-        above: list[Term] = []
-        below: list[Term] = []
+        turned = []
         for base, e in parts:
             opposite = ratio(-base).term()
             base = sqrt(self.factored(ratio(base.args[0]))) if base.op == "sqrt" else base
             if base.op == "add" and signs.nonnegative(self, opposite, depth=1):
                 base, c = opposite, c * (-1) ** abs(e)
-            (above if e > 0 else below).append(base if abs(e) == 1 else base ** abs(e))
-        top = product([term(abs(c.numerator))] * (abs(c.numerator) != 1) + above)
-        bottom = product([term(c.denominator)] * (c.denominator != 1) + below)
-        whole = top if bottom is ONE else top / bottom
-        return whole if c > 0 else -whole
+            turned.append((base, e))
+        return quotient(c, turned)

@@ -10,7 +10,7 @@ from verify.kernel.witness import PRECISIONS, Witness
 from verify.numeric import balls
 from verify.numeric.arrays import TooLarge
 from verify.numeric.evaluate import Evaluator
-from verify.terms.build import ONE, ZERO, product, total, vec
+from verify.terms.build import ONE, ZERO, product, quotient, total, vec
 from verify.terms.sequences import is_recursive
 from verify.terms.sorts import BINDERS, RELATIONS, element, fits
 from verify.terms.term import Term, substitute, subterms, term, variable
@@ -43,14 +43,7 @@ def neat(t: Term) -> Term:
     for k, (base, e) in enumerate(parts):
         if c < 0 and base.op == "add" and e % 2:  # 1 - log(2), not -(log(2) - 1)
             c, parts[k] = -c, (normal(-base), e)
-    above = [base if e == 1 else base**e for base, e in parts if e > 0]
-    below = [base if e == -1 else base**-e for base, e in parts if e < 0]
-    if not parts:
-        return term(c)
-    top = product([abs(c.numerator)] * (abs(c.numerator) != 1) + above)
-    bottom = product([c.denominator] * (c.denominator != 1) + below)
-    whole = top if bottom is ONE else top / bottom
-    return whole if c > 0 else -whole
+    return quotient(c, parts)
 
 
 def _is_zero(t: Term) -> bool:

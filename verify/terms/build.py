@@ -1,6 +1,7 @@
 """The vocabulary in which claims are written."""
 
 from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
 from functools import reduce
 
 from verify.terms.sorts import BINDERS, element
@@ -78,6 +79,20 @@ def total(parts: Iterable[Like]) -> Term:
 def product(parts: Iterable[Like]) -> Term:
     terms = [term(part) for part in parts]
     return reduce(Term.__mul__, terms) if terms else ONE
+
+
+def quotient(c: Fraction, powers: Sequence[tuple[Term, int]]) -> Term:
+    """c times whole powers, as one fraction with its sign in front."""
+
+    def side(number: int, sign: int) -> Term:
+        parts = [base if e == sign else base ** abs(e) for base, e in powers if e * sign > 0]
+        return product(parts if number == 1 else [number, *parts])
+
+    if not powers:
+        return term(c)
+    top, bottom = side(abs(c.numerator), 1), side(c.denominator, -1)
+    whole = top if bottom is ONE else top / bottom
+    return whole if c > 0 else -whole
 
 
 def lam(*variables_then_body: Like) -> Term:

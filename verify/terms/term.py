@@ -6,16 +6,18 @@ propositions; `eq` builds an equation. `sorts.py` and `operators.py` list the op
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from hashlib import blake2b
-from typing import Any, NoReturn
+from operator import attrgetter
+from typing import Any, NoReturn, TypeVar
 from weakref import WeakValueDictionary
 
 from verify.errors import BadInput
 from verify.terms.sorts import BINDERS, element, fits, sort_of
 
+Node = TypeVar("Node")
 _ALL: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
 
 
@@ -188,18 +190,23 @@ def skeleton(t: Term, bound: tuple[Term, ...] = ()) -> bytes:
     return blake2b(repr((t.op, t.data, parts)).encode(), digest_size=16).digest()
 
 
-def subterms(*roots: Term) -> Iterator[Term]:
-    """Every distinct subterm, arguments before the terms that hold them."""
-    seen: set[Term] = set()
+def post_order(roots: Sequence[Node], children: Callable[[Node], Sequence[Node]]) -> Iterator[Node]:
+    """Each node of an acyclic graph once, after its children. It does not recurse."""
+    seen: set[Node] = set()
     stack = [(root, False) for root in reversed(roots)]
     while stack:
-        t, ready = stack.pop()
+        node, ready = stack.pop()
         if ready:
-            yield t
-        elif t not in seen:
-            seen.add(t)
-            stack.append((t, True))
-            stack.extend((arg, False) for arg in reversed(t.args))
+            yield node
+        elif node not in seen:
+            seen.add(node)
+            stack.append((node, True))
+            stack += [(child, False) for child in reversed(children(node))]
+
+
+def subterms(*roots: Term) -> Iterator[Term]:
+    """Every distinct subterm, arguments before the terms that hold them."""
+    return post_order(roots, attrgetter("args"))
 
 
 def substitute(t: Term, values: Mapping[Term, Term]) -> Term:

@@ -19,6 +19,7 @@ DIGITS = 1000  # of the numerator or the denominator of a number that is written
 MAGNITUDE = 10**6  # of the decimal exponent of a constant such as 9^9^6
 
 _LARGEST = 10**DIGITS
+TOO_DEEP = f"operations are nested too deeply: the limit is {DEPTH}"
 _TOO_LONG = f"this number is too large or too long: the limit is {DIGITS} digits"
 _GROWING = frozenset({"pow", "exp", "sinh", "cosh", "gamma", "factorial", "binomial"})
 
@@ -44,7 +45,7 @@ class Gauge:
 
     def check(self, t: Term) -> Term:
         if self._depth(t) > DEPTH:
-            raise BadInput(f"operations are nested too deeply: the limit is {DEPTH}")
+            raise BadInput(TOO_DEEP)
         if t.op in _GROWING and not t.free and abs(self._logarithm(t)) > MAGNITUDE * math.log(10):
             raise BadInput(f"this constant is too large or too small: the limit is 10^±{MAGNITUDE}")
         return t

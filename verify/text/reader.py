@@ -74,7 +74,7 @@ class Reader:
             first(node).refuse("a value is needed here, not a relation: write P[…] for its chance")
         self._depth += 1
         if self._depth > limits.DEPTH:
-            first(node).refuse(f"operations are nested too deeply: the limit is {limits.DEPTH}")
+            first(node).refuse(limits.TOO_DEEP)
         parts = [node] if isinstance(node, Piece) else node.children
         result = getattr(self, f"_{rule(node).lower()}")(*parts)
         self._depth -= 1

@@ -9,15 +9,18 @@ from typing import TYPE_CHECKING
 
 from verify.kernel.algebra import factors
 from verify.kernel.rejection import Rejected
-from verify.library.probability.concentration import psi_sign
-from verify.library.probability.events import by_values, cramer_tail, event_of
+from verify.library.probability.events import (
+    at_most_one,
+    best_rate,
+    cramer_tail,
+    event_of,
+)
 from verify.terms.build import (
     E,
     Reals,
     Sign,
     Sup,
     exp,
-    indicator,
     log,
     named,
     product,
@@ -64,19 +67,13 @@ class Symmetrised:
         chance, (N, _) = chernoff.says.args[0], chernoff.says.args[1].args
         m, _, level = exponent_of(chernoff)
         level = p.simplest(level)
-        event = event_of(chance, x)
-        certain = p.mean(x, by_values(p, event, indicator(event) <= 1, 1))
+        certain = at_most_one(p, x, event_of(chance, x))
 
         def exponent() -> Fact:
-            goal = level * rate - self.psi(rate) <= -log(chance / N) / m
             share = p.show(chance / N <= chernoff.says.args[1].args[1], chernoff)
-            if_so = p.show(goal, p.apply("log", share))
-            with p.suppose(rate < 0):
-                small = p.show(chance / N <= 1, certain, p.prove(N >= 1))
-                steps = [p.apply("log", small), psi_sign(p, self.psi(rate)), p.prove(level >= 0)]
-                if_not = p.step("combine", goal, 1 / m, 1, -rate, by=steps)
-            best = p.sup(rate, p.cases(rate >= 0, if_so, if_not))
-            return p.show(m * self.conjugate(level) <= -log(chance / N), best)
+            small = p.show(chance / N <= 1, certain, p.prove(N >= 1))
+            psi, conjugate = self.psi(rate), self.conjugate(level)
+            return best_rate(p, rate, m, level, psi, conjugate, [p.apply("log", share)], small)
 
         def tail() -> Fact:
             share = cramer_tail(p, chance / N, exponent)

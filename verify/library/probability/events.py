@@ -70,17 +70,43 @@ def cramer_exponent(
 
     `mgf` says that log E exp(rate body) <= c psi(rate), with x and the real `rate` fixed.
     """
-    c, chance = p.coefficient(mgf, f.psi(1, rate)), Pr(x, p.domains[x], body >= level)
-    goal = level / c * rate - f.psi(1, rate) <= -log(chance) / c
+    c = p.coefficient(mgf, f.psi(1, rate))
     with p.suppose(rate >= 0):
-        if_so = p.show(goal, p.apply("log", chernoff(p, x, body, level, rate)), mgf)
+        steps = [p.apply("log", chernoff(p, x, body, level, rate)), mgf]
+    certain = at_most_one(p, x, body >= level)
+    return best_rate(p, rate, c, level / c, f.psi(1, rate), f.conjugate(level / c), steps, certain)
+
+
+def at_most_one(p: Proof, x: Term, event: Term) -> Fact:
+    """The chance of an event about the fixed x is at most 1."""
+    return p.mean(x, by_values(p, event, indicator(event) <= 1, 1))
+
+
+def best_rate(
+    p: Proof,
+    rate: Term,
+    c: Term,
+    level: Term,
+    psi: Term,
+    conjugate: Term,
+    steps: Sequence[Fact],
+    small: Fact,
+) -> Fact:
+    """c `conjugate` <= -log q, where `conjugate` is the supremum of `level rate - psi` over the
+    fixed real `rate`, and `small` says that q <= 1.
+
+    The `steps` give log q <= c (psi - level rate) if the rate is nonnegative. For a negative
+    rate it is enough that psi and the level are nonnegative.
+    """
+    exponent = -log(small.says.args[0])
+    goal = level * rate - psi <= exponent / c
+    with p.suppose(rate >= 0):
+        if_so = p.show(goal, *steps)
     with p.suppose(rate < 0):
-        certain = p.apply(
-            "log", p.mean(x, by_values(p, body >= level, indicator(body >= level) <= 1, 1))
-        )
-        if_not = p.show(goal, certain, psi_sign(p, f.psi(1, rate)))
-    best = p.sup(rate, p.cases(rate >= 0, if_so, if_not))
-    return p.show(c * f.conjugate(level / c) <= -log(chance), best)
+        signs = [p.apply("log", small), psi_sign(p, psi), p.prove(level >= 0)]
+        if_not = p.step("combine", goal, 1 / c, 1, -rate, by=signs)
+        p.line("a negative rate gains nothing", if_not)
+    return p.show(c * conjugate <= exponent, p.sup(rate, p.cases(rate >= 0, if_so, if_not)))
 
 
 def cramer_tail(p: Proof, chance: Term, exponent: Callable[[], Fact]) -> Fact:
