@@ -39,17 +39,18 @@ class Context:
         self.library |= axioms.AXIOMS
         self.known: list[Fact] = []
         self.domains: dict[Term, Term] = {}  # of the variables that were fixed
-        self.thorough = False  # whether the slower closed-form prover may be tried
-        self.settled: dict[Any, Fact] = {}
-        self.failed: set[Any] = set()
-        self._open: list[Term] = []
+        self.use_closed_forms = False  # whether signs may go to that slower prover
+        self.proved: dict[Any, Fact] = {}  # side conditions and signs that are already shown
+        self.failed: set[Any] = set()  # attempts at signs that failed with what is known now
+        self._in_progress: list[Term] = []  # a side condition, then those that it asked for
         self._spent = 0
 
     def spend(self, monomials: int) -> None:
         """Count the work on one side condition, so that a hopeless one is soon given up."""
-        self._spent += monomials * bool(self._open)
-        if self._spent > EFFORT and self._open:
-            raise Stuck("gave up on", self._open[0])
+        if self._in_progress:
+            self._spent += monomials
+            if self._spent > EFFORT:
+                raise Stuck("gave up on", self._in_progress[0])
 
     def step(
         self, rule: str, *terms: Like, by: tuple[Fact, ...] | list[Fact] = (), data: Any = None
@@ -59,6 +60,7 @@ class Context:
         return infer(step, self.prove, self.library)
 
     def instance(self, name: str, values: Mapping[Term, Like], *premises: Fact) -> Fact:
+        """The library's statement of this name, with `values` for its symbols."""
         return self.step(
             "cite", *(t for pair in values.items() for t in pair), by=premises, data=name
         )
@@ -90,14 +92,14 @@ class Context:
     @contextmanager
     def scope(self) -> Iterator[None]:
         """What is fixed or learnt inside is forgotten after."""
-        before = len(self.known), dict(self.domains), dict(self.settled)
+        count, domains, proved = len(self.known), dict(self.domains), dict(self.proved)
         try:
             yield
         finally:
-            del self.known[before[0] :]
-            still = frozenset().union(*(fact.assumes for fact in self.known))
-            kept = {key: fact for key, fact in self.settled.items() if fact.assumes <= still}
-            self.domains, self.settled = before[1], before[2] | kept
+            del self.known[count:]
+            assumed = frozenset().union(*(fact.assumes for fact in self.known))
+            kept = {key: fact for key, fact in self.proved.items() if fact.assumes <= assumed}
+            self.domains, self.proved = domains, proved | kept
 
     @contextmanager
     def knowing(self, *facts: Fact) -> Iterator[None]:
@@ -121,11 +123,13 @@ class Context:
 
     def at(self, fact: Fact, *values: Like) -> Fact:
         """A universal fact at these values, with its conditions proved."""
-        for value in (*values, None):
-            while fact.says.op == "implies":
-                fact = self.step("detach", by=[fact])
-            if value is not None:
-                fact = self.step("specialise", value, by=[fact])
+        for value in values:
+            fact = self.step("specialise", value, by=[self._without_conditions(fact)])
+        return self._without_conditions(fact)
+
+    def _without_conditions(self, fact: Fact) -> Fact:
+        while fact.says.op == "implies":
+            fact = self.step("detach", by=[fact])
         return fact
 
     def convert(self, fact: Fact, goal: Term) -> Fact:
@@ -166,19 +170,19 @@ class Context:
 
     def prove(self, goal: Term) -> Fact:
         """A side condition: a sign, a membership, or a known fact in other words."""
-        if goal in self.settled:
-            return self.settled[goal]
-        if goal in self._open:
+        if goal in self.proved:
+            return self.proved[goal]
+        if goal in self._in_progress:
             raise Stuck("cannot show", goal)
-        if not self._open and self._spent:
+        if not self._in_progress and self._spent:
             self._spent = 0
             self.failed.clear()  # it may hold attempts that were only cut short
-        self._open.append(goal)
+        self._in_progress.append(goal)
         try:
             fact = next((f for f in self.known if same(f.says, goal)), None) or self._prove(goal)
         finally:
-            self._open.remove(goal)
-        self.settled[goal] = fact
+            self._in_progress.remove(goal)
+        self.proved[goal] = fact
         return fact
 
     def _prove(self, goal: Term) -> Fact:
@@ -191,7 +195,8 @@ class Context:
         if goal.op == "implies":
             test, then = goal.args
             with self.suppose(test) as case:
-                sign = test.op in ("le", "lt") and test.args[1] is ZERO  # as of an exponent
+                # Powers give conditions such as `e < 0 implies x != 0`, whose test often fails.
+                sign = test.op in ("le", "lt") and test.args[1] is ZERO
                 fact = (signs.vacuous(self, case, then) if sign else None) or self.prove(then)
                 return self.step("discharge", test, by=[fact])
         found = signs.relation(self, goal) if goal.op in RELATIONS else self.lookup(goal)
@@ -213,7 +218,9 @@ class Context:
                         drawn = self.prove(within(sample, fact.says.args[1]))
                         return self.convert(self.step("coordinate", i, by=[drawn]), goal)
         for fact in self.relevant(goal):  # a set that lies within another
-            x, _, body = fact.says.args if fact.says.op == "forall" else [ZERO] * 3
+            if fact.says.op != "forall":
+                continue
+            x, _, body = fact.says.args
             if body.op == "in" and body.args[0] is x and same(body.args[1], domain):
                 with suppress(Rejected):
                     return self.at(fact, value)
@@ -225,7 +232,7 @@ class Context:
 
 @lru_cache(maxsize=10_000)
 def _variables(p: Term) -> frozenset[Term]:
-    """Those that do not cancel. A fact with one that the goal lacks cannot be the goal."""
+    """The variables that do not cancel. A fact with one that the goal lacks cannot be the goal."""
     with suppress(ArithmeticError):
         return normal(p).free
     return p.free

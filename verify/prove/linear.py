@@ -12,17 +12,22 @@ MOST_TRIES = 200
 
 
 def _split(r: Ratio, unknown: Callable[[Term], bool]) -> Row:
-    """`r` as a combination of monomials in the unknown atoms. The rest of it is left out."""
-    mixed = any(unknown(atom) for m in r.bottom for atom, _ in m)
+    """`r` as a combination of monomials in the unknown atoms. The rest of it is left out.
+
+    If the denominator holds an unknown too, it is a part of each monomial's key.
+    """
+    unknown_below = any(unknown(atom) for m in r.bottom for atom, _ in m)
     parts: dict[Any, dict[Any, Any]] = {}
     for m, c in r.top.items():
         key = frozenset(pair for pair in m if unknown(pair[0]))
-        if key or mixed:
-            parts.setdefault((key, mixed and frozenset(r.bottom.items())), {})[m - key] = c
-    return {k: Ratio.of(top) if mixed else Ratio.of(top, r.bottom) for k, top in parts.items()}
+        if key or unknown_below:
+            parts.setdefault((key, unknown_below and frozenset(r.bottom.items())), {})[m - key] = c
+    return {
+        k: Ratio.of(top) if unknown_below else Ratio.of(top, r.bottom) for k, top in parts.items()
+    }
 
 
-def _less(row: Row, c: Ratio, other: Row) -> Row:
+def _subtract(row: Row, c: Ratio, other: Row) -> Row:
     zero = Ratio.number(0)
     merged = {**row, **{k: row.get(k, zero) - c * value for k, value in other.items()}}
     return {k: value for k, value in merged.items() if value.top}
@@ -30,12 +35,13 @@ def _less(row: Row, c: Ratio, other: Row) -> Row:
 
 def _solve(target: Row, columns: dict[int, Row]) -> dict[int, Ratio] | None:
     """Multipliers that give the target. A column that depends on earlier ones gets none."""
-    basis: list[tuple[Any, Row]] = []  # each row carries its recipe, under the keys that are ints
+    # Gaussian elimination. A row's entry under the int k is the multiple of column k that it holds.
+    basis: list[tuple[Any, Row]] = []
 
     def reduced(row: Row) -> Row:
         for pivot, other in basis:
             if pivot in row:
-                row = _less(row, row[pivot] / other[pivot], other)
+                row = _subtract(row, row[pivot] / other[pivot], other)
         return row
 
     for k, column in columns.items():
@@ -51,10 +57,10 @@ def _solve(target: Row, columns: dict[int, Row]) -> dict[int, Ratio] | None:
 def multipliers(
     target: Ratio, columns: Sequence[Ratio], signed: Sequence[int], unknown: Callable[[Term], bool]
 ) -> Iterator[dict[int, Ratio]]:
-    """Ways to cancel every unknown atom of `target` with multiples of `columns`.
+    """Multiples of `columns` that cancel every unknown atom of `target`.
 
     The multipliers of the columns in `signed` must be nonnegative, which the caller checks. Later
-    ways leave some of those columns out.
+    solutions leave some of those columns out.
     """
     rows = [_split(column, unknown) for column in columns]
     goal, order = _split(target, unknown), sorted(range(len(rows)), key=signed.__contains__)

@@ -18,7 +18,7 @@ def _match(pattern: Term, t: Term, names: frozenset[Term], found: dict[Term, Ter
         return pattern is t
     if (pattern.op, pattern.data, len(pattern.args)) != (t.op, t.data, len(t.args)):
         return False
-    first = pattern.op == "named"  # a label is matched by what it shows
+    first = 1 if pattern.op == "named" else 0  # a label matches by its shown arguments alone
     return all(_match(p, a, names, found) for p, a in zip(pattern.args[first:], t.args[first:]))
 
 

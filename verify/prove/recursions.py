@@ -5,7 +5,7 @@ from verify.kernel.checker import gap
 from verify.terms.build import ONE, ZERO, lam, product
 from verify.terms.term import Term, substitute
 
-FARTHEST = 12  # shift between a factor above the line and one below it
+MOST_SHIFT = 12  # of the index, between a factor of the numerator and one of the denominator
 
 
 def _replaced(t: Term, old: Term, new: Term) -> Term:
@@ -32,7 +32,9 @@ def weight_for(q: Term, i: Term, last: Term) -> Term | None:
     below = [base for base, e in parts if i in base.free for _ in range(-e)]
     weights = [] if rate is ONE else [(rate if above or below else q) ** (last - i)]
     for top in above:
-        shifted = {s: normal(substitute(top, {i: i + s})) for s in range(-FARTHEST, FARTHEST + 1)}
+        shifted = {
+            s: normal(substitute(top, {i: i + s})) for s in range(-MOST_SHIFT, MOST_SHIFT + 1)
+        }
         pairs = ((s, base) for s, t in shifted.items() for base in below if is_zero(t - base))
         if (pair := next(pairs, None)) is None:
             return None

@@ -23,11 +23,11 @@ def closed_form(ctx: Context, goal: Term, steps: Sequence[Fact] = ()) -> Fact | 
     """The goal from `steps` and the known relations that bear on it, opaque parts as variables."""
     known = [f for f in ctx.relevant(goal) if f.says.op in RELATIONS and f not in steps]
     plain, *all_plain = abstracted(goal, *(f.says for f in (*steps, *known)))
-    reach = plain.free.union(*(p.free for p in all_plain[: len(steps)]))
+    linked = plain.free.union(*(p.free for p in all_plain[: len(steps)]))
     others = [(f, p) for f, p in zip(known, all_plain[len(steps) :]) if is_closed_form(p)]
-    for _ in others:  # those that share a variable with the goal, or with one that does
-        reach = reach.union(*(p.free for _, p in others if p.free & reach))
-    premises = [*steps, *(f for f, p in others[::-1] if p.free & reach)]
+    for _ in others:  # enough rounds to follow any chain of shared variables from the goal
+        linked = linked.union(*(p.free for _, p in others if p.free & linked))
+    premises = [*steps, *(f for f, p in others[::-1] if p.free & linked)]
     plain, *conditions = abstracted(goal, *(f.says for f in premises))
     certificate = _prove(plain, tuple(conditions))
     if certificate is None:

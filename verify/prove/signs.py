@@ -1,4 +1,8 @@
-"""Routine proofs that a quantity is nonnegative, positive or not zero."""
+"""Routine proofs that a quantity is nonnegative, positive or not zero.
+
+The gap of a relation is its right side less its left. An atom is a part that the algebra does not
+look into, such as a variable or log(x). Each strategy gives a checked fact, or None.
+"""
 
 from __future__ import annotations
 
@@ -24,7 +28,7 @@ DEPTH = 4  # of the steps that guess: uses of known facts, case splits and squar
 
 @lru_cache(maxsize=50_000)
 def proportion(goal: Term, premise: Term) -> Fraction | None:
-    """The number c such that the goal is c times the premise, with a number to spare at most."""
+    """The number c such that the goal is c times the premise, or that weakened by a constant."""
     if (goal.args[0].sort == "vector") != (premise.args[0].sort == "vector"):
         return None
     a, b = ratio(gap(goal)), ratio(gap(premise))
@@ -42,6 +46,7 @@ def proportion(goal: Term, premise: Term) -> Fraction | None:
 
 
 def relation(ctx: Context, goal: Term) -> Fact | None:
+    """A proof of an inequality, an equation or a `!=`."""
     a, b = goal.args
     t = b if a is ZERO else -a if b is ZERO else b - a
     if goal.op in ("le", "lt"):
@@ -61,41 +66,41 @@ def relation(ctx: Context, goal: Term) -> Fact | None:
 
 
 def nonnegative(ctx: Context, t: Term, strict: bool = False, depth: int = DEPTH) -> Fact | None:
-    """A proof of 0 <= t, or of 0 < t, up to algebra and a positive number."""
+    """A proof of 0 <= t, or of 0 < t, or of an algebraically equal inequality."""
     goal = t > 0 if strict else t >= 0
-    key = (normal(goal),)
-    if key in ctx.settled:
-        return ctx.convert(ctx.settled[key], goal)
-    if (attempt := (key, t, depth, ctx.thorough)) in ctx.failed:
+    key = ("sign", normal(goal))
+    if key in ctx.proved:
+        return ctx.convert(ctx.proved[key], goal)
+    if (attempt := (key, t, depth, ctx.use_closed_forms)) in ctx.failed:
         return None
     ctx.spend(len(ratio(t).top))
-    ctx.failed.add(attempt)
+    ctx.failed.add(attempt)  # in advance, so that the search cannot go round in a circle
     if (c := ratio(t).constant) is not None:
         fact = ctx.step("combine", goal) if c > 0 or (c == 0 and not strict) else None
     else:
-        fact = ctx.lookup(goal) or _first(ctx, goal, depth)
+        fact = ctx.lookup(goal) or _by_any_strategy(ctx, goal, depth)
     if fact:
-        ctx.settled[key] = fact
+        ctx.proved[key] = fact
         ctx.failed.discard(attempt)
     return fact
 
 
-def _first(ctx: Context, goal: Term, depth: int) -> Fact | None:
+def _by_any_strategy(ctx: Context, goal: Term, depth: int) -> Fact | None:
     c, parts = factors(goal.args[1])
-    ways: list[Callable[[Context, Term, int], Fact | None]] = [_as_written]
+    strategies: list[Callable[[Context, Term, int], Fact | None]] = [_as_written]
     if len(parts) > 1 or parts[0][1] != 1:
-        ways += [_by_factors]
+        strategies += [_by_factors]
     elif ratio(parts[0][0]).atoms() == [parts[0][0]] and c > 0:
-        ways += [_atom]
+        strategies += [_by_operator]
     else:
-        ways += [_by_monomials]
-    if depth and ways[1] is not _by_factors:
-        ways += [_by_pieces, _by_squares, _by_known]
-    if ctx.thorough and depth == DEPTH:
-        ways += [lambda ctx, goal, _: closed_form(ctx, goal)]
-    for way in ways:
+        strategies += [_by_monomials]
+    if depth and strategies[1] is not _by_factors:
+        strategies += [_by_pieces, _by_squares, _by_known]
+    if ctx.use_closed_forms and depth == DEPTH:
+        strategies += [lambda ctx, goal, _: closed_form(ctx, goal)]
+    for strategy in strategies:
         with suppress(Rejected):
-            if fact := way(ctx, goal, depth):
+            if fact := strategy(ctx, goal, depth):
                 return ctx.convert(fact, goal)
     return None
 
@@ -129,15 +134,17 @@ def _as_written(ctx: Context, goal: Term, depth: int) -> Fact | None:
         return _product(ctx, [top, _inverse(ctx, t.args[1], min(depth, 1))])
     if t.op == "pow" and t.args[1] is term(2) and not strict:
         return ctx.axiom("square", x=t.args[0])
-    return _atom(ctx, goal, depth, t)
+    return _by_operator(ctx, goal, depth, t)
 
 
 def _inverse(ctx: Context, t: Term, depth: int) -> Fact | None:
+    """0 < 1/t."""
     positive = nonnegative(ctx, t, True, depth)
     return positive and ctx.axiom("inverse_sign", positive, x=t)
 
 
 def _by_factors(ctx: Context, goal: Term, depth: int) -> Fact | None:
+    """Find the sign of each factor, and multiply."""
     c, parts = factors(goal.args[1])
     strict, facts = goal.op == "lt", list[Fact | None]()
     for base, e in parts:
@@ -155,7 +162,8 @@ def _by_factors(ctx: Context, goal: Term, depth: int) -> Fact | None:
     return _product(ctx, facts) if c > 0 else None
 
 
-def _atom(ctx: Context, goal: Term, depth: int, t: Term | None = None) -> Fact | None:
+def _by_operator(ctx: Context, goal: Term, depth: int, t: Term | None = None) -> Fact | None:
+    """From the outermost operator of `t`, which by default is the goal's one atom."""
     t = ratio(goal.args[1]).atoms()[0] if t is None else t
     x, strict = t.args[0] if t.args else t, goal.op == "lt"
     match t.op:
@@ -183,19 +191,19 @@ def _by_monomials(ctx: Context, goal: Term, depth: int) -> Fact | None:
     return _sum(ctx, goal, parts, min(depth, 1)) if len(parts) > 1 else None
 
 
-def _linear(r: Ratio, atom: Term) -> Ratio:
+def _coefficient(r: Ratio, atom: Term) -> Ratio:
     """The part of the polynomial `r` that `atom` divides, over `atom`."""
     inside = {m: c for m, c in r.top.items() if dict(m).get(atom, 0) >= 1}
     return Ratio.of(inside) / Ratio.atom(atom)
 
 
-def _using(ctx: Context, goal: Term, fact: Fact, atom: Term, depth: int) -> Fact | None:
+def _eliminate(ctx: Context, goal: Term, fact: Fact, atom: Term, depth: int) -> Fact | None:
     """Take multiples of a fact that is linear in `atom` off the goal, until `atom` is gone."""
     known, rest, multiple = ratio(gap(fact.says)), ratio(goal.args[1]), Ratio.number(0)
-    slope = _linear(known, atom).constant
+    slope = _coefficient(known, atom).constant
     if not slope or len(known.bottom) > 1 or len(rest.bottom) > 1:
         return None
-    while (part := _linear(rest, atom).scaled(1 / slope)).top:
+    while (part := _coefficient(rest, atom).scaled(1 / slope)).top:
         rest, multiple = rest - part * known, multiple + part
     strict = goal.op == "lt"
     if not multiple.top:
@@ -208,7 +216,7 @@ def _using(ctx: Context, goal: Term, fact: Fact, atom: Term, depth: int) -> Fact
     return remainder and ctx.step("combine", goal, 1, multiple.term(), by=[remainder, fact])
 
 
-def _pairs(ctx: Context, goal: Term) -> Iterator[tuple[Fact, Term]]:
+def _facts_sharing_an_atom(ctx: Context, goal: Term) -> Iterator[tuple[Fact, Term]]:
     atoms = ratio(goal.args[1]).atoms()
     for fact in ctx.relevant(goal):
         if fact.says.op in ("le", "lt", "eq") and fact.says.args[0].sort != "vector":
@@ -218,9 +226,10 @@ def _pairs(ctx: Context, goal: Term) -> Iterator[tuple[Fact, Term]]:
 
 
 def _by_known(ctx: Context, goal: Term, depth: int) -> Fact | None:
-    for fact, atom in _pairs(ctx, goal):
+    """Use a known relation to remove an atom from the goal."""
+    for fact, atom in _facts_sharing_an_atom(ctx, goal):
         with suppress(Rejected):
-            if found := _using(ctx, goal, fact, atom, depth):
+            if found := _eliminate(ctx, goal, fact, atom, depth):
                 return found
     return None
 
@@ -235,7 +244,7 @@ def _by_pieces(ctx: Context, goal: Term, depth: int) -> Fact | None:
     for k, (test, _) in enumerate(branches(atom)):
         with ctx.suppose(test) as case:
             value = ctx.step("branch", atom, data=k)
-            arm = _using(ctx, goal, value, atom, depth) or vacuous(ctx, case, goal, depth)
+            arm = _eliminate(ctx, goal, value, atom, depth) or vacuous(ctx, case, goal, depth)
             if not arm:
                 return None
             arms.append(arm)
@@ -257,7 +266,7 @@ def _by_squares(ctx: Context, goal: Term, depth: int) -> Fact | None:
     if not any(atom.op == "sqrt" for atom in r.atoms()):
         return None
     root = next(atom for atom in r.atoms() if atom.op == "sqrt")
-    rooted = _linear(r, root) * Ratio.atom(root)
+    rooted = _coefficient(r, root) * Ratio.atom(root)
     for large in (Ratio.of({m: c for m, c in r.top.items() if c > 0}), rooted, r - rooted):
         x, y = (large - r).term(), large.term()
         if ZERO not in (x, y) and nonnegative(ctx, y, False, depth - 1):

@@ -45,7 +45,7 @@ def _derived(p: Proof, claim: Claim, result: Fact | Sequence[Fact]) -> dict[str,
         if not any(same(assumed, q) for q in allowed):
             raise Stuck("the proof still supposes", assumed)
     p.known = [f for f in p.known if all(any(same(a, q) for q in allowed) for a in f.assumes)]
-    p.settled.clear()
+    p.proved.clear()
     return goals
 
 
@@ -80,10 +80,10 @@ def _compared(p: Proof, claim: Claim, derived: Fact) -> Goals:
         with suppress(Rejected):
             yield "ratio", at_most(claim.left <= c * claim.bound)
             factor = c
-    p.thorough = False
+    p.use_closed_forms = False
     conclusion = concluded()
     if conclusion is None and (factor is None or claim.strict or not _exceeds_one(p, factor)):
-        p.thorough = True
+        p.use_closed_forms = True
         conclusion = concluded()
     if conclusion is None:
         raise Stuck("the derived bound is not shown to be at most the printed one")
