@@ -172,6 +172,5 @@ def test_nothing_built_in_is_false_anywhere_in_the_range_of_the_knobs(claim):
             ev = instance.evaluator(Floats, points, trusting=True)
             for p in set(claim.assumptions) & instance.built_in:
                 for k in np.flatnonzero(~ev.truth(p).possible):
-                    assert truth(
-                        instance.evaluator(Enclosures, [points[k]], True), p
-                    ).possible.all()
+                    exact = instance.evaluator(Enclosures, [points[k]], True)
+                    assert exact.truth(p).possible.all()

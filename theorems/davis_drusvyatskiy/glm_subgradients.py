@@ -46,7 +46,7 @@ def rarely(p: Proof, failure: Term, theorem: Callable[..., Fact]) -> Fact:
             p.fix({s: G.T})
             apart, steps = pair.value(s, S) - pair.value(s), (p.member(deviation, s), near)
             close = [p.for_all(s, p.show(a, *steps)) for a in (ends[l] <= apart, apart <= ends[u])]
-        return p.show(failure.args[1] <= failure.args[0], theorem(pair.symbols | ends, *close))
+        return p.show(failure.args[1] <= failure.args[0], theorem(pair.symbols(S) | ends, *close))
 
     return unless(p, S, failure, [shifted_values(p), p.given("weak_convexity", part=2)], excluded)
 

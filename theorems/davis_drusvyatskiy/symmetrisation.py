@@ -32,8 +32,10 @@ def proof(p: Proof) -> Fact:
 
         return [p.mean(eps, p.swap(S, W, i, best(apart(i)))), averaged(p, eps, i, mean)]
 
-    halves = p.member(G.correlation(W), s), p.member(G.opposite.correlation(S), s)
-    split = p.sup(s, p.show(signed <= G.correlation(W) + G.opposite.correlation(S), *halves))
+    halves = p.member(G.correlation(W, eps), s), p.member(G.opposite.correlation(S, eps), s)
+    split = p.sup(
+        s, p.show(signed <= G.correlation(W, eps) + G.opposite.correlation(S, eps), *halves)
+    )
     return p.bound(
         E(S, G.samples, G.excess(S)),
         p.mean(S, p.sup(s, ghost)),

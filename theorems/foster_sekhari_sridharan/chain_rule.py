@@ -32,11 +32,18 @@ of_inner = named(r"\mathfrak{R}(\nabla F)", E(delta, sign_vectors, Sup(w, W, spa
 given: Given = {
     **space.norms,
     "sizes": stated(
-        "F has K coordinates.", n >= 1, K >= 1, everywhere(within(outer(i, w), Space(K)))
+        "F has K coordinates.",
+        n >= 1,
+        K >= 1,
+        everywhere(lambda i, w: within(outer(i, w), Space(K))),
     ),
-    "outer": stated("‖∇G‖₂ ≤ L_G.", everywhere(dot(outer(i, w), outer(i, w)) <= L_G**2), L_G > 0),
+    "outer": stated(
+        "‖∇G‖₂ ≤ L_G.", everywhere(lambda i, w: dot(outer(i, w), outer(i, w)) <= L_G**2), L_G > 0
+    ),
     "inner": stated(
-        "The sum of ‖∇F_k‖² is at most L_F².", everywhere(F.frobenius(i, w) <= L_F**2), L_F > 0
+        "The sum of ‖∇F_k‖² is at most L_F².",
+        everywhere(lambda i, w: F.frobenius(i, w) <= L_F**2),
+        L_F > 0,
     ),
 }
 
@@ -85,8 +92,9 @@ def contracted(p: Proof) -> Fact:
         inside.append(p.given("stacking", *halves[0]))
         facts = [p.for_all(i, p.for_all(s, f)) for f in (*inside, p.for_all(other, lipschitz))]
     values = {contraction.F: pairing, contraction.G: G, contraction.m: n, K: 2 * K}
+    values[contraction.T] = T
     whole = p.use(contraction.contraction, values, *facts)
-    stacks = {random_sums.top: top, random_sums.bottom: bottom, random_sums.m: n}
+    stacks = {random_sums.top: top, random_sums.bottom: bottom, random_sums.m: n, random_sums.T: T}
     parts = p.use(random_sums.stacked_signs, stacks, *facts)
     pairs = (delta, top), (random_sums.other, bottom)
     sums = [Sum(j, 1, n, dot(half[j], f(j, s))) for half, f in pairs]

@@ -61,7 +61,7 @@ def contracted(p: Proof) -> Fact:
         )
         close = p.convert(close, F(i, s) - F(i, u) <= close.says.args[1])
         close = p.for_all(i, p.for_all(s, p.for_all(u, close)))
-    values = {contraction.F: F, contraction.G: G, contraction.m: n}
+    values = {contraction.F: F, contraction.G: G, contraction.m: n, contraction.T: space.T}
     cited = p.use(contraction.contraction, {**values, contraction.K: 2}, close)
 
     p.fix({signs: Sample(Signs(2), n), s: space.T})

@@ -34,7 +34,7 @@ class Gradients:
 
     @property
     def projections(self) -> FunctionClass:
-        return FunctionClass(lam(s, z, space.linear(lambda at: self.of(at, z))), space.T, P, n)
+        return FunctionClass(lam(s, z, space.linear(lambda at: self.of(at, z), s)), space.T, P, n)
 
     def symmetrised(self, p: Proof) -> Fact:
         """The mean deviation, by the complexity of the projections. S is fixed."""
@@ -42,7 +42,7 @@ class Gradients:
         return p.bound(
             E(S, samples, self.deviation()),
             p.mean(S, space.linearised(p, self.error)),
-            p.mean(S, p.sup(s, p.show(space.linear(self.error) <= G.error(s, S)))),
+            p.mean(S, p.sup(s, p.show(space.linear(self.error, s) <= G.error(s, S)))),
             p.use(symmetrisation.symmetrisation, G.symbols),
             keep=[G.expected_complexity],
         )
@@ -59,7 +59,7 @@ def signed(at: Term) -> Term:
 
 complexity = named(r"\mathfrak{R}(S)", E(eps, signs, Sup(w, space.W, space.norm(signed(w)))), S)
 failure = E(S, samples, field.deviation()) > 4 * complexity / n + 4 * M * surprise / n
-Z = E(eps, signs, G.correlation(S))
+Z = E(eps, signs, G.correlation(S, eps))
 
 
 def self_bounding(p: Proof) -> tuple[Fact, Fact]:
@@ -84,9 +84,9 @@ def self_bounding(p: Proof) -> tuple[Fact, Fact]:
     ]
     slowly = p.show(Z - rest(i, S) <= M, *ends, *halves)
     shared = p.show(
-        whole <= (Sum(i, 1, n, alone) + G.correlation(S)) / n,
+        whole <= (Sum(i, 1, n, alone) + G.correlation(S, eps)) / n,
         p.sum(i, p.show(whole - eps[i] * own <= alone, split, p.member(alone, s))),
-        p.member(G.correlation(S), s),
+        p.member(G.correlation(S, eps), s),
     )
     itself = p.show(Sum(i, 1, n, Z - rest(i, S)) <= Z, p.mean(eps, p.sup(s, shared)))
     lemma = random_sums

@@ -1,8 +1,8 @@
 """The textbook theorems that a proof may use without proving them. With `axioms.py`, this is all
 that is assumed.
 
-Each says that its conditions imply its facts, whatever its symbols are. Those that it lists as
-`chosen` are not arbitrary: it says that they exist. tests/kernel/trusted/ attacks each one numerically.
+Each says that its conditions imply its facts, whatever its symbols are; of those that it lists as
+`chosen`, it says that they exist. tests/kernel/trusted/ attacks each one numerically.
 
 The vectors are those of one space R^D, of any dimension D >= 1. Entries past the D-th are 0, in
 `Space(K)`, `Signs(K)` and `vec(...)` too, so a theorem that needs more room has a condition for it.

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from verify.kernel.rejection import Rejected
-from verify.terms.build import Every, Interval, forall, implies, variables
+from verify.terms.build import Every, Interval, forall, implies
 from verify.terms.term import Like, Term
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ def in_the_limit(
 
     No limit is taken: one small enough theta does as well.
     """
-    a, b, share = variables("limit rate share")
+    a, b, share = map(p.new, ("limit", "rate", "share"))
     always_below = forall(share, Interval(0, 1), implies(share > 0, a <= share * b))
 
     def limit() -> Fact:

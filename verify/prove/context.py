@@ -14,7 +14,7 @@ from verify.kernel.rejection import Rejected
 from verify.kernel.trusted import TABLE
 from verify.prove import signs
 from verify.prove.matching import guesses
-from verify.terms.build import ZERO, unnamed, within
+from verify.terms.build import ZERO, placeholders, unnamed, within
 from verify.terms.defined import negation
 from verify.terms.sorts import RELATIONS
 from verify.terms.term import Like, Term, fresh, substitute, term
@@ -44,6 +44,7 @@ class Context:
         self.failed: set[Any] = set()  # attempts at signs that failed with what is known now
         self._in_progress: list[Term] = []  # a side condition, then those that it asked for
         self._spent = 0
+        self._made = 0  # variables, by `new`
 
     def spend(self, monomials: int) -> None:
         """Count the work on one side condition, so that a hopeless one is soon given up."""
@@ -82,6 +83,12 @@ class Context:
         elif says.op == "in" and unnamed(says.args[1]).op in ("range", "interval", "sign"):
             self.know(self.step("bounds", by=[fact]))
         return fact
+
+    def new(self, name: str, sort: str = "real") -> Term:
+        """A variable for a move to fix or bind. It differs from every other, whatever its name."""
+        self._made += 1
+        (x,) = placeholders(f"move {self._made}", name, sort)
+        return fresh(x, *self.domains)
 
     def fix(self, domains: Mapping[Term, Term]) -> None:
         """Let each variable be an arbitrary member of its set, or an outcome of its law."""

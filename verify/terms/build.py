@@ -60,10 +60,10 @@ def variables(names: str, sort: str = "real") -> list[Term]:
     return [variable(name, sort) for name in names.split()]
 
 
-def placeholders(module: str, names: str, sort: str = "real") -> list[Term]:
-    """Variables for a module of the library to bind around its users' terms. They differ from
-    every variable that a user or another module makes, whatever its name, and so capture none."""
-    return [Term("var", (), (name, sort, module)) for name in names.split()]
+def placeholders(owner: str, names: str, sort: str = "real") -> list[Term]:
+    """Variables for their owner, such as a module of the library, to bind around its users' terms.
+    They differ from any variable that another makes, whatever its name, and so capture none."""
+    return [Term("var", (), (name, sort, owner)) for name in names.split()]
 
 
 def function(name: str, to: str = "real") -> Term:

@@ -14,11 +14,12 @@ from verify.terms.build import (
     function,
     implies,
     norm,
+    placeholders,
 )
 from verify.terms.claim import Hypothesis
 from verify.terms.properties import finite_support, is_symmetric
 from verify.terms.sequences import recursive
-from verify.terms.term import Like, Term, fresh, term, variable
+from verify.terms.term import Like, Term, term
 
 
 def symmetric(matrix: Term) -> Hypothesis:
@@ -90,9 +91,7 @@ class Differentiable:
         return self.value(x)
 
     def _curved(self, low: Term, high: Term | None, words: str) -> Curvature:
-        x, y = (
-            fresh(variable(name, "vector"), low, low if high is None else high) for name in "xy"
-        )
+        x, y = placeholders(__name__, "x y", "vector")
         rise, square = self(y) - self(x) - dot(self.grad(x), y - x), norm(y - x) ** 2
         parts = [forall([x, y], Vectors, (ZERO if low is ZERO else low / 2 * square) <= rise)]
         if high is not None:

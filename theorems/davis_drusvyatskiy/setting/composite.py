@@ -14,8 +14,8 @@ from verify.terms.build import (
     lam,
     named,
     norm,
+    placeholders,
     sqrt,
-    variables,
 )
 from verify.terms.claim import Hypothesis, stated
 from verify.terms.convexity import chord
@@ -23,8 +23,8 @@ from verify.terms.term import Term, variable
 
 from .radial import Radial
 
-x, y, u, w = variables("x y u w", "vector")
-s, theta = variables("s theta")
+x, y, u, w = placeholders(__name__, "x y u w", "vector")
+s, theta = placeholders(__name__, "s theta")
 
 
 @dataclass(frozen=True)

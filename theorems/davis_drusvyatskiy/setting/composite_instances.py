@@ -1,14 +1,24 @@
 """Compositions whose inner map is a polynomial of a real or a complex number."""
 
 from verify.numeric.instance import Instance, Picture
-from verify.terms.build import ONE, ZERO, Finite, Vectors, lam, norm, pick, variables, vec
-from verify.terms.term import Term, variable
+from verify.terms.build import (
+    ONE,
+    ZERO,
+    Finite,
+    Vectors,
+    lam,
+    norm,
+    pick,
+    placeholders,
+    vec,
+)
+from verify.terms.term import Term
 
 from .composite import Composition
 from .radial import degree, i
 
-x, u = variables("x u", "vector")
-s = variable("s")
+x, u = placeholders(__name__, "x u", "vector")
+(s,) = placeholders(__name__, "s")
 
 
 def polynomial_map(

@@ -23,7 +23,7 @@ from verify.terms.build import (
     lam,
     named,
     norm,
-    variables,
+    placeholders,
     within,
 )
 from verify.terms.claim import Hypothesis, defining, stated
@@ -35,9 +35,11 @@ if TYPE_CHECKING:
     from verify.kernel.checker import Fact
     from verify.prove.proof import Proof
 
-x, y, u = variables("x y u", "vector")
-z, S, j = variable("z", "point"), variable("S", "sample point"), variable("j", "int")
-s, t, theta = variables("s t theta")
+x, y, u = placeholders(__name__, "x y u", "vector")
+(z,) = placeholders(__name__, "z", "point")
+(S,) = placeholders(__name__, "S", "sample point")
+(j,) = placeholders(__name__, "j", "int")
+s, t, theta = placeholders(__name__, "s t theta")
 X = Euclidean.X
 
 

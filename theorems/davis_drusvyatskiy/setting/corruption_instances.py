@@ -15,8 +15,8 @@ from verify.terms.build import (
     minimum,
     norm,
     pick,
+    placeholders,
     sqrt,
-    variables,
     vec,
     where,
     within,
@@ -25,9 +25,10 @@ from verify.terms.term import Like, Term, substitute, variable
 
 from .corruption import CorruptedRegression
 
-x, s = variable("x", "vector"), variable("s")
-z, j = variables("z j", "int")
-S = variable("S", "sample int")
+(x,) = placeholders(__name__, "x", "vector")
+(s,) = placeholders(__name__, "s")
+z, j = placeholders(__name__, "z j", "int")
+(S,) = placeholders(__name__, "S", "sample int")
 
 
 def _top_eigenvalue(entries: list[Term]) -> Term:

@@ -17,17 +17,18 @@ from verify.terms.build import (
     minimum,
     norm,
     pick,
+    placeholders,
     sqrt,
-    variables,
     vec,
 )
-from verify.terms.term import Like, Term, variable
+from verify.terms.term import Like, Term
 
 from .feature_losses import FeatureLoss, RiskPair
 
-j, k, z = variables("j k z", "int")
-x, v = variables("x v", "vector")
-S, t = variable("S", "sample int"), variable("s")
+j, k, z = placeholders(__name__, "j k z", "int")
+x, v = placeholders(__name__, "x v", "vector")
+(S,) = placeholders(__name__, "S", "sample int")
+(t,) = placeholders(__name__, "s")
 
 
 def _vector(instance: Instance, name: str, d: int) -> Term:

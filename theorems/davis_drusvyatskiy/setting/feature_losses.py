@@ -25,8 +25,8 @@ from verify.terms.build import (
     lam,
     named,
     norm,
+    placeholders,
     sqrt,
-    variables,
     within,
 )
 from verify.terms.claim import Hypothesis, defining, stated
@@ -36,8 +36,10 @@ if TYPE_CHECKING:
     from verify.kernel.checker import Fact
     from verify.prove.proof import Proof
 
-x, y, v = variables("x y v", "vector")
-k, z, S = variable("k", "int"), variable("z", "point"), variable("S", "sample point")
+x, y, v = placeholders(__name__, "x y v", "vector")
+(k,) = placeholders(__name__, "k", "int")
+(z,) = placeholders(__name__, "z", "point")
+(S,) = placeholders(__name__, "S", "sample point")
 
 
 @dataclass(frozen=True)
@@ -153,24 +155,23 @@ class RiskPair:
             return named(r"\varphi(#1)", whole, point)
         return named(r"\varphi_{#2}(#1)", whole, point, sample)
 
-    @property
-    def symbols(self) -> dict[Term, Term]:
-        """What g and h are: phi, and phi_S for the sample that is named S."""
+    def symbols(self, sample: Term) -> dict[Term, Term]:
+        """What g and h are: phi, and phi_S for this sample."""
         g, h = self.g, self.h
         return {
             g.g.symbol: lam(x, self.value(x)),
             g.g.prox: self.prox,
             g.slopes: self.slopes,
             g.reach: self.reach,
-            h.g.symbol: lam(x, self.value(x, S)),
-            h.g.prox: lam(x, self.prox_S(S, x)),
-            h.slopes: lam(x, self.slopes_S(S, x)),
-            h.reach: lam(x, v, self.reach_S(S, x, v)),
+            h.g.symbol: lam(x, self.value(x, sample)),
+            h.g.prox: lam(x, self.prox_S(sample, x)),
+            h.slopes: lam(x, self.slopes_S(sample, x)),
+            h.reach: lam(x, v, self.reach_S(sample, x, v)),
         }
 
     def _read(self, p: Term) -> Term:
         """A statement about g or h, as one about phi, or about each weakly convex phi_S."""
-        said = substitute(p, self.symbols)
+        said = substitute(p, self.symbols(S))
         if S not in said.free:
             return said
         return forall(S, self.losses.samples, implies(self.modulus(S) <= rho, said))

@@ -8,15 +8,15 @@ from verify.numeric.instance import Instance
 from verify.terms.build import (
     Finite,
     lam,
-    variables,
+    placeholders,
 )
 from verify.terms.claim import Hypothesis
-from verify.terms.term import Term, variable
+from verify.terms.term import Term
 
 from .gradients import EnvelopeGradients, RiskGraphs
+from .risk_instances import S
 
-x, y = variables("x y", "vector")
-S = variable("S", "sample int")
+x, y = placeholders(__name__, "x y", "vector")
 
 
 def linear_losses(space: Mirror) -> None:

@@ -11,7 +11,7 @@ from verify.terms.build import eq, forall, function, lam, named, placeholders
 from verify.terms.claim import Hypothesis, defining
 from verify.terms.convexity import below_graph
 from verify.terms.properties import gradient, subdifferential
-from verify.terms.term import Term, variable
+from verify.terms.term import Term
 
 from .risk import Risk
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from verify.prove.proof import Proof
 
 (y,) = placeholders(__name__, "y", "vector")
-S = variable("S", "sample point")
+(S,) = placeholders(__name__, "S", "sample point")
 
 
 def _at(sample: Term | None) -> list[Term]:

@@ -14,19 +14,20 @@ from verify.terms.build import (
     maximum,
     minimum,
     pick,
-    variables,
+    placeholders,
     vec,
     where,
 )
 from verify.terms.convexity import is_ball
-from verify.terms.term import Like, Term, variable
+from verify.terms.term import Like, Term
 
 from .corruption import CorruptedRegression
 from .feature_losses import FeatureLoss, RiskPair
 
-x, v = variables("x v", "vector")
-z, j = variables("z j", "int")
-S, s = variable("S", "sample int"), variable("s")
+x, v = placeholders(__name__, "x v", "vector")
+z, j = placeholders(__name__, "z j", "int")
+(S,) = placeholders(__name__, "S", "sample int")
+(s,) = placeholders(__name__, "s")
 
 
 def line_with_outlier(

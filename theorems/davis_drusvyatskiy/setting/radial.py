@@ -7,16 +7,17 @@ from typing import TYPE_CHECKING
 
 from verify.library.scalars import always
 from verify.library.squares import inner_at_most
-from verify.terms.build import Range, Sum, dot, forall, named, norm, variables
+from verify.terms.build import Range, Sum, dot, forall, named, norm, placeholders
 from verify.terms.claim import Hypothesis, stated
-from verify.terms.term import Term
+from verify.terms.term import Term, variable
 
 if TYPE_CHECKING:
     from verify.kernel.checker import Fact
     from verify.prove.proof import Proof
 
-i, n, degree = variables("i n r", "int")
-s, t, u, share = variables("s t u share")
+i, n = placeholders(__name__, "i n", "int")
+degree = variable("r", "int")
+s, t, u, share = placeholders(__name__, "s t u share")
 powers = Range(0, degree)
 
 

@@ -25,14 +25,16 @@ from verify.terms.build import (
 )
 from verify.terms.claim import Hypothesis, defining, stated
 from verify.terms.convexity import chord, minimises
-from verify.terms.term import Term, fresh, variable
+from verify.terms.term import Term, variable
 
 if TYPE_CHECKING:
     from verify.kernel.checker import Fact
     from verify.prove.proof import Proof
 
 x, other, y = placeholders(__name__, "x x' y", "vector")
-j, z, S = variable("j", "int"), variable("z", "point"), variable("S", "sample point")
+(j,) = placeholders(__name__, "j", "int")
+(z,) = placeholders(__name__, "z", "point")
+(S,) = placeholders(__name__, "S", "sample point")
 
 
 @dataclass(frozen=True)
@@ -56,26 +58,21 @@ class Risk:
         return Sample(self.P, self.m)
 
     def losses(self, point: Term, sample: Term) -> Term:
-        k = fresh(j, point, sample)
-        return Sum(k, 1, self.m, self.f(point, sample[k]))
+        return Sum(j, 1, self.m, self.f(point, sample[j]))
 
     def value(self, point: Term, sample: Term | None = None) -> Term:
         """phi at a point, or phi_S."""
         if sample is None:
-            draw = fresh(z, point)
-            return named(
-                r"\varphi(#1)", E(draw, self.P, self.f(point, draw)) + self.r(point), point
-            )
+            return named(r"\varphi(#1)", E(z, self.P, self.f(point, z)) + self.r(point), point)
         mean = self.losses(point, sample) / self.m
         return named(r"\varphi_{#2}(#1)", mean + self.r(point), point, sample)
 
     def objective(self, centre: Term, sample: Term | None = None) -> Term:
         """What the proximal point of `centre` minimises."""
         shown = [] if sample is None else [sample]
-        point = fresh(x, centre, *shown)
-        penalised = self.value(point, sample) + self.rhobar * self.geometry.D(point, centre)
+        penalised = self.value(x, sample) + self.rhobar * self.geometry.D(x, centre)
         label = r"\hat{\varphi}_{#2}(#1)" if shown else r"\hat{\varphi}(#1)"
-        return lam(point, named(label, penalised, point, *shown))
+        return lam(x, named(label, penalised, x, *shown))
 
     def prox(self, centre: Term, sample: Term | None = None) -> Term:
         return self.Astar(centre) if sample is None else self.A(sample, centre)
@@ -121,9 +118,8 @@ class Risk:
 
     def convexity(self, p: Proof, sample: Term | None = None) -> Fact:
         """phi + rho Phi is convex, as a mean of convex functions; or phi_S + rho Phi."""
-        taken = [*p.domains, *([] if sample is None else [sample])]
-        a, b = fresh(x, *taken), fresh(variable("w", "vector"), *taken)
-        share, draw, k = (fresh(t, *taken) for t in (variable("theta"), z, j))
+        a, b, share = p.new("x", "vector"), p.new("w", "vector"), p.new("theta")
+        draw, k = p.new("z", "point"), p.new("j", "int")
         lifted = lam(a, self.value(a, sample) + rho * self.geometry.Phi(a))
         with p.scope():
             p.fix({a: self.geometry.X, b: self.geometry.X, share: Interval(0, 1)})
@@ -164,7 +160,7 @@ class Risk:
 
     def unbiased(self, p: Proof, sample: Term, point: Term) -> Fact:
         """E phi_S = phi at a point that does not depend on the fixed sample."""
-        k = fresh(j, point, *p.domains)
+        k = p.new("j", "int")
         with p.scope():
             p.fix({k: Range(1, self.m)})
             each = p.sum(k, marginal(p, sample, k, lambda draw: self.f(point, draw)))

@@ -18,19 +18,20 @@ from verify.terms.build import (
     lam,
     maximum,
     pick,
+    placeholders,
     put,
     repeat,
     sqrt,
-    variables,
     vec,
 )
-from verify.terms.term import Term, variable
+from verify.terms.term import Term
 
 from .risk import Risk
 
-x, y = variables("x y", "vector")
-z, j = variables("z j", "int")
-S, t = variable("S", "sample int"), variable("s")
+x, y = placeholders(__name__, "x y", "vector")
+z, j = placeholders(__name__, "z j", "int")
+(S,) = placeholders(__name__, "S", "sample int")
+(t,) = placeholders(__name__, "s")
 
 
 def empirical_risk(

@@ -1,5 +1,6 @@
 """The derivatives of maps F_1, ..., F_n into R^K, given by the gradients of their coordinates."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from verify.library.convex.norms import NormedSpace
@@ -14,14 +15,14 @@ from verify.terms.build import (
     eq,
     forall,
     function,
-    variables,
+    placeholders,
     within,
 )
 from verify.terms.claim import Hypothesis, defining
 from verify.terms.term import Term, variable
 
-i, k = variables("i k", "int")
-u, v, w = variables("u v w", "vector")
+i, k = placeholders(__name__, "i k", "int")
+u, w = placeholders(__name__, "u w", "vector")
 
 
 @dataclass(frozen=True)
@@ -42,9 +43,9 @@ class Jacobians:
         """The sum of the squared norms of the rows."""
         return Sum(k, 1, self.K, self.space.norm(self.row(t, at, k)) ** 2)
 
-    def everywhere(self, statement: Term) -> Term:
-        """For each index i, and each w in W."""
-        return forall(i, Range(1, self.n), forall(w, self.space.W, statement))
+    def everywhere(self, statement: Callable[[Term, Term], Term]) -> Term:
+        """For each index, and each point of W."""
+        return forall(i, Range(1, self.n), forall(w, self.space.W, statement(i, w)))
 
     @property
     def directional(self) -> dict[str, Hypothesis]:
@@ -52,7 +53,13 @@ class Jacobians:
         parts = within(along, Space(self.K)), forall(k, Range(1, self.K), eq(along[k], dot(u, row)))
         words = "The derivative of F in the direction u has the coordinates ⟨u, ∇F_k⟩."
         return {
-            "directional": defining(words, *(self.everywhere(forall(u, Vectors, p)) for p in parts))
+            "directional": defining(
+                words,
+                *(
+                    forall(i, Range(1, self.n), forall(w, self.space.W, forall(u, Vectors, p)))
+                    for p in parts
+                ),
+            )
         }
 
     def derivative(self, p: Proof, t: Term, at: Term, direction: Term) -> Coordinates:

@@ -17,6 +17,7 @@ from verify.terms.build import (
     maximum,
     minimum,
     pick,
+    placeholders,
     sqrt,
     total,
     vec,
@@ -31,7 +32,10 @@ from .linear_models import (
     RobustRegression,
 )
 
-z, t, w = variable("z", "int"), variable("t"), variable("w", "vector")
+(z,) = placeholders(__name__, "z", "int")
+(example,) = placeholders(__name__, "z", "point")
+(t,) = placeholders(__name__, "t")
+w = variable("w", "vector")
 Labels = Callable[[Term], Sequence[tuple[Term, Term]]]  # from <w*, x>: each label, with its weight
 
 
@@ -69,7 +73,6 @@ def _examples(instance: Instance, data: LinearData, features: list[Term], labels
 
 def _spectrum(instance: Instance, data: LinearData, d: int, norm: str) -> None:
     """The least eigenvalue of Σ, and the least on the cone |v₂| <= |v₁|, for d <= 2."""
-    example = variable("z", "point")
     x = data.x(example)
     a, b, c = (E(example, data.P, x[i] * x[k]) for i, k in ((1, 1), (1, d), (d, d)))
     least = a if d == 1 else (a + c) / 2 - sqrt(((a - c) / 2) ** 2 + b**2)

@@ -20,6 +20,7 @@ from verify.terms.build import (
     implies,
     indicator,
     named,
+    placeholders,
     variables,
     within,
 )
@@ -30,9 +31,10 @@ if TYPE_CHECKING:
     from verify.kernel.checker import Fact
     from verify.prove.proof import Proof
 
-z, u = variable("z", "point"), variable("u", "vector")
-k = variable("k", "int")
-t, y = variables("t y")
+(z,) = placeholders(__name__, "z", "point")
+(u,) = placeholders(__name__, "u", "vector")
+(k,) = placeholders(__name__, "k", "int")
+t, y = placeholders(__name__, "t y")
 
 
 class LinearData:

@@ -1,9 +1,11 @@
 """Piecewise quadratic functions of a vector, whose curvature lies between two bounds."""
 
 from verify.numeric.instance import Instance
-from verify.terms.build import dot, lam, maximum, minimum, total, vec
+from verify.terms.build import dot, lam, maximum, minimum, placeholders, total, vec
 from verify.terms.classes import Curvature, Differentiable
-from verify.terms.term import Term, variable
+from verify.terms.term import Term
+
+(x,) = placeholders(__name__, "x", "vector")
 
 
 def curved(instance: Instance, f: Differentiable, dimension: int, *given: Curvature) -> None:
@@ -12,7 +14,7 @@ def curved(instance: Instance, f: Differentiable, dimension: int, *given: Curvat
     It is a quadratic of the least curvature, plus a mix of two functions of curvature between 0
     and 1, scaled by the room that is left: one is separable, the other a ridge.
     """
-    x, places = variable("𝐱", "vector"), range(1, dimension + 1)
+    places = range(1, dimension + 1)
 
     def huber(t: Term, name: str) -> tuple[Term, Term]:
         """A function whose second derivative is 1 on an interval and in [0, 1] outside it, and

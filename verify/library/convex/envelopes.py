@@ -10,15 +10,15 @@ from verify.terms.build import (
     implies,
     lam,
     norm,
-    variables,
+    placeholders,
     within,
 )
 from verify.terms.claim import Hypothesis, stated
 from verify.terms.properties import one_sided_derivative
-from verify.terms.term import Term, fresh
+from verify.terms.term import Term
 
-a, b = variables("a b", "vector")
-epsilon, theta = variables("epsilon theta")
+a, b = placeholders(__name__, "a b", "vector")
+epsilon, theta = placeholders(__name__, "epsilon theta")
 near = function("near")  # how near is near enough, for each epsilon
 
 
@@ -56,8 +56,7 @@ def envelope(g: WeaklyConvex, at: Term) -> Term:
 
 
 def envelope_slope(g: WeaklyConvex, at: Term, along: Term, slope: Term) -> Hypothesis:
-    point = fresh(a, at, along)
     return stated(
         "The slope is the one-sided derivative of the envelope at x, along u.",
-        one_sided_derivative(lam(point, envelope(g, point)), at, along, slope),
+        one_sided_derivative(lam(a, envelope(g, a)), at, along, slope),
     )

@@ -28,14 +28,14 @@ from verify.terms.build import (
     maximum,
     minimum,
     norm,
+    placeholders,
     sqrt,
     total,
-    variables,
     vec,
 )
 from verify.terms.term import Like, Term, term
 
-x, v = variables("x v", "vector")
+x, v = placeholders(__name__, "x v", "vector")
 Scalar = Callable[[Term], Term]
 
 GEOMETRIES: list[dict[str, Any]] = [

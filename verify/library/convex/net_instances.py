@@ -3,11 +3,23 @@
 from verify.library.convex.mirrors import Box, Mirror
 from verify.library.convex.nets import B, Net
 from verify.numeric.instance import Instance
-from verify.terms.build import Finite, Region, ceil, lam, maximum, minimum, pick, vec, where
+from verify.terms.build import (
+    Finite,
+    Region,
+    ceil,
+    lam,
+    maximum,
+    minimum,
+    pick,
+    placeholders,
+    vec,
+    where,
+)
 from verify.terms.claim import Hypothesis
-from verify.terms.term import Term, fresh, term, variable
+from verify.terms.term import Term, term
 
-y, k = variable("y", "vector"), variable("k", "int")
+(x,) = placeholders(__name__, "y", "vector")
+(k,) = placeholders(__name__, "k", "int")
 
 
 def finite_set(space: Mirror, C: Term, first: Term, size: int) -> list[Term]:
@@ -20,7 +32,7 @@ def finite_set(space: Mirror, C: Term, first: Term, size: int) -> list[Term]:
 
 def finite_net(instance: Instance, net: Net, delta: Term, points: list[Term], size: int) -> None:
     """The first one or two points as a net of them all. Its radius is computed."""
-    centres, x = points[:size], fresh(y, *points)
+    centres = points[:size]
     distances = [net.apart(x, centre) for centre in centres]
     instance.define(net.N, size)
     instance.define(net.c, lam(k, pick(k, *centres)))
@@ -43,7 +55,6 @@ def even_net(
     says that it holds the ball of radius `reach`."""
     assert isinstance(space, Box)
     instance, start, half = space.instance, middle[1] - reach, reach / size
-    x = fresh(y, middle, reach)
     ends = vec(start), middle, vec(middle[1] + reach)
     instance.define(net.C, Region(lam(x, reach - abs(x[1] - middle[1])), *ends))
     instance.define(net.N, size)

@@ -17,7 +17,7 @@ from verify.terms.build import (
     forall,
     function,
     indicator,
-    variables,
+    placeholders,
     within,
 )
 from verify.terms.claim import Hypothesis, stated
@@ -29,8 +29,9 @@ if TYPE_CHECKING:
     from verify.kernel.checker import Fact
     from verify.prove.proof import Proof
 
-x, y = variables("x y", "vector")
-k, B = variable("k", "int"), variable("B")
+x, y = placeholders(__name__, "x y", "vector")
+(k,) = placeholders(__name__, "k", "int")
+B = variable("B")
 
 
 @dataclass(frozen=True)

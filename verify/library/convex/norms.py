@@ -20,8 +20,8 @@ from verify.terms.build import (
     function,
     lam,
     log,
+    placeholders,
     sqrt,
-    variables,
     vec,
 )
 from verify.terms.claim import Hypothesis, defining, stated
@@ -31,8 +31,9 @@ if TYPE_CHECKING:
     from verify.kernel.checker import Fact
     from verify.prove.proof import Proof
 
-u, v, w = variables("u v w", "vector")
-s, k = variable("s", "point"), variable("k", "int")
+u, v, w = placeholders(__name__, "u v w", "vector")
+(s,) = placeholders(__name__, "s", "point")
+(k,) = placeholders(__name__, "k", "int")
 Field = Callable[[Term], Term]  # a vector for each w, or for each index
 AXES = trusted.AXES
 
@@ -43,13 +44,13 @@ class NormedSpace:
     of W and a direction of the dual unit ball."""
 
     W: Term = variable("W", "set vector")
-    T: Term = variable("T", "set point")
+    T: Term = placeholders(__name__, "T", "set point")[0]
     Psi: Term = function("Psi")
     beta: Term = variable("beta")
     d: Term = Bregman.d
-    point: Term = function("point", "vector")
-    direction: Term = function("direction", "vector")
-    norming: Term = function("norming", "point")
+    point: Term = placeholders(__name__, "point", "fun vector")[0]
+    direction: Term = placeholders(__name__, "direction", "fun vector")[0]
+    norming: Term = placeholders(__name__, "norming", "fun point")[0]
 
     axes = AXES
     norm = staticmethod(Bregman.norm)
@@ -158,7 +159,7 @@ class NormedSpace:
     def random_sum(self, p: Proof, signs: Term, axis: Term, x: Field, R: Term) -> Fact:
         """E ‖sum of <signs[j], axis> x(j)‖ <= R √β √n over fixed signs, where ‖x(j)‖ <= R."""
         law, n = p.domains[signs].args
-        i, j = variables("i j", "int")
+        i, j = p.new("i", "int"), p.new("j", "int")
         V = lam(i, Sum(j, 1, i, dot(signs[j], axis) * x(j)))
         potential = lam(i, E(signs, p.domains[signs], self.Psi(V(i))))
         with p.scope():
@@ -196,8 +197,8 @@ class NormedSpace:
         root = p.axiom("unsquare", squared, x=mean, y=R * sqrt(self.beta) * sqrt(n))
         return p.line("take roots", root)
 
-    def linear(self, field: Field) -> Term:
-        return dot(self.direction(s), field(self.point(s)))
+    def linear(self, field: Field, pair: Term) -> Term:
+        return dot(self.direction(pair), field(self.point(pair)))
 
     def attained(self, p: Proof, at: Term, vector: Term) -> tuple[Term, Fact]:
         """A pair in T whose direction u has ‖vector‖ <= <u, vector>. `at` is any point of W."""
@@ -205,14 +206,14 @@ class NormedSpace:
         return best, p.given("duality", at, vector, part=4)
 
     def linearised(self, p: Proof, field: Field) -> Fact:
-        """sup over W of ‖field‖ <= sup over T of `linear(field)`."""
+        """sup over W of ‖field‖ <= sup over T of `linear`."""
         with p.scope():
             p.fix({w: self.W})
             best, large = self.attained(p, w, field(w))
             same = p.given("duality", w, field(w), part=3)
             moved = p.inside(lambda a: dot(self.direction(best), field(a)), same)
             p.hide(same, moved)
-            whole = Sup(s, self.T, self.linear(field))
+            whole = Sup(s, self.T, self.linear(field, s))
             member = p.member(whole, best)
             return p.sup(w, p.show(self.norm(field(w)) <= whole, large, moved, member))
 
@@ -223,4 +224,4 @@ class NormedSpace:
             at = p.know(p.given("duality", s)).says.args[0]
             pairing = p.given("duality", s, field(at), part=1)
             whole = Sup(w, self.W, self.norm(field(w)))
-            return p.sup(s, p.show(self.linear(field) <= whole, pairing, p.member(whole, at)))
+            return p.sup(s, p.show(self.linear(field, s) <= whole, pairing, p.member(whole, at)))

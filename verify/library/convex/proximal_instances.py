@@ -22,15 +22,15 @@ from verify.terms.build import (
     lam,
     maximum,
     minimum,
-    variables,
+    placeholders,
     vec,
     where,
     within,
 )
 from verify.terms.term import Term, variable
 
-x, v = variables("x v", "vector")
-t = variable("s")
+x, v = placeholders(__name__, "x v", "vector")
+(t,) = placeholders(__name__, "s")
 
 
 def step_sizes(instance: Instance, positive: bool) -> Term:

@@ -23,28 +23,29 @@ from verify.terms.build import (
     indicator,
     lam,
     log,
-    member_of,
     named,
+    placeholders,
     put,
     unnamed,
-    variables,
 )
 from verify.terms.claim import Hypothesis, stated
-from verify.terms.term import Like, Term, fresh, substitute, variable
+from verify.terms.sorts import element
+from verify.terms.term import Like, Term, substitute, variable
 
 if TYPE_CHECKING:
     from verify.kernel.checker import Fact
     from verify.prove.proof import Proof
 
-z, other = variables("z z'", "point")
-i, S = variable("i", "int"), variable("S", "sample point")
-sign, tilt = variables("eps lam")
+z, other = placeholders(__name__, "z z'", "point")
+(i,) = placeholders(__name__, "i", "int")
+(S,) = placeholders(__name__, "S", "sample point")
+sign, tilt = placeholders(__name__, "eps lam")
 
 
 def marginal(p: Proof, sample: Term, k: Term, body: Callable[[Term], Term]) -> Fact:
     """E_S body(S[k]) = E_z body(z), for a fixed sample: a coordinate has its own law."""
     law = unnamed(p.domains[sample]).args[0](k)
-    draw = fresh(member_of(law, "z"), body(sample[k]), *p.domains)
+    draw = p.new("z", element(law.sort))
     with p.scope():
         p.fix({draw: law})
         swapped = p.swap(sample, draw, k, body(draw))
@@ -60,8 +61,7 @@ def variance(p: Proof, sample: Term, e: Term, centred: Callable[[Term], Fact]) -
     """
     samples = p.domains[sample]
     laws, size = unnamed(samples).args
-    k, draw = fresh(i, *p.domains), fresh(member_of(laws(1), "z"), *p.domains)
-    j = fresh(variable("j", "int"), k, *p.domains)
+    k, j, draw = p.new("i", "int"), p.new("j", "int"), p.new("z", element(laws(1).sort))
 
     def first(count: Term) -> Term:
         return Sum(j, 1, count, e(sample[j]))
@@ -113,7 +113,7 @@ def psi_sign(p: Proof, psi: Term) -> Fact:
     with p.scope():
         while body.op == "E":
             old, law, inner = body.args
-            draws.append(fresh(old, psi, *p.domains))
+            draws.append(p.new(old.name, old.sort))
             p.fix({draws[-1]: law})
             body = substitute(inner, {old: draws[-1]})
         fact = p.axiom("exp_tangent", x=body.args[0])
@@ -151,9 +151,10 @@ class BoundedDifferences:
 
     def conjugate(self, level: Term) -> Term:
         """The Fenchel conjugate of psi_1."""
-        s = fresh(tilt, level)
         return named(
-            r"\psi^*_{\varepsilon\omega}(#1)", Sup(s, Reals, level * s - self.psi(1, s)), level
+            r"\psi^*_{\varepsilon\omega}(#1)",
+            Sup(tilt, Reals, level * tilt - self.psi(1, tilt)),
+            level,
         )
 
     @property

@@ -5,11 +5,12 @@ from itertools import product
 from verify.library.finite import finite_law
 from verify.library.probability.concentration import BoundedDifferences
 from verify.numeric.instance import Instance, Picture
-from verify.terms.build import ZERO, Law, Sum, lam, maximum, pick, total, variables
-from verify.terms.term import Term, term, variable
+from verify.terms.build import ZERO, Law, Sum, lam, maximum, pick, placeholders, total
+from verify.terms.term import Term, term
 
-i, j, z, other = variables("i j z z'", "int")
-S, t = variable("S", "sample int"), variable("s")
+i, j, z, other = placeholders(__name__, "i j z z'", "int")
+(S,) = placeholders(__name__, "S", "sample int")
+(t,) = placeholders(__name__, "s")
 
 
 def _declare(

@@ -23,20 +23,20 @@ from verify.terms.build import (
     exp,
     log,
     named,
+    placeholders,
     product,
     sqrt,
-    variables,
     where,
 )
 from verify.terms.defined import negation
-from verify.terms.term import Term, fresh, variable
+from verify.terms.term import Term
 
 if TYPE_CHECKING:
     from verify.kernel.checker import Fact
     from verify.prove.proof import Proof
 
-z = variable("z", "point")
-sign, tilt = variables("eps lam")
+(z,) = placeholders(__name__, "z", "point")
+sign, tilt = placeholders(__name__, "eps lam")
 
 
 @dataclass(frozen=True)
@@ -53,8 +53,9 @@ class Symmetrised:
         return named(r"\psi_{\varepsilon L}(#1)", log(self.mgf(rate)), rate)
 
     def conjugate(self, level: Term) -> Term:
-        s = fresh(tilt, level)
-        return named(r"\psi^*_{\varepsilon L}(#1)", Sup(s, Reals, level * s - self.psi(s)), level)
+        return named(
+            r"\psi^*_{\varepsilon L}(#1)", Sup(tilt, Reals, level * tilt - self.psi(tilt)), level
+        )
 
     def psi_at_most(self, p: Proof, rate: Term, bound: Term, *steps: Fact) -> Fact:
         """psi <= bound, where the steps give that the generating function is at most exp(bound)."""

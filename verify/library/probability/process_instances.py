@@ -12,14 +12,14 @@ from verify.terms.build import (
     lam,
     norm,
     pick,
-    variables,
+    placeholders,
     vec,
     where,
 )
-from verify.terms.term import Term, term, variable
+from verify.terms.term import Term, term
 
-j, s, z, other = variables("j s z z'", "int")
-signs = variable("eps", "sample real")
+j, s, z, other = placeholders(__name__, "j s z z'", "int")
+(signs,) = placeholders(__name__, "eps", "sample real")
 
 
 def table_class(

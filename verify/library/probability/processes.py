@@ -22,21 +22,28 @@ from verify.terms.build import (
     member_of,
     named,
     norm,
+    placeholders,
     unnamed,
-    variables,
 )
 from verify.terms.claim import Hypothesis, stated
+from verify.terms.sorts import element
 from verify.terms.term import Term, fresh, variable
 
 if TYPE_CHECKING:
     from verify.kernel.checker import Fact
     from verify.prove.proof import Proof
 
-i, j = variables("i j", "int")
-z, other = variables("z z'", "point")
-S, eps = variable("S", "sample point"), variable("eps", "sample real")
-e, rate = variables("e lam")
+i, j = placeholders(__name__, "i j", "int")
+z, other = placeholders(__name__, "z z'", "point")
+(S,) = placeholders(__name__, "S", "sample point")
+(eps,) = placeholders(__name__, "eps", "sample real")
+(rate,) = placeholders(__name__, "lam")
+(member,) = placeholders(__name__, "s", "point")
 Summand = Callable[[Term], Term]  # the j-th term of a sum
+
+
+def _member(T: Term) -> Term:
+    return fresh(member, sort=element(T.sort))
 
 
 def hybrid(
@@ -53,8 +60,8 @@ def hybrid(
     s. `replaced(i, best)` gives facts from which E best(old(i)) <= E best(new(i)) follows, where
     best(t) is the supremum of the sum that has t for its i-th term.
     """
-    size, k = unnamed(p.domains[draws[0]]).args[1], fresh(i, *p.domains)
-    n = fresh(j, k, *p.domains)
+    size, k = unnamed(p.domains[draws[0]]).args[1], p.new("i", "int")
+    n = p.new("j", "int")
 
     def mixed(last: Term, first: Term) -> Term:
         return Sum(n, 1, last, new(n)) + Sum(n, first, size, old(n))
@@ -87,7 +94,7 @@ def hybrid(
 
 def averaged(p: Proof, signs: Term, k: Term, body: Summand) -> Fact:
     """E body(signs[k]) = E (body(1) + body(-1)) / 2, if `body` reads only the other signs."""
-    sign = fresh(e, *p.domains, body(signs[k]))
+    sign = p.new("e")
     with p.scope():
         p.fix({sign: Sign})
         return p.swap(signs, sign, k, body(sign))
@@ -104,7 +111,12 @@ class FunctionClass:
 
     @property
     def s(self) -> Term:
+        """A variable for a proof to fix in T."""
         return member_of(self.T, "s")
+
+    def _largest(self, value: Callable[[Term], Term]) -> Term:
+        s = _member(self.T)
+        return Sup(s, self.T, value(s))
 
     @property
     def samples(self) -> Term:
@@ -120,7 +132,8 @@ class FunctionClass:
 
     @property
     def opposite(self) -> FunctionClass:
-        return FunctionClass(lam(self.s, z, -self.g(self.s, z)), self.T, self.P, self.m)
+        s = _member(self.T)
+        return FunctionClass(lam(s, z, -self.g(s, z)), self.T, self.P, self.m)
 
     @property
     def symbols(self) -> dict[Term, Term]:
@@ -131,27 +144,25 @@ class FunctionClass:
     def mean(self, at: Term, sample: Term | None = None) -> Term:
         """Under P, or over the sample."""
         if sample is None:
-            draw = fresh(z, at, self.g)
-            return E(draw, self.P, self.g(at, draw))
-        n = fresh(j, at, sample, self.g)
-        return Sum(n, 1, self.m, self.g(at, sample[n])) / self.m
+            return E(z, self.P, self.g(at, z))
+        return Sum(j, 1, self.m, self.g(at, sample[j])) / self.m
 
     def error(self, at: Term, sample: Term) -> Term:
         return self.mean(at) - self.mean(at, sample)
 
     def excess(self, sample: Term) -> Term:
         """The most by which a mean exceeds its sample mean."""
-        return Sup(self.s, self.T, self.error(self.s, sample))
+        return self._largest(lambda s: self.error(s, sample))
 
     def deviation(self, sample: Term) -> Term:
-        return Sup(self.s, self.T, abs(self.error(self.s, sample)))
+        return self._largest(lambda s: abs(self.error(s, sample)))
 
-    def correlation(self, sample: Term) -> Term:
-        """The supremum of the sum of eps[j] g(s, sample[j])."""
-        return Sup(self.s, self.T, Sum(j, 1, self.m, eps[j] * self.g(self.s, sample[j])))
+    def correlation(self, sample: Term, signs: Term) -> Term:
+        """The supremum of the sum of signs[j] g(s, sample[j])."""
+        return self._largest(lambda s: Sum(j, 1, self.m, signs[j] * self.g(s, sample[j])))
 
     def complexity(self, sample: Term) -> Term:
-        mean = E(eps, self.signs, self.correlation(sample))
+        mean = E(eps, self.signs, self.correlation(sample, eps))
         return named(r"\mathcal{R}(\mathcal{G} \circ #1)", mean / self.m, sample)
 
     @property
@@ -161,7 +172,7 @@ class FunctionClass:
     @property
     def spread(self) -> Term:
         """The function (z, z') -> sup |g(z) - g(z')|."""
-        return lam(z, other, Sup(self.s, self.T, abs(self.g(self.s, z) - self.g(self.s, other))))
+        return lam(z, other, self._largest(lambda s: abs(self.g(s, z) - self.g(s, other))))
 
     def differences(self, Y: Term, g: Term = BoundedDifferences.g) -> BoundedDifferences:
         """A function of the sample whose differences are at most Y(z, z')."""
@@ -186,7 +197,7 @@ class FunctionClass:
 
     def reflection(self, p: Proof, sample: Term) -> Fact:
         """The opposite class has no more complexity, on a fixed sample."""
-        s = self.s
+        s, eps = p.new("s", element(self.T.sort)), p.new("eps", "sample real")
         with p.scope():
             p.fix({eps: self.signs, s: self.T})
 
@@ -206,5 +217,5 @@ class FunctionClass:
 
 
 def in_unit_ball(w: Term, T: Term) -> Hypothesis:
-    s = member_of(T, "s")
+    s = _member(T)
     return stated("Each w(s) lies in the unit ball.", forall(s, T, norm(w(s)) <= 1))

@@ -20,7 +20,7 @@ from verify.terms.build import (
     function,
     named,
     norm,
-    variables,
+    placeholders,
     within,
 )
 from verify.terms.claim import Hypothesis, stated
@@ -30,9 +30,10 @@ if TYPE_CHECKING:
     from verify.kernel.checker import Fact
     from verify.prove.proof import Proof
 
-s, u = variables("s u", "point")
-i, j = variables("i j", "int")
-eps, delta = variable("eps", "sample real"), variable("delta", "sample vector")
+s, u = placeholders(__name__, "s u", "point")
+i, j = placeholders(__name__, "i j", "int")
+(eps,) = placeholders(__name__, "eps", "sample real")
+(delta,) = placeholders(__name__, "delta", "sample vector")
 
 
 @dataclass(frozen=True)

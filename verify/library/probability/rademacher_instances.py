@@ -2,10 +2,10 @@
 
 from verify.library.probability.rademacher import LipschitzPair
 from verify.numeric.instance import Instance, Picture
-from verify.terms.build import ZERO, Finite, lam, minimum, norm, pick, variables, vec
+from verify.terms.build import ZERO, Finite, lam, minimum, norm, pick, placeholders, vec
 from verify.terms.term import Term
 
-i, s = variables("i s", "int")
+i, s = placeholders(__name__, "i s", "int")
 
 
 def lipschitz_pair(

@@ -10,6 +10,7 @@ p_smoothness, self_bounding = trusted.p_smoothness, trusted.self_bounding
 stacked_signs, stacked_product = trusted.stacked_signs, trusted.stacked_product
 g, rest, m, M, rate = trusted.g, trusted.rest, trusted.m, trusted.M, trusted.rate
 stack, top, bottom, other = trusted.stack, trusted.top, trusted.bottom, trusted.lower
+T = trusted.T
 stacking = defining("stack(u, v) has the K coordinates of u, and then those of v.", *trusted.STACK)
 
 
