@@ -245,3 +245,18 @@ def test_what_is_shown_for_all_numbers_is_true_at_each_of_them():
                     found = Witness(instance, {}).evaluator()(p)
                     assert found.defined.all() and found.possible.all(), p
     assert shown > 3
+
+
+def test_a_statement_about_inner_products_is_shown_in_any_dimension():
+    def everywhere(statement, size):
+        return meets(
+            stated("", forall([x, y], Vectors, statement), eq(v, v)),
+            {f: lam(x, size), v: vec(0, 0, 0, 0, 1)},
+        )
+
+    length, parallel = sqrt(dot(x, x)), dot(x, x) * dot(y, y) <= dot(x, y) ** 2
+    assert everywhere(f(x + y) <= f(x) + f(y), length)
+    assert everywhere(dot(x, y) <= f(x) * f(y), length)
+    assert not everywhere(parallel, length)
+    assert not everywhere(f(y) <= 0, abs(x[3]))
+    assert not everywhere(f(y) <= 0, abs(dot(x, v)))

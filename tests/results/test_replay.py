@@ -10,6 +10,7 @@ from theorems.davis_drusvyatskiy import attouch
 from verify import Options, audit
 from verify.errors import BadInput
 from verify.kernel.argument import Argument
+from verify.kernel.closed import certificate as closed_certificate
 from verify.kernel.verdict import judge
 from verify.results.digest import sealed
 from verify.results.formulas import tabled
@@ -93,7 +94,7 @@ def test_a_counterexample_cannot_be_passed_off_as_one_to_the_whole_claim():
     forged = finding() | {"verdict": "refuted"}
     forged["evidence"] |= {"certificate": None}
     forged["evidence"]["witnesses"] = finding(CHANGED)["evidence"]["witnesses"]
-    assert "no instance of the family" in complaints(sealed(forged))
+    assert "verdict does not follow" in complaints(sealed(forged))
 
 
 def test_a_statement_that_has_changed_since_is_named():
@@ -188,6 +189,7 @@ def test_a_proof_stands_though_this_z3_needs_more_effort_than_it_names(by_z3):
 def test_a_proof_that_could_not_be_rechecked_is_not_called_wrong(by_z3, cli, write, monkeypatch):
     wrong = finding(claim_from_text("x^2 >= 0", id="edited")) | {"verdict": "refuted"}
     monkeypatch.setattr("verify.kernel.closed.polynomials.CHECK_EFFORT", 1)
+    closed_certificate._replay.cache_clear()
     for name, claims in (("one.json", [by_z3]), ("two.json", [by_z3, wrong])):
         write({name: json.dumps({"format": 1, "claims": claims})})
     ran = cli("replay", "one.json")

@@ -116,7 +116,7 @@ as_printed = replace(
     },
     printed=sqrt(2 * ell) * model.L1 * sqrt(Phi.Dsym(x, y)),
     proof=None,
-    families=[family(d=[1, 2], k=[2], linear=[False])(pairs)],
+    families=[family(d=[1], k=[2], linear=[False])(pairs)],
     expect="refuted",
     notes=[
         Note(

@@ -153,6 +153,7 @@ def chernoff_proof(p: Proof) -> Fact:
 
 SHAPES: list[dict[str, Any]] = [
     {"m": 1, "points": 1, "centres": 1, "linear": True},
+    {"m": 1, "points": 2, "centres": 1, "linear": True},
     {"m": 30, "points": 3, "centres": 2, "kind": "entropy"},
     {"m": 3, "points": 2, "centres": 1, "outcomes": 3, "kind": "simplex", "d": 3, "p": 1},
 ]
@@ -178,7 +179,7 @@ def slack(instance: Instance) -> None:
     instance.define(s, sigma * draw("excess"))
 
 
-@family(*SHAPES[:2])
+@family(*SHAPES[:3])
 def any_radius(instance: Instance, **shape: Any) -> None:
     covered(instance, risk, **shape)
     instance.define(rate, instance.nonnegative("tilt") / sigma)
@@ -282,7 +283,7 @@ def gradient_proof(p: Proof) -> Fact:
     return as_gradients(p, gradients, gradient_tolerance, p.use(prox, step), roots)
 
 
-@family(*SHAPES[:2])
+@family(*SHAPES[:3])
 def smooth_mirrors(instance: Instance, **shape: Any) -> None:
     covered(instance, doubled, **shape)
     instance.tie(rhobar=2 * variable("gap"))

@@ -1,5 +1,7 @@
 """(2.1), Theorem 3.1 and (3.4): subgradients of a weakly convex function, and its envelope."""
 
+from typing import Any
+
 from verify import *
 
 rho, rhobar, alpha, epsilon, theta, slope = variables("rho rhobar alpha epsilon theta slope")
@@ -85,8 +87,8 @@ given: Given = {
 formula = rhobar * dot(hessian(x, x - px), u)
 
 
-@family(*(shape for shape in BOXES if shape["d"] == 1 or shape["kind"] == "Burg"))
-def differentiated(instance: Instance, **shape: object) -> None:
+@family({"side": 1}, {"side": -1}, {"kind": "entropy"}, {"kind": "Burg", "d": 2, "p": 1})
+def differentiated(instance: Instance, **shape: Any) -> None:
     differentiated_envelope(instance, g, x, u, slope, **shape)
 
 
@@ -169,7 +171,7 @@ def stationarity_proof(p: Proof) -> Fact:
     return p.root(stationarity.left, squared, curved, keep=[D(px, x)])
 
 
-@family(*BOXES)
+@family(BOXES[0], BOXES[-1], *BOXES[1:-1])
 def one_centre(instance: Instance, **shape: object) -> None:
     proximal_model(instance, g, u, y, **shape)
     instance.define(x, u if instance.relaxed("inside") else py)

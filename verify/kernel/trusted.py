@@ -243,11 +243,12 @@ volume_bound = _row(
 p, scale = b.variables("p scale")
 _lp, _signed = lam(v, b.named(r"\|#1\|_p", p_norm(v), v)), lam(s, b.maximum(s, 0) ** (p - 1))
 _partial = scale / (p - 1) * _lp(v) ** (2 - p) * (_signed(v[k]) - _signed(-v[k]))
+_smooth = b.implies(2 - p < 0, _lp(v) > 0)  # else the formula divides by zero
 _l1 = lam(v, b.named(r"\|#1\|", size(v), v))
 L1_NORM = forall(v, Vectors, eq(size(v), Sum(k, 1, n, abs(v[k]))))
 P_NORM = forall(v, Vectors, eq(_lp(v), Sum(k, 1, n, abs(v[k]) ** p) ** (1 / p)))
 P_MIRROR = [
-    forall(v, Vectors, forall(k, Range(1, n), eq(grad(v)[k], _partial))),
+    forall(v, Vectors, forall(k, Range(1, n), b.implies(_smooth, eq(grad(v)[k], _partial)))),
     forall(v, Vectors, within(grad(v), Space(n))),
     forall(v, Vectors, eq(Phi(v), scale * _lp(v) ** 2 / (2 * (p - 1)))),
 ]

@@ -95,7 +95,8 @@ def _meets(name: str, p: Term, claim: Claim, witness: Witness, ev: Evaluator) ->
         if not finite or (ev.most_cells > LIGHT and bits > PRECISIONS[0]):
             break
         ev = witness.evaluator()
-    return Admission(name)
+    with balls.precision(PRECISIONS[0]):  # a few members of an infinite set may yet break it
+        return Admission(name, broken=not ev.truth(p).possible.all())
 
 
 @lru_cache(maxsize=32)

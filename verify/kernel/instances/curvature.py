@@ -40,6 +40,8 @@ class Curvature:
         u = part.args[0] if part.args else part
         if part.op in ("max", "min") and (part.op == "max") == (side > 0):
             return all(self.is_convex(side * arg) for arg in part.args)
+        if part.op == "pow" and u.op == "abs" and part.args[1].op == "num":
+            return part.args[1].data >= 1 and self._bends(u, side)
         if part.op == "sqrt" and side > 0:  # a Euclidean norm
             squares = u.args if u.op == "add" else [u]
             return all(

@@ -18,12 +18,13 @@ from verify.kernel.rejection import Rejected
 from verify.numeric import balls
 from verify.numeric.enclosures import Enclosures
 from verify.numeric.evaluate import Evaluator
-from verify.terms.build import all_of
+from verify.terms.build import ZERO, all_of, eq
 from verify.terms.defined import conditions
 from verify.terms.operators import FUNCTIONS, Span
+from verify.terms.signs import plainly_nonnegative
 from verify.terms.term import Term, subterms
 
-EFFORT, SECONDS = 3_000_000, 10  # for one question; the first is in z3's resource units
+EFFORT, SECONDS = 1_000_000, 5  # for one question; the first is in z3's resource units
 MOST_DEGREE = 16  # a higher power or root is a new variable
 _CONTEXTS: list[Any] = []  # of z3, to use again: making one takes longer than most questions
 _NAMES = {"add": "+", "neg": "-", "mul": "*", "div": "/", "if": "ite", "and": "and"}
@@ -66,14 +67,17 @@ def _known(t: Term, x: str, args: list[str]) -> str:
     """What is true of a part that is a new variable x. Some x meets it, whatever the `args` are."""
     if (e := _exponent(t)) is not None:
         root = f"(= {_raised(x, e.denominator)} {_raised(args[0], e.numerator)})"
-        return f"(=> ({'>=' if e > 0 else '>'} {args[0]} 0.0) (and (>= {x} 0.0) {root}))"
-    if (
-        not t.free
-        and 1e-300 < abs(value := arb(Evaluator(Enclosures, {}, {})(t).values[0])) < 1e300
-    ):
+        known = f"(and (>= {x} 0.0) {root})"
+        if e > 0 and plainly_nonnegative(t.args[0]):
+            return known
+        return f"(=> ({'>=' if e > 0 else '>'} {args[0]} 0.0) {known})"
+    value = balls.NAN if t.free else arb(Evaluator(Enclosures, {}, {})(t).values[0])
+    if 1e-300 < abs(value) < 1e300:
         with balls.precision(100):
             low, high = balls.rational(value.lower()), balls.rational(value.upper())
         return "true" if low is None or high is None else f"(<= {_number(low)} {x} {_number(high)})"
+    if t.op == "pow":
+        return f"(and (=> (>= {args[0]} 0.0) (>= {x} 0.0)) (=> (> {args[0]} 0.0) (> {x} 0.0)))"
     if t.op in ("floor", "ceil"):
         short = f"(- {args[0]} {x})" if t.op == "floor" else f"(- {x} {args[0]})"
         return f"(and (<= 0.0 {short}) (< {short} 1.0))"
@@ -134,10 +138,18 @@ def _is_identity(p: Term) -> bool:
     return False
 
 
+def _is_plain(p: Term) -> bool:
+    while p.op == "implies":
+        p = p.args[1]
+    return p.op == "le" and p.args[0] is ZERO and plainly_nonnegative(p.args[1])
+
+
 def _is_evident(p: Term) -> bool:
-    """By the enclosures and identities of the closed-form checker, with no step of proof."""
+    """By the enclosures and identities of the closed-form checker, with no step of proof. A single
+    variable is taken sign by sign, which lets powers of it be simplified."""
+    cases = [[q] for x in p.free for q in (x < 0, eq(x, 0), x > 0)] if len(p.free) == 1 else [[]]
     with suppress(Rejected):
-        return not goals(p, [])
+        return not any(goals(p, case) for case in cases)
     return False
 
 
@@ -145,7 +157,7 @@ def _is_evident(p: Term) -> bool:
 def shown(p: Term) -> frozenset[str] | None:
     """What it takes on trust that `p` is always defined and true; None if that is not shown."""
     wanted = [*conditions(p), *[p] * (not _is_identity(p))]
-    wanted = [q for q in wanted if q.free or not _is_evident(q)]
+    wanted = [q for q in wanted if not (_is_plain(q) if q.free else _is_evident(q))]
     if not wanted:
         return frozenset()
     if _z3_agrees(all_of(*wanted)):

@@ -30,6 +30,8 @@ def rate(f: Term, velocity: Mapping[Term, Term]) -> Term:
         u, *rest = t.args
         if is_squared_ramp(t):
             return 2 * u * of(u.args[0])
+        if t.op == "pow" and u.op == "abs" and rest[0] is term(3):  # which has two derivatives
+            return 3 * u * u.args[0] * of(u.args[0])
         match t.op:
             case "add" | "neg":
                 return node(t.op, *map(of, t.args))

@@ -41,6 +41,7 @@ from verify.terms.build import (
 from verify.terms.term import Term, skeleton, substitute, subterms, term
 
 INFINITE = ("every", "space", "interval", "region")
+_PLAIN = ("int", "real", "prop", "fun real", "fun int", "fun vector")
 Goals = Iterator[Term]
 
 
@@ -105,11 +106,33 @@ class Hypotheses:
         if kind not in INFINITE:
             for member in self.unfold.cases(p):
                 yield from self._goals(substitute(body, {x: member}))
+        elif domain is Vectors and self._is_isotropic(p):
+            size = 0  # after a rotation the first vector lies on an axis, the next in a plane
+            while p.op == "forall" and p.args[1] is Vectors:
+                size = min(size + 1, self.unfold.dimension)
+                member = vec(*(self.unfold.unknown() for _ in range(size)))
+                p = substitute(p.args[2], {p.args[0]: member})
+            yield from self._goals(p)
         elif not follows_recursion(p, self.unfold.ev.definitions):
             member = self.unfold.unknown(x.sort)
             goals = self._by_curvature(x, body, member) if x.sort == "vector" else None
             goals = self._goals(substitute(body, {x: member})) if goals is None else goals
             yield from goals if kind == "every" else self._under(within(member, domain), goals)
+
+    def _is_isotropic(self, p: Term) -> bool:
+        """Whether `p` names no vector, and reads nothing of any but inner products."""
+        parts, unread = set[Term](), [p]
+        while unread:
+            new = set(subterms(unread.pop())) - parts
+            parts |= new
+            unread += [
+                meaning
+                for t, meaning in self.unfold.ev.definitions.items()
+                if t in new and t.op == "var"
+            ]
+        linear = ("var", "apply", "named", "add", "neg", "mul", "div")
+        others = (t for t in parts - {Vectors} if t.sort != "vector" or t.op not in linear)
+        return all(t.sort in _PLAIN and t.op not in ("entry", "holds", "dim") for t in others)
 
     # Convexity
 
@@ -136,7 +159,7 @@ class Hypotheses:
         if body.op != "le":
             return None
         gap = self.unfold(substitute(body.args[1] - body.args[0], {x: member}))
-        if any(t.op == "sqrt" and t.free for t in subterms(gap)):  # it may have no derivative
+        if any(t.op == "sqrt" and t.free & member.free for t in subterms(gap)):  # no derivative
             return None
         points = (t for t in subterms(body) if t.sort == "vector" and t.op in ("vec", "apply"))
         points = (t for t in points if t.free <= body.free - {x} and self._vanishes(gap, member, t))

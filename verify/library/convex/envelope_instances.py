@@ -12,7 +12,7 @@ from verify.library.convex.proximal_instances import proximal_model
 from verify.numeric.enclosures import Enclosures
 from verify.numeric.evaluate import Evaluator
 from verify.numeric.instance import Instance
-from verify.terms.build import ONE, ZERO, lam, maximum, variables, within
+from verify.terms.build import ONE, ZERO, dot, lam, maximum, variables, where, within
 from verify.terms.term import Term
 
 centre, other = variables("centre other_centre", "vector")
@@ -36,11 +36,19 @@ def subgradient_pair(
 
 
 def differentiated_envelope(
-    instance: Instance, g: WeaklyConvex, at: Term, along: Term, slope: Term, **shape: Any
+    instance: Instance,
+    g: WeaklyConvex,
+    at: Term,
+    along: Term,
+    slope: Term,
+    side: int = 1,
+    **shape: Any,
 ) -> None:
-    """The envelope's closed form is differentiated term by term, its proximal point included."""
+    """The envelope's closed form is differentiated term by term, its proximal point included.
+    `along` leads away from the proximal point if `side` is 1, and towards it if -1."""
     proximal_model(instance, g, at, other, **shape)
-    instance.define(along, other - at)
+    uphill = where(dot(at - g.prox(at), other - at) >= 0, side, -side)
+    instance.define(along, uphill * (other - at))
     unfold = Unfolding(Evaluator(Enclosures, {}, instance.definitions), [], instance.knobs)
     s = unfold.unknown()
     instance.define(slope, replace(rate(unfold(envelope(g, at + s * along)), {s: ONE}), {s: ZERO}))

@@ -1,6 +1,8 @@
 """Legendre functions whose proximal problems have closed-form solutions.
 
-Each is scaled by a knob, and its modulus of strong convexity is computed from its domain.
+Each is scaled by a knob, and its modulus of strong convexity is computed from its domain. The
+kernel can show the hypotheses of the piecewise polynomial ones. The others give no witness, but the
+search and the lines of a proof are tried on them too.
 """
 
 from __future__ import annotations
@@ -32,6 +34,7 @@ from verify.terms.build import (
     sqrt,
     total,
     vec,
+    where,
 )
 from verify.terms.term import Like, Term, term
 
@@ -47,6 +50,7 @@ GEOMETRIES: list[dict[str, Any]] = [
     {"kind": "simplex", "d": 3, "p": 1},
     {"kind": "p-norm", "d": 2, "p": Fraction(3, 2)},
     {"kind": "quadratic", "d": 4},
+    {"kind": "stiffening", "d": 1},
 ]
 
 
@@ -76,6 +80,13 @@ PROFILES = {
         lambda t: 2 * abs(t),
         sqrt,
     ),
+    "stiffening": Profile(
+        "a sum of squares and cubes",
+        lambda t: t**2 / 2 + abs(t) ** 3 / 3,
+        lambda t: t + t * abs(t),
+        lambda t: 1 + 2 * abs(t),
+        lambda s: (sqrt(1 + 4 * s) - 1) / 2,
+    ),
 }
 
 
@@ -98,7 +109,8 @@ class Mirror:
 
     kinked = False  # whether `solve` takes a kink
     bounded = True
-    positive = True  # whether Phi lives on the positive orthant
+    positive = True  # whether X and the centres lie in the positive orthant
+    everywhere = False  # whether Phi is finite on the whole space; else it is on that orthant
     unit: Term
     length: Term  # half the width of the domain
 
@@ -150,8 +162,7 @@ class Mirror:
         instance.define(geometry.X, Region(lam(x, margin), *probes))
         instance.definitions[Vectors] = Finite(*probes, -probes[-1])
         instance.builds_in(geometry.legendre)
-        # On the boundary of the orthant the gradients are undefined or the formulas still hold.
-        inside = minimum(*self.entries(x)) if self.positive else ONE
+        inside = ONE if self.everywhere else where(minimum(*self.entries(x)) > 0, 0, -1)
         if geometry.U.op == "var":
             instance.define(geometry.U, Region(lam(x, inside), *probes))
         if not self.general:
@@ -179,6 +190,7 @@ class Box(Mirror):
     def __init__(self, instance: Instance, geometry: Geometry, d: int, p: Any, profile: Profile):
         super().__init__(instance, geometry, d, p)
         self.profile, self.positive = profile, profile is not PROFILES["quadratic"]
+        self.everywhere = profile not in (PROFILES["entropy"], PROFILES["Burg"])
         self.length = instance.positive("width")
         middle = self.length * (1 + instance.positive("start")) if self.positive else ZERO
         self.low = middle - self.length if self.positive else -self.length
@@ -257,7 +269,7 @@ class Simplex(Mirror):
 class PNorm(Mirror):
     """Half the squared p-norm on the whole space, (p - 1)-strongly convex in it for 1 < p <= 2."""
 
-    bounded = positive = False
+    bounded, positive, everywhere = False, False, True
     q: Fraction | Term
 
     def __init__(self, instance: Instance, geometry: Geometry, d: int, p: Fraction):
@@ -274,7 +286,11 @@ class PNorm(Mirror):
     def _gradient(self, point: Term, p: Fraction | Term) -> Term:
         """Of half the squared p-norm. That of the dual norm is its inverse."""
         signed = self.each(lambda t: maximum(t, 0) ** (p - 1) - maximum(-t, 0) ** (p - 1), point)
-        return p_norm(self.entries(point), p) ** (2 - p) * signed
+        size = p_norm(self.entries(point), p)
+        slope = size ** (2 - p) * signed
+        return (
+            point if self.d == 1 else where(term(p) > 2, where(size > 0, slope, 0 * point), slope)
+        )
 
     def solve(self, slope: Term, weight: Term) -> Term:
         return self._gradient(slope / self.unit, self.q)
