@@ -50,6 +50,13 @@ class Instance:
     provisos: list[Term] = field(default_factory=list)  # what it tests in their place
     words: list[str] = field(default_factory=list)
     picture: Picture | None = None
+    larger: Callable[[], Instance | None] | None = None  # to search if the ratio still rises
+    smaller: Instance | None = None  # from which it grew
+
+    @property
+    def root(self) -> Instance:
+        """The first instance of the line in which this one grew."""
+        return self.smaller.root if self.smaller else self
 
     def knob(self, name: str | Term, knob: Knob) -> Term:
         """A new knob. If `name` is a symbol of the claim, the knob is that symbol."""

@@ -11,7 +11,7 @@ The words that are used throughout:
   counterexample, and the search maximises them (`objective`).
 
 `attack` is the way in. It runs a `Strategy`, which shares the work among the shapes: `BestFirst`
-for a claim's own families, `ShapeByShape` for the instances that `generic` reads off a statement.
+for a claim's own families, `ShapeByShape` for the instances that `spaces` reads off a statement.
 Those call the optimisers: `population` (differential evolution), `climb` and `lattice` in floats,
 then `polish` and `newton` in exact arithmetic. `shrink` makes what they find short to write.
 

@@ -60,7 +60,7 @@ def attack(
         if not (new := [w for w in found.witnesses if not admission(claim, w)]):
             break
         unshown += new
-        again, every = tee(i for i in again if all(i is not w.instance for w in unshown))
+        again, every = tee(i for i in again if all(i is not w.instance.root for w in unshown))
         found = _attack(claim, every, seed, effort, ceiling, proved)
         first.evaluations += found.evaluations
     others = [*found.others, *unshown]

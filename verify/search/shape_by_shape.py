@@ -3,6 +3,7 @@ another, and a counterexample may lie anywhere.
 
 So each shape gets about the same work, and every optimiser in turn: the lattice of simple points,
 differential evolution, hill climbing, and polishing. It stops at the first shape that breaks.
+A shape that can grow does so for as long as its ratio rises.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -31,6 +32,7 @@ WORK_PER_GENERATION = 2500  # of the effort, in the units of `cost`
 EXACT_BATCH = 48  # the most points that are evaluated exactly at once
 POLISH_BITS = 640
 HIGH_BITS = PRECISIONS[2]
+RISE = 1e-6  # of the score, from one shape to a larger one, for it to be followed further
 MOST_HINTS = 6  # numbers of the claim's own text that join the lattice
 
 
@@ -49,13 +51,23 @@ class ShapeByShape(Strategy):
 
     def run(self, instances: Iterable[Instance], seed: int, until_broken: bool = True) -> None:
         for instance in instances:
-            population = self._start(instance, seed)
-            self._try_lattices(population)
-            population.scatter(1)
-            if not self.breaking and population.knobs:
-                self._optimise(population)
+            population, before = self._search(instance, seed), INADMISSIBLE
+            while not self.breaking and population.score > before + RISE:
+                grow, before = population.instance.larger, population.score
+                if grow is None or (larger := grow()) is None:
+                    break
+                population = self._search(larger, seed, population)
             if self.breaking:
                 return
+
+    def _search(self, instance: Instance, seed: int, *smaller: Population) -> Population:
+        population = self._start(instance, seed)
+        self._try_lattices(population)
+        population.scatter(1)
+        population.adopt(smaller)
+        if not self.breaking and population.knobs:
+            self._optimise(population)
+        return population
 
     def counterexamples(self) -> list[Witness]:
         """All that were found at once, as they were found."""

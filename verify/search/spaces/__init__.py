@@ -1,0 +1,1 @@
+"""The spaces of instances that are read off a statement, one file for each kind of object."""
