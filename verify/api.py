@@ -115,7 +115,17 @@ from verify.terms.build import (
     where,
     within,
 )
-from verify.terms.claim import Claim, Given, Note, labelled, stated, tacit
+from verify.terms.claim import (
+    CONCLUSION,
+    Change,
+    Claim,
+    Erratum,
+    Given,
+    Note,
+    labelled,
+    stated,
+    tacit,
+)
 from verify.terms.classes import Differentiable, finite_laws, psd, recursion, symmetric
 from verify.terms.term import Term, substitute, term, variable
 from verify.text.claims import claim_from_text

@@ -6,9 +6,11 @@ def section(text, title):
 
 
 def test_an_erratum_comes_with_its_correction_and_what_it_affects(results):
-    errata = section(findings(results), "False as they read")
+    errata = section(findings(results), "False statements")
     assert "**Lemma 1** (`young`)" in errata
-    assert "Correction (proved): A half in place of a third" in errata
+    assert "*As it reads.* `x*y <= (x^2 + y^2)/3`" in errata
+    assert "(`young.corrected`, proved)" in errata
+    assert "The conclusion becomes `x*y <= (x^2 + y^2)/2`." in errata
     assert "Resting on the correction: `weighted`." in errata
     assert "The constant of the abstract changes too." in errata
 
@@ -21,7 +23,7 @@ def test_remarks_are_kept_apart_by_kind(results):
     assert "multiplied by 0.25." in section(text, "Loose constants")
 
 
-def test_a_conclusion_survives_only_if_its_correction_is_proved(results):
+def test_a_conclusion_is_proved_once_corrected_only_if_its_correction_is(results):
     assert "false as it reads, and proved once corrected" in findings(results)
     results["claims"][1]["verdict"] = "supported"
     assert "proved once corrected" not in findings(results)

@@ -65,11 +65,15 @@ def printing(page):
 
 def test_the_page_leads_with_the_erratum_even_without_javascript(opened, results):
     with opened(results, java_script_enabled=False) as page:
-        assert "1 statement is false as it reads" in page.inner_text("#the-summary")
-        assert "2 of 2 main conclusions" in page.inner_text("#the-summary")
+        assert "1 false statement: Lemma 1" in page.inner_text("#the-summary")
+        assert "2 main conclusions. 1 is false as stated" in page.inner_text("#the-summary")
         assert page.locator("h2").first.inner_text() == "False statements"
         errata = page.inner_text("#the-errata")
-        assert "left side" in errata and "young.corrected" in errata and "weighted" in errata
+        assert (
+            "left side" in errata
+            and "A half in place of a third" in errata
+            and "Theorem 2" in errata
+        )
         assert "Not audited. It states no inequality." in page.inner_text("#the-coverage")
         assert not page.locator("form").is_visible()
         assert page.locator("article:visible").count() == 3

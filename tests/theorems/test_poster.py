@@ -10,13 +10,13 @@ from theorems.foster_sekhari_sridharan import (
     chain_rule,
     dominance,
     excess_risk,
-    existence,
     gradients,
     links,
     lipschitz_fields,
     margin_rate,
     normed_complexity,
     relu_lower_bound,
+    robust_regression,
     sample_complexity,
     soft_margin,
 )
@@ -58,7 +58,7 @@ def value(t, **values):
         excess_risk.sparse,
         sample_complexity.samples_needed,
         sample_complexity.comparison,
-        existence.corrected,
+        robust_regression.reduction,
         soft_margin.soft_margin,
         margin_rate.rate,
     ],
@@ -87,7 +87,12 @@ def test_the_worst_ratio_is_found(claim, ratio):
 
 @pytest.mark.parametrize(
     "claim",
-    [dominance.as_read, links.tukey, chain_rule.as_read, existence.as_read],
+    [
+        robust_regression.gradient_dominance,
+        robust_regression.excess_risk,
+        links.tukey,
+        chain_rule.as_read,
+    ],
     ids=lambda claim: claim.id,
 )
 def test_a_false_statement_is_refuted(claim):

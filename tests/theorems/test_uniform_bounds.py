@@ -125,13 +125,12 @@ def test_the_chance_and_its_bound_match_a_computation_by_hand():
 
 
 def test_the_graphs_stay_apart_where_phi_is_fifty_times_the_square():
-    # f(x, z) = -z x / 10^4 with z = 1 or -1, rho = 0 and rhobar = 1/100: the graphs are level
-    # lines 1/100 apart, while the radius is (2 (1 + 1/2) + 2/100) / 10^4.
-    knobs = {"root": 10, "gap": "1/100", "tilt1": -1, "noise": "1/10000", "excess": "1/2"}
-    at = witness(graphs.printed, place=0, **knobs)
+    # f(x, z) = -z x / 100 with z = 1 or -1, rho = 0, rhobar = 1 and r = 1/10^4: the graphs are
+    # level lines 1/100 apart, while the radius is (2 (1 + 1/2) + 2) / 10^4.
+    at = witness(graphs.printed, place=0, root=10, noise="1/10000", excess="1/2", reach="1/100")
     sample = variable("S", "sample point")
-    assert value(at, graphs.tolerance(concentration.Bregman)) == pytest.approx(3.02e-4, rel=1e-3)
-    farther = graphs.Sup(sample, graphs.samples, graphs.strays(concentration.Bregman)[0])
+    assert value(at, graphs.tolerance(concentration.Bregman)) == pytest.approx(5e-4, rel=1e-3)
+    farther = graphs.Sup(sample, graphs.samples, graphs.strays(concentration.Bregman)[1])
     assert value(at, farther) == pytest.approx(0.01)
     assert read(graphs.printed, at).broken is not None
 

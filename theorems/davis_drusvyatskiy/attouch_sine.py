@@ -29,7 +29,6 @@ def sines(instance: Instance) -> None:
         + instance.positive("gap"),
     )
     instance.define(y, sqrt(delta) * instance.real("phase"))
-    instance.say("Any height, any step, and any proximal point y of h.")
     instance.picture = Picture(
         "x", (y - 7 * sqrt(delta), y + 7 * sqrt(delta)), {"h": h}, {"y": [(y, h(y))]}
     )

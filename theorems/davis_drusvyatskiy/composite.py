@@ -120,15 +120,30 @@ as_printed = replace(
     expect="refuted",
     notes=[
         Note(
-            "artefact",
-            "√(2ℓ) L₁ is likely a conversion of √2 ℓ L₁, which is true. It fails only for ℓ > 2.",
-        ),
-        Note(
             "reading",
             "The sums start at i = 1, as printed. A counterexample is then one from i = 0 too.",
         ),
-        Note("effect", "No later result uses this constant."),
     ],
+    erratum=Erratum(
+        name="The Lipschitz constant in Section 3.1",
+        severity="artefact",
+        printed=r"Let $h$ be convex and $\ell$-Lipschitz, and let $\nabla c$ grow as the "
+        r"polynomials $p$ and $q$ allow. Then $f = h(c)$ meets (A3) with $L = \sqrt{2\ell} L_1$.",
+        why=r"The constant must grow like $\ell$, as $f$ does. The root probably covers only the "
+        r"2, and $\sqrt{2} \ell L_1$ is right. As it reads, it can fail only for $\ell > 2$.",
+        shows=r"The two sides are those of (A3). The coefficients of $p$ are $a(i)$, and those of "
+        r"$q$ are $b(i)$.",
+        example=r"For $h(u) = 100u$, $c(x) = x^3/3$, $p(u) = u$, $q(u) = u^4$ and $L_1 = 1$, at "
+        r"$x = 0$ and $y = 2$ the left side is 800/3 and the right side is about 169.7.",
+        corrected=corrected,
+        changes=[
+            Change(r"$L = \sqrt{2} \ell L_1$. Even $L = \ell L_1$ serves.", CONCLUSION),
+            Change(
+                r"The sums in $p$ and $q$ may start at $i = 0$, as that in $\Phi$ does.", "from_one"
+            ),
+        ],
+        effect="No later result uses this constant.",
+    ),
 )
 relative = Claim(
     id="composite.growth.weak_convexity",

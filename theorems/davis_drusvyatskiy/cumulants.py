@@ -151,7 +151,6 @@ def laws(instance: Instance, outcomes: int) -> None:
     instance.define(sigma, sqrt(E(z, P, L(z) ** 2)) * margin(instance, "second_moment"))
     tail_size(instance, outcomes)
     instance.define(rate, instance.real("tilt") / sigma)
-    instance.say(f"L takes {outcomes} values.")
 
 
 subgaussian = Claim(

@@ -123,12 +123,40 @@ gradient = replace(
             "The left side has envelopes of parameter 1/2ρ, and the right side has ρ̄. With ρ̄ = 2ρ "
             "the two agree, so a counterexample holds on either reading.",
         ),
-        Note(
-            "effect",
-            "The bound lacks a factor √ρ̄, and so fails a change of units. It is true for ρ̄ ≤ 1. "
-            "The rate m^(−1/4), the bound on the graphs and Theorem 5.4 are untouched.",
-        ),
     ],
+    erratum=Erratum(
+        name="Corollary 5.3, the bound on gradients",
+        severity="error",
+        printed=r"With probability $1 - 2\exp(-m \psi^*_{\varepsilon Y}(t)) - p_m$, every $x$ in "
+        r"$X$ has $\|\nabla\varphi_{1/2\rho}(x) - \nabla(\varphi_S)_{1/2\rho}(x)\| \le "
+        r"\sqrt{\bar{\rho}/(\bar{\rho} - \rho)} \sqrt{\eta}$. Here $\eta$ stands for "
+        r"$\sqrt{32 B^2 K \max_k \mathbb{E}[L(z)^2 \|\phi_k(z)\|_2^2]/m} + 2t$.",
+        why=r"The bound lacks a factor $\sqrt{\bar{\rho}}$, and so fails a change of units. "
+        r"Multiply $f$, $r$, $\rho$, $\bar{\rho}$ and $t$ by a number: the gradients grow by that "
+        "number, and the bound only by its root.",
+        shows=r"The instance has $\bar{\rho} = 2\rho$, so that it does not matter which of the two "
+        r"is the envelope's parameter. The left side is the probability that the bound fails at "
+        r"the point $x_S$, and the right side is the most that the corollary allows.",
+        example=r"Take $f(x, z) = 20zx$ on $[-1, 1]$ with $z = \pm 1$, and $m = 1$, $\rho = 20$, "
+        r"$t = 41$. The corollary then gives 19.76 with probability 1, but at $x = 0$ the "
+        "gradients always differ by 20.",
+        hidden=["modulus", "prox", "prox_S"],
+        corrected=corrected,
+        changes=[
+            Change(
+                r"Write $\bar{\rho}/\sqrt{\bar{\rho} - \rho}$ for "
+                r"$\sqrt{\bar{\rho}/(\bar{\rho} - \rho)}$.",
+                CONCLUSION,
+            ),
+            Change(
+                r"Give both envelopes the parameter $1/\bar{\rho}$. The bound then holds for every "
+                r"$\bar{\rho} > \rho$, and not only for $\bar{\rho} = 2\rho$.",
+                "gap",
+            ),
+            Change(r"Say that $t \ge 0$."),
+        ],
+        effect=r"The rate $m^{-1/4}$, the bound on the graphs and Theorem 5.4 are untouched.",
+    ),
 )
 farther = maximum(pair.reach_S(S, x(S), v(S)), pair.reach(y(S), w(S)))
 graph_bound = 1 / sqrt(rhobar - rho) * sqrt(eta)

@@ -1,5 +1,6 @@
 """Theorem 4.5: the graphs of the empirical and the true subdifferential are locally close."""
 
+from dataclasses import replace
 from typing import Any
 
 from verify import *
@@ -108,12 +109,13 @@ def inclusion(geometry: Geometry, stretch: Term, **fields: Any) -> Claim:
     def on_an_interval(instance: Instance, m: int, centres: int, linear: bool) -> None:
         models = empirical_risk(instance, risk, y, m=m)
         instance.tie(rhobar=abs(variable("gap")) * instance.positive("step"))
+        if linear and geometry is Bregman:  # ρ̄ = 1, at which the two enlargements agree
+            instance.tie(gap=1, weight2=1, tilt1=1, tilt2=-1)
         if linear:
             linear_losses(models[0].mirror)
             instance.tie(step=1, aim=variable("place"))
             if not instance.relaxed("weak_convexity"):
                 instance.tie(stiffness=1)
-            instance.say("The point of C is stationary for the regulariser.")
         chosen = [pair[:2] for pair in PAIRS]
         graph_points(graphs, models, y, C, reach, chosen, points)
         even_net(models[0].mirror, net, delta, y, reach * stretch, centres, enlargement)
@@ -148,28 +150,6 @@ reading = Note(
     "r, is too far from the other graph. The claim is for any choice of such points, made after "
     "the sample is drawn. Distance is in max(‖x‖, ‖v‖/ρ̄), whose unit ball is B × ρ̄B.",
 )
-printed = inclusion(
-    Bregman,
-    rhobar,
-    id="graphs.inclusion",
-    title="The subdifferential graphs are locally close",
-    expect="refuted",
-    notes=[
-        reading,
-        Note(
-            "slip",
-            "The proof uses the optimality condition of the Euclidean proximal map, while the "
-            "statement is for any Φ. With Φ a large multiple of x², the radius shrinks and the "
-            "graphs stay as they are.",
-        ),
-        Note(
-            "slip",
-            "That condition is ρ̄(x − y) ∈ ∂φ(y), and the proof has 1/ρ̄ for ρ̄. So for ρ̄ < 1 the "
-            "net covers C + rρ̄B where it must cover the larger C + (r/ρ̄)B.",
-        ),
-        Note("effect", "No later result uses Theorem 4.5, and Theorem 4.4 stands."),
-    ],
-)
 corrected = inclusion(
     Plane,
     1 / rhobar,
@@ -177,4 +157,105 @@ corrected = inclusion(
     title="The subdifferential graphs are locally close, in Euclidean space",
     proof=proof,
     notes=[reading, Note("remark", "Φ and the norm are Euclidean, and the net covers C + (r/ρ̄)B.")],
+)
+erratum = Erratum(
+    severity="error",
+    printed=r"Let $C$ be any set, $r > 0$ and $\bar{\rho} > \rho$. With probability $1 - "
+    r"\mathcal{N}(C + r\bar{\rho}\mathbf{B}, \Phi, \delta) \exp(-m \psi^*_{\varepsilon L}"
+    r"(s/\sqrt{m}))$, the part of the graph of $\partial\varphi_S$ in $C \times r\mathbf{B}$ lies "
+    r"within $R (\mathbf{B} \times \bar{\rho}\mathbf{B})$ of the graph of $\partial\varphi$, and "
+    r"the other way round. Here $R$ stands for $\sqrt{4(\sigma + s)^2/(\alpha(\bar{\rho} - \rho)^2 "
+    r"m)} + 2\bar{\rho}\delta/(\alpha(\bar{\rho} - \rho))$.",
+    why=r"There are two faults. First, the proof uses the optimality condition of the Euclidean "
+    r"proximal map, while the statement is for any $\Phi$. Scaling $\Phi$ up shrinks $R$, and "
+    r"leaves the graphs as they are. Second, that condition is $\bar{\rho}(x - y) \in "
+    r"\partial\varphi(y)$, and the proof has $1/\bar{\rho}$ for $\bar{\rho}$. So for "
+    r"$\bar{\rho} < 1$ the net covers too small a set, even in Euclidean space.",
+    shows=r"This instance shows the first fault only: its $\Phi$ is not $\|x\|^2/2$. In it "
+    r"$r_{\max}$ is the theorem's $r$, the regulariser $r(x)$ has the domain $X$, and $N$ balls "
+    r"cover $W = C + r\bar{\rho}\mathbf{B}$. The left side is the probability that $(x_S, v_S)$ on "
+    r"the empirical graph, or $(x_P, v_P)$ on the true one, is too far from the other graph. The "
+    r"right side is the most that the theorem allows.",
+    example=r"Take $\Phi(x) = 2x^2$, $f(x, z) = \pm x/4$ on $[-1, 1]$ with equal chances, $C = "
+    r"\{0\}$, $m = 1$, $\rho = 0$, $\bar{\rho} = 1$, $r = 1/64$ and $s = \delta = 1/16$. Then "
+    r"$R = 7/32$, and $(0, 0)$ is always 1/4 from the empirical graph. The theorem allows that a "
+    r"probability of 0.878.",
+    hidden=["U", "c", "nearest", "dual_norm"],
+    corrected=corrected,
+    changes=[
+        Change(
+            r"Take $\Phi = \|x\|_2^2/2$ and the Euclidean norm, so that $\alpha = 1$.",
+            *(CONCLUSION, *Bregman.given, *Risk(Bregman).given, "set", "net", "points"),
+        ),
+        Change(
+            r"Let the net cover $C + (r/\bar{\rho})\mathbf{B}$ in place of "
+            r"$C + r\bar{\rho}\mathbf{B}$.",
+            "enlargement",
+        ),
+        Change(r"Say that $\bar{\rho} > 0$ and $s \ge 0$."),
+    ],
+    effect="No later result uses Theorem 4.5, and Theorem 4.4 stands.",
+)
+printed = inclusion(
+    Bregman,
+    rhobar,
+    id="graphs.inclusion",
+    title="The subdifferential graphs are locally close",
+    expect="refuted",
+    notes=[reading],
+    erratum=erratum,
+)
+
+# The second fault needs a high dimension, where no law can be enumerated. So the instance is worked
+# out by hand, as `shows` says, down to an inequality between numbers.
+(m, d), s = variables("m d", "int"), variable("s")
+level = s / sqrt(m)
+conjugate = named(  # of log cosh, since L = 1
+    r"\psi^*_{\varepsilon L}(#1)",
+    ((1 + level) * log(1 + level) + (1 - level) * log(1 - level)) / 2,
+    level,
+)
+
+
+@family()
+def random_coordinates(instance: Instance) -> None:
+    instance.define(
+        d, floor(2 ** instance.integer(m, 1, 48)) * instance.integer("multiple", 1, 100)
+    )
+    instance.real(s, 0, 1)
+    instance.share(rhobar)
+
+
+euclidean = Claim(
+    id="graphs.inclusion.euclidean",
+    cites="Theorem 4.5",
+    title="The subdifferential graphs are locally close: one Euclidean instance, reduced by hand",
+    given={
+        "sizes": stated("There is a sample, and a coordinate.", m >= 1, d >= 1),
+        "slack": stated("s is not negative.", s >= 0),
+        "weight": stated("ρ̄ is positive.", rhobar > 0),
+        "far": stated(
+            "ρ̄R, the distance that the theorem allows between slopes, is less than 1/2.",
+            2 * (1 + s) / sqrt(m) + 2 * rhobar**2 < Fraction(1, 2),
+        ),
+    },
+    left=1 - (1 - 2**-m) ** d,
+    printed=exp(-(m * conjugate)),
+    expect="refuted",
+    families=[random_coordinates],
+    erratum=replace(
+        erratum,
+        part=True,
+        shows=r"The second fault shows in Euclidean space. Let $f(x, z) = \|z \circ x\|_2$, with "
+        r"$z$ uniform on $\{0, 1\}^d$ and no regulariser, so that $\rho = 0$ and $L = \sigma = 1$. "
+        r"Take $C = \{0\}$ and $r = 1$. One ball of radius $\delta = \bar{\rho}$ then covers the "
+        r"set. If coordinate $j$ is 1 in all $m$ draws, then $e_j \in \partial\varphi_S(0)$, while "
+        r"every subgradient $v$ of $\varphi$ has $v_j \le \varphi(e_j) = 1/2$. So (4.13) fails if "
+        r"$\bar{\rho}R = 2(1 + s)/\sqrt{m} + 2\bar{\rho}^2 < 1/2$. The left side is the chance "
+        r"$1 - (1 - 2^{-m})^d$ that there is such a $j$, and the right side is the most that the "
+        r"theorem allows. This argument is by hand: only the numbers at its end are certified.",
+        example=r"For $m = 100$, $d = 2^{100}$, $s = 1$ and $\bar{\rho} = 1/5$, the two are about "
+        "0.632 and 0.606.",
+    ),
+    notes=[Note("caveat", "after a reduction by hand")],
 )

@@ -12,6 +12,7 @@ example = PNormGeometry(1 + power, exp(2))  # Section 4 drops the factor e²
 section = replace(example, scale=exp(0))
 geometry = example.geometry
 apart = geometry.norm(y - x)
+IN_THE_STATEMENT = ["n", "Phi", "norm", "dual_norm"]  # which an instance need not repeat
 sparse = stated("All but the first n of the d coordinates are 0. It may be that n = d.", n <= d)
 
 
@@ -67,19 +68,26 @@ def curvature(least: int) -> Claim:
     )
 
 
+convexity_corrected = replace(
+    curvature(3), id="l1_geometry.convexity.corrected", proof=convexity_proof
+)
 convexity = replace(
     curvature(2),
     expect="refuted",
-    notes=[
-        Note("reading", "The text puts no condition on d. At d = 1, p is undefined."),
-        Note(
-            "effect",
-            "Only d = 2 fails: there p > 2, and Φ is flat across the axes. The rates need d ≥ 3.",
-        ),
-    ],
-)
-convexity_corrected = replace(
-    curvature(3), id="l1_geometry.convexity.corrected", proof=convexity_proof
+    notes=[Note("reading", "The text puts no condition on d. At d = 1, p is undefined.")],
+    erratum=Erratum(
+        severity="edge_case",
+        printed=r"With $p = 1 + 1/\ln d$, the function $\Phi(x) = e^2 \|x\|_p^2/(2(p - 1))$ is "
+        r"1-strongly convex in the $\ell_1$ norm: $\|y - x\|_1^2/2 \le D_\Phi(x, y)$.",
+        why=r"At $d = 2$ the exponent $p$ exceeds 2, and $\Phi$ has no curvature across the axes. "
+        "Only that dimension fails.",
+        example=r"For $x = (0, 1)$ and $y = (1/100, 1)$, the left side is 0.00005 and the right "
+        "side is about 0.0000394.",
+        hidden=IN_THE_STATEMENT,
+        corrected=convexity_corrected,
+        changes=[Change(r"Say that $d \ge 3$.", "dimension")],
+        effect=r"The $\ell_1$ rates need $d \ge 3$ too.",
+    ),
 )
 shift = geometry.dual_norm(geometry.grad(y) - geometry.grad(x))
 
@@ -187,6 +195,16 @@ def in_a_ball(*sizes: Term) -> Family:
     return sparse_pairs
 
 
+holder_corrected = Claim(
+    id="l1_geometry.holder.corrected",
+    cites="(4.15)",
+    title="The gradient of the p-norm mirror map is Hölder continuous, with the right exponent",
+    given={**setting(section, 3), **ball},
+    left=shift,
+    printed=4 * (2 * B) ** (1 - power) * log(d) * apart**power,
+    proof=holder_proof,
+    families=[in_a_ball()],
+)
 holder = Claim(
     id="l1_geometry.holder",
     cites="(4.15)",
@@ -206,25 +224,31 @@ holder = Claim(
             "The text bounds only the diameter of C. The points are here also within B of 0, and "
             "d ≥ 3, so that neither omission is what breaks the bound.",
         ),
-        Note(
-            "slip",
-            "∇Φ is homogeneous of degree 1, so the two exponents must sum to 1: that of 2B is "
-            "1 − 1/ln d.",
-        ),
-        Note(
-            "effect",
-            "The covering number and the three ℓ₁ rates rest on it. The rates survive, for a set "
-            "within B of 0: they are derived here from the corrected form.",
-        ),
     ],
-)
-holder_corrected = Claim(
-    id="l1_geometry.holder.corrected",
-    cites="(4.15)",
-    title="The gradient of the p-norm mirror map is Hölder continuous, with the right exponent",
-    given={**setting(section, 3), **ball},
-    left=shift,
-    printed=4 * (2 * B) ** (1 - power) * log(d) * apart**power,
-    proof=holder_proof,
-    families=[in_a_ball()],
+    erratum=Erratum(
+        name="The Hölder estimate (4.15)",
+        severity="error",
+        printed=r"Let $\Phi(x) = \|x\|_p^2/(2(p - 1))$ with $p = 1 + 1/\ln d$. On a set whose "
+        r"$\ell_1$ diameter is at most $B \ge 1$, $\|\nabla\Phi(y) - \nabla\Phi(x)\|_\infty \le "
+        r"4 (2B)^{1/\ln d} \ln(d) \|y - x\|_1^{1/\ln d}$.",
+        why=r"The gradient of $\Phi$ is homogeneous of degree 1, so the two exponents must sum to "
+        r"1. They sum to $2/\ln d$, which is less for $d \ge 8$.",
+        shows=r"The points are also within $B$ of 0, and $d \ge 3$, so the exponent alone is at "
+        "fault.",
+        example=r"For $d = 100$, $B = 16$, $x = 0$ and $y = 16 e_1$, the left side is about 73.68 "
+        "and the right side about 71.39.",
+        hidden=IN_THE_STATEMENT,
+        corrected=holder_corrected,
+        changes=[
+            Change(r"Write $(2B)^{1 - 1/\ln d}$ for $(2B)^{1/\ln d}$.", CONCLUSION),
+            Change(
+                r"Assume that the set lies within $\ell_1$ distance $B$ of 0, in place of the "
+                r"bound on its diameter. Then $B \ge 1$ is not needed.",
+                "diameter",
+            ),
+            Change(r"Say that $d \ge 3$."),
+        ],
+        effect=r"The covering number and the three $\ell_1$ rates rest on it. The rates follow "
+        r"from the corrected form, for a set within $B$ of 0.",
+    ),
 )

@@ -113,7 +113,7 @@ def printed_proof(p: Proof) -> Fact:
 improved = Claim(
     id="regression.landscape.improved",
     cites="Theorem 5.4",
-    title="Stationary points of the empirical risk, with 64 times fewer samples",
+    title="Stationary points of the empirical risk, with smaller constants",
     given=enough(64, 2**15),
     left=Pr(S, G.samples, failure(8)),
     printed=setting.chance,
@@ -126,6 +126,13 @@ improved = Claim(
             "The constants (16, 256, 2²¹) can be (8, 64, 2¹⁵). The printed proof keeps the "
             "discriminant of its quadratic above D²/8, where zero is enough. "
             "Claim 1 also holds with half of ρ.",
+        ),
+        Note(
+            "remark",
+            "That lowers the least m 64 times, but the confidence there is weaker: t may only be 4 "
+            "times larger, and the exponent is about a multiple of mt². At equal confidence the "
+            "saving is about 16 times, with twice the radius around x̄. At an equal radius too, it "
+            "is about 4 times.",
         ),
         Note(
             "remark",

@@ -30,7 +30,6 @@ def cones(instance: Instance, d: int, r: int) -> None:
         "steepness", share * instance.positive(L) * sqrt(polynomial.mean(x, y))
     )
     instance.define(f, lam(u, steepness * norm(u - y)))
-    instance.say("f is a cone about y, with any slope that the growth condition allows at x.")
 
 
 lipschitz = Claim(

@@ -158,11 +158,18 @@ def gradient_tables(instance: Instance, points: int, size: int, width: int) -> N
     instance.define(n, size)
     instance.builds_in(random_sums.stacking, *F.directional.values())
     instance.define(K, width)
-    instance.say(
-        f"W has {points} point{'s' * (points > 1)} of a line, where the gradients are tabled."
-    )
 
 
+corrected = Claim(
+    id="chain_rule.corrected",
+    cites="Poster, item 9",
+    title="Chain Rule for Rademacher Complexity, with the norm around the last sum",
+    given={**given, "stacking": random_sums.stacking, **F.directional},
+    left=left,
+    printed=L_F * of_outer + L_G * of_inner,
+    proof=proof,
+    families=[gradient_tables],
+)
 as_read = Claim(
     id="chain_rule",
     cites="Poster, item 9",
@@ -173,21 +180,27 @@ as_read = Claim(
     + L_G * E(eps, signs, Sup(w, W, Sum(j, 1, n, sqrt(F.frobenius(j, w)) * eps[j]))),
     expect="refuted",
     families=[gradient_tables],
-    notes=[
-        Note(
-            "artefact",
-            "The last term has its norm inside the sum, so it is 0 whenever W is one point. The "
-            "bars were likely moved in conversion: with the norm around the sum, the rule is true.",
-        )
-    ],
-)
-corrected = Claim(
-    id="chain_rule.corrected",
-    cites="Poster, item 9",
-    title="Chain Rule for Rademacher Complexity, with the norm around the last sum",
-    given={**given, "stacking": random_sums.stacking, **F.directional},
-    left=left,
-    printed=L_F * of_outer + L_G * of_inner,
-    proof=proof,
-    families=[gradient_tables],
+    erratum=Erratum(
+        name="The poster's chain rule",
+        severity="artefact",
+        printed=r"Half of $\mathbb{E} \sup_w \|\sum_t \varepsilon_t \nabla (G_t(F_t(w)))\|$ is at "
+        r"most $L_F \mathbb{E} \sup_w \sum_t \langle \varepsilon_t, \nabla G_t(F_t(w)) \rangle + "
+        r"L_G \mathbb{E} \sup_w \sum_t \|\nabla F_t(w)\| \varepsilon_t$.",
+        why=r"The last term has its norm inside the sum, so it is 0 whenever $W$ is one point. The "
+        "bars were probably moved.",
+        shows=r"Below, $\nabla G(t, w)$ is $\nabla G_t(F_t(w))$, and $\nabla F(t, w, k)$ is the "
+        r"gradient of coordinate $k$ of $F_t$.",
+        example=r"With one example on a line, $G(u) = u$, $F(w) = w$ and one point in $W$, the "
+        "left side is 1/2 and the right side is 0.",
+        hidden=["norm"],
+        corrected=corrected,
+        changes=[
+            Change(
+                r"The last term is $L_G \mathbb{E} \sup_w \|\sum_t \nabla F_t(w) \varepsilon_t\|$, "
+                r"with the norm around the sum. Each $\varepsilon_t$ is a vector of $K$ signs.",
+                CONCLUSION,
+            )
+        ],
+        effect="Nothing else changes.",
+    ),
 )

@@ -156,6 +156,9 @@ unstated = Note(
 )
 
 
+repaired = Note("caveat", "with h(t)/t ≥ c added")
+
+
 def three_setups(model: LinearModel, where: str, item: int, ids: list[str]) -> list[Claim]:
     g, kappa = space.norm(model.gradient(w)), KAPPA[model]
     extra = [LOGISTIC] if model is glm else []
@@ -192,7 +195,7 @@ def three_setups(model: LinearModel, where: str, item: int, ids: list[str]) -> l
             printed=printed,
             proof=partial(proof, model=model),
             families=[models(model, *shapes)],
-            notes=[unstated],
+            notes=[unstated, *[repaired] * (model is robust)],
         )
         for name, (words, given, printed, proof, shapes) in zip(ids, setups)
     ]
@@ -206,41 +209,6 @@ smooth, low_dim, sparse = three_setups(
 )
 
 
-@family()
-def stationary_points(instance: Instance) -> None:
-    linear_model(instance, robust, stationary=True)
-    instance.positive(mu)
-
-
-as_read = Claim(
-    id="dominance.robust",
-    cites="Poster, item 2",
-    title="Robust Regression: assumptions (a) to (c) give gradient dominance",
-    given={
-        **labelled(robust.local, **LABELS),
-        **point,
-        "stationary": stated("w is stationary.", space.norm(robust.gradient(w)) <= 0),
-        "constant": mu > 0,
-    },
-    left=robust.excess(w),
-    printed=mu * space.norm(robust.gradient(w)),
-    expect="refuted",
-    families=[stationary_points],
-    notes=[
-        Note(
-            "reading",
-            "The poster does not display this, but its excess-risk theorem rests on it. It gives "
-            "no μ, so the claim is tested at stationary points, where a counterexample breaks "
-            "every μ and every exponent.",
-        ),
-        Note(
-            "effect",
-            "h′(0) > c controls h only near 0. The excess-risk theorem and the sample complexity "
-            "fail with it for robust regression. They stand for the generalised linear model, and "
-            "dominance returns if h(t)/t ≥ c on the whole range.",
-        ),
-    ],
-)
 corrected, corrected_low_dim, corrected_sparse = three_setups(
     robust,
     "Robust Regression, with h(t)/t ≥ c",

@@ -23,6 +23,10 @@ def empirical(model: LinearModel = glm) -> Term:
     return Gradients(model.example_gradient).empirical(w)
 
 
+def error(model: LinearModel) -> Term:
+    return Gradients(model.example_gradient).error(w)
+
+
 def anywhere(body: Term, level: Term) -> Term:
     """The chance that some w in W exceeds the level."""
     return Pr(S, samples, Sup(w, space.W, body) > level)
@@ -41,7 +45,7 @@ def except_rarely(
             near = p.show(
                 space.norm(model.gradient(w)) <= space.norm(empirical(model)) + close.says.args[1],
                 p.inside(space.norm, p.given("conditional_law", w, part=1)),
-                p.given("norm", empirical(model), field.error(w), part=2),
+                p.given("norm", empirical(model), error(model), part=2),
                 p.member(field.deviation(), w),
                 close,
             )
@@ -56,7 +60,7 @@ def by_exponent_one(p: Proof, near: Fact, model: LinearModel, dominates: Claim) 
 
 def by_exponent_two(p: Proof, near: Fact, dominates: Claim, goal: Term) -> Fact:
     """The square of the empirical gradient is at most M times its norm."""
-    g, (size, error) = near.says.args[0], near.says.args[1].args
+    g, (size, rest) = near.says.args[0], near.says.args[1].args
     space.choose_directions(p)
     with p.scope():
         pair, large = space.attained(p, w, empirical())
@@ -65,8 +69,8 @@ def by_exponent_two(p: Proof, near: Fact, dominates: Claim, goal: Term) -> Fact:
         short = fields.short(p, slope, gradients.SLOPES[glm][0], square, p.given("features", S[j]))
         each = space.along(p, pair, glm.example_gradient(w, S[j]), short)[0]
         bounded = p.show(size <= M, large, p.sum(j, each))
-    squared = p.times(near, p.prove(g + size + error >= 0))
-    return p.show(goal, p.use(dominates), squared, p.square(size - error), p.times(bounded, size))
+    squared = p.times(near, p.prove(g + size + rest >= 0))
+    return p.show(goal, p.use(dominates), squared, p.square(size - rest), p.times(bounded, size))
 
 
 def in_smooth_norm(p: Proof) -> Fact:
@@ -125,6 +129,7 @@ unsquared = Note(
     "The gradient's norm has probably lost a square. The form without it follows, because the "
     "gradients are bounded, but its μ then carries that bound as a factor.",
 )
+only_glm = Note("caveat", "for the generalised linear model")
 smooth = theorem(
     "excess_risk.smooth",
     5,
@@ -133,9 +138,7 @@ smooth = theorem(
     slow_rate(glm),
     partial(by_exponent_one, model=glm, dominates=dominance.smooth),
     Note("artefact", "μ_n and μ_1 are read as the μ_h and μ_l of the theorem's last line."),
-    Note(
-        "reading", "This is for the generalised linear model. See `dominance.robust` for the other."
-    ),
+    only_glm,
 )
 smooth_robust = theorem(
     "excess_risk.smooth_robust",
@@ -144,6 +147,7 @@ smooth_robust = theorem(
     space.smooth,
     slow_rate(robust),
     partial(by_exponent_one, model=robust, dominates=dominance.corrected),
+    dominance.repaired,
     rare=lambda p: p.use(gradients.uniform_robust),
     model=robust,
 )
@@ -154,6 +158,7 @@ low_dim = theorem(
     {**space.smooth, **glm.well_conditioned},
     LOW_DIM,
     partial(by_exponent_two, dominates=dominance.low_dim, goal=LOW_DIM),
+    only_glm,
     unsquared,
 )
 sparse = theorem(
@@ -163,11 +168,14 @@ sparse = theorem(
     {**glm.sparse, **space.p_norm},
     SPARSE,
     partial(by_exponent_two, dominates=dominance.sparse, goal=SPARSE),
+    only_glm,
+    Note("caveat", "with a factor log d, where the poster says dimension free"),
     Note(
         "reading",
         "The poster calls C_s dimension free; the one derived grows like log d. For robust "
         "regression it must: among 2ⁿ columns of random signs, one is likely to equal the true one "
-        "on the whole sample. That instance is too large to be certified here.",
+        "on the whole sample. That instance is too large to be certified here. For this model it "
+        "is open whether the factor is needed.",
     ),
     unsquared,
     rare=in_maximum_norm,

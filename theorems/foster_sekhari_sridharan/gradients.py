@@ -135,11 +135,13 @@ def assumptions(model: LinearModel) -> Given:
 
 def convergence(model: LinearModel, name: str, where: str) -> Claim:
     deviation = Gradients(model.example_gradient).deviation()
+    unneeded = ("positive", "lower") if model is robust else ()  # its condition on h
+    given = {key: h for key, h in assumptions(model).items() if key not in unneeded}
     return Claim(
         id=name,
         cites="Poster, item 4",
         title=f"Dimension-Free Gradient Uniform Convergence: {where}",
-        given={**assumptions(model), **space.smooth},
+        given={**given, **space.smooth},
         left=Pr(S, samples, deviation > constant(model) / sqrt(n)),
         printed=delta,
         trivial=1,

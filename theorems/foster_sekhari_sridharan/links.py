@@ -11,7 +11,6 @@ curvature = named(r"\sigma''(#1)", exp(s) * (1 - exp(s)) / (1 + exp(s)) ** 3, s)
 @family()
 def arguments(instance: Instance) -> None:
     instance.define(reach, abs(instance.real(s)) + instance.nonnegative("slack"))
-    instance.say("s is any number in [−BR, BR].")
     instance.picture = Picture("s", (-reach - 1, reach + 1), {"σ′": lam(s, slope)})
 
 
@@ -49,7 +48,6 @@ flattest = 6 * (1 - r**2) * (1 - 5 * r**2) / t0**2
 @family()
 def residuals(instance: Instance) -> None:
     instance.define(s, instance.positive(t0) * instance.positive("share"))
-    instance.say("s is a positive multiple of t₀.")
     instance.picture = Picture("s", (0 * t0, 2 * t0), {"ρ′": lam(s, influence)})
 
 
@@ -58,7 +56,6 @@ def small_residuals(instance: Instance) -> None:
     instance.define(
         s, instance.positive(t0) * instance.real(r, 0, 1) * instance.real("share", -1, 1)
     )
-    instance.say("s is a share of r t₀.")
     instance.picture = Picture("s", (-t0, t0), {"ρ″": lam(s, bending)})
 
 
@@ -73,24 +70,6 @@ def tukey_proof(p: Proof) -> list[Fact]:
     ]
 
 
-tukey = Claim(
-    id="links.tukey",
-    cites="Poster, item 11",
-    title="Robust Regression: Tukey's biweight loss meets (b), that ρ′(s) > 0 for s > 0",
-    given={"scale": t0 > 0, "positive": s > 0},
-    left=0 * s,
-    printed=influence,
-    strict=True,
-    expect="refuted",
-    families=[residuals],
-    notes=[
-        Note(
-            "effect",
-            "The loss is flat from t₀ on. With x = 1, no noise and w − w* = t₀, the gradient is 0 "
-            "and the excess risk 1. Noise of ±t₀/2 also makes h′(0) negative. But (a) holds.",
-        )
-    ],
-)
 tukey_corrected = Claim(
     id="links.tukey.corrected",
     cites="Poster, item 11",
@@ -112,4 +91,39 @@ tukey_corrected = Claim(
             "whose proof does not use that ρ′ is positive.",
         )
     ],
+)
+tukey = Claim(
+    id="links.tukey",
+    cites="Poster, item 11",
+    title="Robust Regression: Tukey's biweight loss meets (b), that ρ′(s) > 0 for s > 0",
+    given={"scale": t0 > 0, "positive": s > 0},
+    left=term(0),
+    printed=influence,
+    strict=True,
+    expect="refuted",
+    families=[residuals],
+    erratum=Erratum(
+        name="The poster's example of Tukey's loss",
+        severity="edge_case",
+        printed=r"Tukey's biweight loss is the example for Robust Regression Regularity, whose "
+        r"assumption (b) asks that $\rho'(s) > 0$ for all $s > 0$.",
+        why=r"The loss is constant from $t_0$ on, so there $\rho'(s) = 0$. Assumption (a) holds.",
+        shows=r"The two sides are those of $0 < \rho'(s)$.",
+        example=r"Take $s = t_0$.",
+        corrected=tukey_corrected,
+        changes=[
+            Change(
+                r"Say that the residuals are at most $r t_0$ in size, for some $r$ with "
+                r"$r^2 < 1/5$.",
+                *("small", "convex", "positive"),
+            ),
+            Change(
+                r"On them, ask for $\rho''(s) \ge 6(1 - r^2)(1 - 5r^2)/t_0^2$ in place of (b). The "
+                r"loss meets that, and $\rho''(s) \le 6/t_0^2$.",
+                CONCLUSION,
+            ),
+        ],
+        effect=r"Some restriction is needed: with $x = 1$, no noise and $w - w^* = t_0$, the "
+        "gradient is 0 and the excess risk is 1.",
+    ),
 )

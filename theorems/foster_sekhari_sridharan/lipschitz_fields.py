@@ -166,7 +166,6 @@ def clipped_lines(instance: Instance, size: int) -> None:
     instance.define(P, Law([1, instance.positive("weight")], [1, 2]))
     instance.define(n, size)
     instance.share(delta)
-    instance.say("There are two examples on a line. For each, q is affine, and clipped at ±A.")
 
 
 in_mean, spread = 4 * R * sqrt(space.beta) * (L * B * R + A), A * R * sqrt(8) * sqrt(surprise)

@@ -125,7 +125,6 @@ def gradient_tables(instance: Instance, points: int, size: int) -> None:
     instance.define(P, Law([1, instance.positive("weight")], [1, 2]))
     instance.define(n, size)
     instance.share(delta)
-    instance.say("The gradient is a number, tabled for two examples at each point of W.")
 
 
 lemma = Claim(

@@ -61,11 +61,13 @@ as_read = Claim(
     expect="holds",
     families=[one_example],
     notes=[
+        Note("caveat", "only as √n, with no dependence on d"),
         Note(
             "artefact",
             "As it reads the bound is √n, whatever d is, and one repeated example gives that. The "
-            "root was surely meant to end before the ∧: see `relu.lower_bound.improved`.",
-        )
+            "root was surely meant to end before the ∧: that form, `relu.lower_bound.improved`, is "
+            "the one that depends on d, and it is not proved.",
+        ),
     ],
 )
 

@@ -6,7 +6,7 @@ from verify import *
 
 from . import dominance
 from .dominance import KAPPA, MU, B, glm, space, truth, w
-from .excess_risk import K, Pointwise, empirical, theorem
+from .excess_risk import K, Pointwise, empirical, only_glm, theorem
 from .normed_complexity import delta, n
 from .setting import linear_model
 
@@ -108,8 +108,18 @@ samples_needed = theorem(
     Note(
         "reading",
         "The poster's d/ε needs λ_min of the order of R²/d, which is the most that it can be. "
-        "The bound is on every stationary point in W; that there is one is a separate claim.",
+        "The bound is on every stationary point in W. That there is one is not audited.",
     ),
+    Note(
+        "remark",
+        "Step (b) calls that point guaranteed to exist, which is best read as “with high "
+        "probability”. Take x = 1, the link 1/2 + t, W = [−1/4, 1/4] and w* = 1/4. If every label "
+        "is 1, the only stationary point is 1/(2 + λ), which is outside W for λ < 2. And for λ ≥ 2 "
+        "the excess risk tends to 1/64 or more. That sample is exponentially rare, so this does "
+        "not contradict the meta-algorithm's conclusion.",
+    ),
+    only_glm,
+    Note("caveat", "if a stationary point is found"),
     instances=regularised,
 )
 comparison = theorem(
@@ -125,5 +135,6 @@ comparison = theorem(
         "`gradients.uniform` only if BR is bounded. At R = √d it would beat Mei's d/√n, "
         "not match it.",
     ),
+    only_glm,
     instances=regularised,
 )

@@ -121,7 +121,6 @@ def two_examples(instance: Instance, size: int) -> None:
     instance.positive(width)
     instance.real(phi, 0, 1)
     instance.share(delta)
-    instance.say("There are two examples on a line, at any margins.")
 
 
 soft_margin = Claim(

@@ -4,13 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from verify.errors import BadInput
+from verify.explain.concrete import rational
 from verify.explain.threshold import holds, threshold, value
 from verify.kernel.abstraction import is_closed_form
 from verify.kernel.algebra import normal
 from verify.numeric.enclosures import Enclosures
 from verify.numeric.evaluate import Evaluator
 from verify.prove.derive import derive
-from verify.results.concrete import neat, rational
+from verify.results.closed_forms import neat
 from verify.results.finding import Data
 from verify.results.numbers import rounded_up
 from verify.terms.claim import Claim, suggestion

@@ -10,7 +10,7 @@ from flint import fmpz_mat
 
 from verify.numeric import balls
 from verify.numeric.ranges import constant
-from verify.results.concrete import neat
+from verify.results.closed_forms import neat
 from verify.terms.build import cos, cosh, exp, log, pi, sin, sinh, sqrt, tan, tanh
 from verify.terms.term import Term, term
 

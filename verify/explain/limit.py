@@ -1,10 +1,11 @@
 """The closed form of the bracket's lower end."""
 
 from verify.errors import Unanswered
+from verify.explain.concrete import rational
 from verify.explain.forms import closed_form
 from verify.kernel.argument import Argument
 from verify.kernel.verdict import Judgement
-from verify.results.concrete import neat, rational
+from verify.results.closed_forms import neat
 from verify.results.finding import Limit
 from verify.results.formulas import formula
 from verify.terms.build import ONE

@@ -9,13 +9,14 @@ from importlib.resources import files
 from zlib import crc32
 
 from verify.errors import Unanswered
+from verify.explain.concrete import Concrete, rational
 from verify.explain.python import SIGNS, Python
 from verify.kernel.abstraction import is_closed_form
 from verify.kernel.witness import PRECISIONS, Reading, Witness
 from verify.numeric import balls
 from verify.numeric.sequences import Table
 from verify.numeric.symmetry import ignored_indices, without_indices
-from verify.results.concrete import Concrete, rational, size
+from verify.results.closed_forms import size
 from verify.terms.claim import Claim
 from verify.terms.printing import text
 from verify.terms.sequences import is_recursive

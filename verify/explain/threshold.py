@@ -18,7 +18,7 @@ from verify.numeric import balls
 from verify.numeric.enclosures import Enclosures
 from verify.numeric.evaluate import Evaluator
 from verify.numeric.rounding import lower_end
-from verify.results.concrete import neat
+from verify.results.closed_forms import neat
 from verify.terms.solving import candidates
 from verify.terms.term import Term, substitute, term
 

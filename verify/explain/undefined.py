@@ -7,8 +7,8 @@ import numpy as np
 from verify.kernel.witness import PRECISIONS, Witness
 from verify.numeric import balls
 from verify.numeric.enclosures import Enclosures
+from verify.results.instances import exact_values
 from verify.results.numbers import rounded_down, rounded_up
-from verify.results.views import exact_values
 from verify.search.domain import Between, Undefined
 from verify.terms.claim import Claim
 from verify.text.relations import echo

@@ -11,10 +11,21 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from verify.report.numbers import below, upper
-from verify.results.finding import Finding, Given, Needed, Results, SourceRecord, given_in
+from verify.results import severity
+from verify.results.errata import Wording, differences
+from verify.results.finding import Finding, Given, Needed, Prose, Results, SourceRecord, given_in
 from verify.results.reasons import result_name, variant
+from verify.results.severity import SEVERITIES
 
 VERDICTS = ("proved", "refuted", "supported", "undecided")
+STANDINGS = {
+    "error": "false as stated",
+    "edge_case": "false in an edge case",
+    "artefact": "probably converted wrongly",
+    "open": "not proved",
+    "other": "proved only with a qualification",
+    "proved": "proved",
+}
 
 
 def _decimal(end: str | None) -> Decimal | None:
@@ -122,13 +133,14 @@ class ClaimView:
     def given(self, *kinds: str) -> list[Given]:
         return [h for h in given_in(self.data) if h["kind"] in kinds]
 
-    def beyond(self, other: ClaimView) -> list[Given]:
-        """The hypotheses that the other claim does not have."""
-        known = [
-            h[key] for h in other.given("stated", "tacit") for key in ("words", "says") if h[key]
-        ]
-        own = self.given("stated", "tacit")
-        return [h for h in own if h["words"] not in known and h["says"] not in known]
+    @property
+    def qualifier(self) -> str:
+        return ", ".join(severity.qualifiers(self.data))
+
+    @property
+    def wording(self) -> Wording:
+        statement = self.data.get("statement")
+        return Wording(statement["parts"] if statement else [], given_in(self.data))
 
     def remarks(self, *kinds: str) -> list[str]:
         return [note["text"] for note in self.data.get("notes") or () if note["kind"] in kinds]
@@ -142,7 +154,11 @@ class Overview:
         self.counts = Counter(f.verdict for f in self.findings)
         self.changed = [f for f in self.findings if f.change]
         self.printed = [f for f in self.findings if f.as_printed]
-        self.errata = [f for f in self.printed if f.verdict == "refuted"]
+        self.by_severity: dict[str | None, list[list[ClaimView]]] = defaultdict(list)
+        for claims in severity.by_erratum(f.data for f in self.printed if f.verdict == "refuted"):
+            views = [self.by_id[f["id"]] for f in claims]
+            self.by_severity[claims[0].get("severity")].append(views)
+        self.errata = [f for errata in self.by_severity.values() for fs in errata for f in fs]
         self.open = [f for f in self.findings if f.verdict in ("supported", "undecided")]
         self.users: dict[str, list[ClaimView]] = defaultdict(list)
         for f in self.findings:
@@ -151,8 +167,19 @@ class Overview:
 
     def form(self, f: ClaimView, variant: str) -> ClaimView | None:
         """The corrected or the improved form of a claim, if this run has it unchanged."""
-        other = self.by_id.get(f"{f.id}.{variant}")
+        told = f.data.get("erratum") if variant == "corrected" else None
+        other = self.by_id.get(told["corrected"] if told else f"{f.id}.{variant}")
         return other if other and not (other.change or f.change) else None
+
+    def lead(self, f: ClaimView) -> ClaimView:
+        """The first claim of the erratum to which this one belongs."""
+        return next(fs[0] for errata in self.by_severity.values() for fs in errata if f in fs)
+
+    def changes(self, f: ClaimView, other: ClaimView | None) -> list[Prose]:
+        """Every way in which a corrected or an improved form differs from the claim."""
+        if "erratum" in f.data:
+            return f.data["erratum"]["changes"]
+        return list(differences(f.wording, other.wording)) if other else []
 
     def stronger(self, f: ClaimView) -> ClaimView | None:
         better = self.form(f, "improved")
@@ -170,19 +197,27 @@ class Overview:
 
     @cached_property
     def _mended(self) -> set[ClaimView]:
-        return {user for f in self.errata for user in self.dependants(self.form(f, "corrected"))}
+        """An edge case's correction is a tacit hypothesis, which is reported as such."""
+        errors = (f for f in self.errata if f.data.get("severity") != "edge_case")
+        return {user for f in errors for user in self.dependants(self.form(f, "corrected"))}
 
     def fate(self, f: ClaimView) -> str:
         """What becomes of a conclusion, in words that follow its name."""
         if f.verdict == "refuted":
             mended = self.form(f, "corrected")
-            return "false as it reads" + {
+            failure = {
+                "edge_case": "false in an edge case",
+                "artefact": "probably converted wrongly in the audited copy",
+            }.get(f.data.get("severity", ""), "false as it reads")
+            return failure + {
                 "proved": ", and proved once corrected",
                 "supported": "; a corrected form has no known counterexample, but is not proved",
             }.get(mended.verdict if mended else "", "")
         if f.verdict != "proved":
             return "not proved" + {"supported": ", with no counterexample found"}.get(f.verdict, "")
-        provisos = ["in its corrected form"] * (f.variant == "corrected")
+        provisos = severity.qualifiers(f.data) + ["in its corrected form"] * (
+            f.variant == "corrected"
+        )
         provisos += ["given what it assumes tacitly"] * bool(f.given("tacit"))
         provisos += ["by way of a corrected result"] * (f in self._mended)
         read = any(note["kind"] in ("reading", "artefact") for note in f.data.get("notes") or ())
@@ -193,17 +228,27 @@ class Overview:
         found = (self.by_id.get(name) for name in source.get("main", ()))
         return [f for f in found if f and not f.change]
 
-    def fallen(self, source: SourceRecord) -> list[ClaimView]:
-        return [f for f in self.main(source) if not self.survives(f)]
+    def standing(self, source: SourceRecord) -> dict[str, list[ClaimView]]:
+        """A source's main conclusions by where they stand, the worst first."""
 
-    def survives(self, f: ClaimView) -> bool:
-        mended = self.form(f, "corrected") if f.verdict == "refuted" else None
-        return (mended or f).verdict == "proved"
+        def where(f: ClaimView) -> str:
+            if f.verdict == "refuted":
+                return STANDINGS[f.data.get("severity", "error")]
+            return STANDINGS[
+                "open" if f.verdict != "proved" else "other" if f.qualifier else "proved"
+            ]
+
+        found = self._gathered((where(f), f) for f in self.main(source))
+        return {words: found[words] for words in STANDINGS.values() if words in found}
 
     @property
     def headline(self) -> dict[str, list[ClaimView]]:
         main = [f for source in self.sources for f in self.main(source) if f.verdict != "refuted"]
-        return {"False as they read": self.errata, "Main conclusions": main}
+        errata = {
+            f"{SEVERITIES[gravity].noun.capitalize()}s": [f for claims in errata for f in claims]
+            for gravity, errata in self.by_severity.items()
+        }
+        return errata | {"Main conclusions": main}
 
     @property
     def by_source(self) -> dict[str, list[ClaimView]]:
@@ -217,7 +262,7 @@ class Overview:
 
     def notes(self, kind: str) -> dict[str, list[ClaimView]]:
         """Each note of this kind on the audited text, with the claims that carry it."""
-        told = set(self.errata if kind == "slip" else ())  # there the statement does not survive
+        told = set(self.errata if kind == "slip" else ())  # there the statement does not stand
         unchanged = (f for f in self.findings if not f.change and f not in told)
         return self._gathered((text, f) for f in unchanged for text in f.remarks(kind))
 

@@ -16,6 +16,7 @@ from verify.results.finding import Data, Formula, Meaning, Results, Trusted
 from verify.results.formulas import untabled
 from verify.results.notation import notation
 from verify.results.reasons import Reasons, losses
+from verify.results.severity import SEVERITIES
 from verify.terms.build import holds
 from verify.terms.printing import SERIES
 from verify.terms.term import Term, variable
@@ -92,6 +93,7 @@ def _environment() -> Environment:
         figures=figures,
         numbers=numbers,
         counted=counted,
+        SEVERITIES=SEVERITIES,
         Reasons=Reasons,
         losses=losses,
         notation=notation,

@@ -5,8 +5,8 @@ from dataclasses import replace
 from verify.kernel.constant import Bracket, at, symbol
 from verify.results import stored
 from verify.results.finding import Constant, Data
+from verify.results.instances import exact_values
 from verify.results.numbers import exactly, rounded_down, rounded_up
-from verify.results.views import exact_values
 from verify.terms.claim import Verdict
 from verify.terms.store import Table
 from verify.terms.term import term

@@ -74,6 +74,22 @@ class Note(TypedDict):
     text: str
 
 
+Prose = list["str | Formula"]
+Severity = Literal["error", "edge_case", "artefact"]
+
+
+class ErratumRecord(TypedDict):
+    name: str
+    part: bool
+    printed: Prose
+    why: Prose
+    shows: Prose
+    example: Prose
+    changes: list[Prose]
+    corrected: str
+    effect: Prose
+
+
 class Changes(TypedDict):
     bound: str | None
     without: list[str]
@@ -91,6 +107,19 @@ class Drawing(TypedDict):
 Meaning = TypedDict("Meaning", {"symbol": Formula, "is": Formula})
 
 
+class Matrix(TypedDict):
+    name: Formula
+    rows: list[list[Formula]]
+
+
+class Described(TypedDict):
+    numbers: list[Formula]
+    formulas: list[Formula]
+    matrices: list[Matrix]
+    tables: list[list[list[Formula]]]
+    omitted: list[Formula]
+
+
 class Example(TypedDict):
     """One instance, with its numbers put in."""
 
@@ -100,6 +129,7 @@ class Example(TypedDict):
     values: Values
     knobs: dict[str, str]
     definitions: list[Meaning]
+    description: NotRequired[Described]  # release 0.1 has none
     left: str
     bound: str
     picture: Drawing | None
@@ -231,6 +261,8 @@ class Finding(_Outline, total=False):
     # `results.record`
     title: str
     notes: list[Note]
+    severity: Severity
+    erratum: ErratumRecord
     statement: Statement
     citations: dict[str, Citation]
     derivation: list[Step]

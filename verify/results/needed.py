@@ -6,7 +6,7 @@ from typing import Literal
 
 from verify.kernel.argument import Argument
 from verify.kernel.witness import Witness, read
-from verify.results import stored, views
+from verify.results import instances, stored
 from verify.results.finding import Data, Example, Needed
 from verify.terms.claim import Claim
 
@@ -29,7 +29,7 @@ def refutes(claim: Claim, witness: Witness) -> bool:
 
 
 def shown(claim: Claim, witness: Witness) -> Example:
-    return views.instance(claim, witness, drawn=False)
+    return instances.instance(claim, witness, refuting=True, drawn=False)
 
 
 def table(claim: Claim, found: Mapping[str, Need]) -> list[Needed]:

@@ -53,7 +53,7 @@ def _shown(finding: Finding) -> list[Term]:
     return _terms(formulas)
 
 
-def _variable_behind(t: Term) -> Term | None:
+def variable_behind(t: Term) -> Term | None:
     """The variable for which a label is only a spelling, as ‖x‖ is of `norm(x)`."""
     meaning = t.args[0]
     if meaning.op == "apply" and set(meaning.args[1:]) <= set(t.args[1:]):
@@ -80,7 +80,7 @@ def _labels(roots: list[Term]) -> list[Term]:
     uses: dict[tuple[object, ...], list[Term]] = {}
     for t in subterms(*roots):
         if t.op == "named" and t.data != "#1":
-            form = _variable_behind(t), t.args[0].op
+            form = variable_behind(t), t.args[0].op
             # A label with no places may stand for different things in the results that are cited.
             uses.setdefault((t.data, *form, t.args[1:] == () and skeleton(t)), []).append(t)
     return list(map(_plainest, uses.values()))
@@ -113,7 +113,7 @@ def notation(finding: Finding) -> Notation:
     spelt = {x: x for root in roots for x in root.free}
     equations = []
     for t in _labels(roots):
-        if (x := _variable_behind(t)) is not None and x in spelt:
+        if (x := variable_behind(t)) is not None and x in spelt:
             spelt[x] = t
         elif text(t) != text(t.args[0]):
             equations.append(formula(holds("#1 = #2", t, t.args[0])))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from verify.kernel.argument import Argument
 from verify.kernel.verdict import Judgement
-from verify.results import stored, views
+from verify.results import errata, instances, stored, views
 from verify.results.finding import Finding, VerdictName
 from verify.results.formulas import formula
 from verify.results.numbers import rounded_down, rounded_up
@@ -24,7 +24,7 @@ def record(argument: Argument, judgement: Judgement) -> Finding:
     derived = derivation.bound if derivation else None
     worst, counterexample = judgement.worst, judgement.counterexample
     shown = counterexample or worst
-    return {
+    finding: Finding = {
         "id": claim.id,
         "result": claim.cites,
         "title": claim.title,
@@ -35,7 +35,7 @@ def record(argument: Argument, judgement: Judgement) -> Finding:
         "sharp": judgement.sharp,
         "hypotheses": claim.droppable,
         "trusts": sorted(judgement.trusts),
-        "witness": views.exact_values(claim, shown.witness) if shown else None,
+        "witness": instances.exact_values(claim, shown.witness) if shown else None,
         "rests_on": list(argument.cited),
         "lemmas": [n for n in derivation.cites if n not in argument.cited] if derivation else [],
         "missing": list(argument.missing),
@@ -59,8 +59,10 @@ def record(argument: Argument, judgement: Judgement) -> Finding:
         "derivation": views.steps(claim, derivation) if derivation else [],
         "trusted": [views.trusted(name) for name in sorted(judgement.trusts)],
         "lines": {"tried": judgement.lines_tried, "too_large": judgement.lines_too_large},
-        "worst": views.instance(claim, worst.witness) if worst else None,
-        "counterexample": views.instance(claim, counterexample.witness) if counterexample else None,
+        "worst": instances.instance(claim, worst.witness, refuting=False) if worst else None,
+        "counterexample": instances.instance(claim, counterexample.witness, refuting=True)
+        if counterexample
+        else None,
         "evidence": {
             "claim": stored.write_claim(claim),
             "certificate": argument.certificate,
@@ -71,6 +73,10 @@ def record(argument: Argument, judgement: Judgement) -> Finding:
             },
         },
     }
+    if counterexample and claim.erratum:
+        finding["severity"] = claim.erratum.severity
+        finding["erratum"] = errata.written(claim.erratum, claim)
+    return finding
 
 
 def bare(id: str, result: str, verdict: VerdictName, expected: str, reason: str) -> Finding:

@@ -18,16 +18,18 @@ from verify.results.constant import read_bracket, shown_constant
 from verify.results.digest import altered
 from verify.results.finding import Conclusions, Data, Finding, Given, Needed, Proved
 from verify.results.formulas import untabled
+from verify.results.instances import same_values
 from verify.results.numbers import UNKNOWN
 from verify.results.record import foundations, record
 from verify.results.withdrawn import excused, without_definitions
 from verify.terms.claim import Claim
+from verify.terms.tidy import simplified
 from verify.text.claims import claim_from_text
 from verify.text.expression import with_bound
 
 # Beside the conclusions, what a reader sees that follows from the evidence and the claim's words.
 _SHOWN = ("statement", "derivation", "trusted", "worst", "counterexample")
-_SIDES = ("values", "knobs", "left", "bound")
+_EXACT = ("family", "shape", "knobs", "left", "bound")  # of an instance
 _MALFORMED = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
 
 
@@ -87,6 +89,8 @@ def _complaints(finding: Finding, current: Mapping[str, Claim]) -> Iterator[str]
     if best is not None:
         best = _bracket_today(best, today)
         today = best.claim
+    if today is not None and _is_tidied(today, claim):  # the evidence must then stand alone
+        today, current = None, {name: c for name, c in current.items() if name != claim.id}
     if today is not None:
         if _statement(today) != _statement(claim):
             yield "the statement has changed since the audit"
@@ -111,6 +115,12 @@ def _complaints(finding: Finding, current: Mapping[str, Claim]) -> Iterator[str]
     if vouched and judgement.counterexample:  # release 0.1.0 named the constructors that it trusted
         again = {key: value for key, value in again.items() if key not in ("trusts", "trusted")}
     said = _fields(finding, again)
+    if (
+        finding["witness"]
+        and whole["witness"]
+        and same_values(finding["witness"], whole["witness"])
+    ):
+        del again["witness"]
     for key, value in again.items():
         if not _agrees(said[key], value):
             _require_shown(claim, witnesses)
@@ -147,7 +157,9 @@ def _agrees(said: Any, found: Any) -> bool:
     if not (isinstance(found, dict) and isinstance(said, dict)):
         return bool(said == found)
     if "picture" in found:
-        return all(_agrees(said[k], found[k]) for k in found if k not in ("picture", "words"))
+        worded = ("description", "definitions") * ("description" in said)  # release 0.1 has none
+        alike = all(_agrees(said[k], found[k]) for k in (*_EXACT, *worded))
+        return alike and same_values(said["values"], found["values"])
     keys = found.keys() - ({"term"} - said.keys() if "latex" in found else set())
     return said.keys() == keys and all(_agrees(said[k], found[k]) for k in keys)
 
@@ -181,6 +193,12 @@ def _read(echo: str, then: Claim) -> Claim:
 def _statement(claim: Claim) -> tuple[object, ...]:
     defining = {name for name, h in claim.hypotheses.items() if h.definition}
     return claim.fingerprint, claim.trivial, defining, list(claim.dropped)
+
+
+def _is_tidied(today: Claim, then: Claim) -> bool:
+    """Whether the left side has only been simplified since, as from `0*s` to `0`."""
+    tidied = replace(then, left=simplified(then.left))
+    return _statement(then) != _statement(today) == _statement(tidied)
 
 
 def _require_shown(claim: Claim, witnesses: Iterable[Witness]) -> None:
@@ -236,6 +254,5 @@ def _needs(rows: list[Needed], evidence: Data, argument: Argument) -> Iterator[s
             without, witness = claim.without(name), witnesses[name]
             _require_shown(without, [witness])
             shown = needed.shown(without, witness) if needed.refutes(without, witness) else None
-            said = row["counterexample"]
-            if not (shown and said) or not _agrees(_fields(said, _SIDES), _fields(shown, _SIDES)):
+            if not (shown and _agrees(row["counterexample"], shown)):
                 yield f"its counterexample does not show that {name} is needed"

@@ -122,11 +122,21 @@ def _selected(selector: str, commands: Iterable[str]) -> list[Entry]:
 def _matching(selector: str, among: Sequence[Entry]) -> list[Entry]:
     """An id comes before a group, and Theorem 4.2 before equation (4.2)."""
     wanted = [*labels(selector)[:1], f"({selector})"]
+    results = [e for e in among if not _is_corrected_by_parent(e.claim)]
     return (
         [e for e in among if e.id == selector]
-        or [e for e in among if selector in _groups(e) or selector.upper() in _numbers(e)]
-        or [e for e in among if wanted[0] in labels(e.claim.cites)]
+        or [
+            e
+            for e in among
+            if selector in _groups(e) or (selector.upper() in _numbers(e) and e in results)
+        ]
+        or [e for e in results if wanted[0] in labels(e.claim.cites)]
     )
+
+
+def _is_corrected_by_parent(claim: Claim) -> bool:
+    """`X.y` whose correction is `X` shows an edge case of it. The result's number means `X`."""
+    return claim.erratum is not None and claim.erratum.corrected.id == claim.id.rpartition(".")[0]
 
 
 def _groups(entry: Entry) -> list[str]:

@@ -11,7 +11,8 @@ from verify.kernel.abstraction import is_closed_form
 from verify.kernel.constant import Bracket
 from verify.options import Effort
 from verify.prove.derive import derive
-from verify.results.concrete import Concrete, neat
+from verify.results.closed_forms import neat
+from verify.results.instances import closed_form_on
 from verify.search.constant import search_constant
 from verify.search.domain import undefined
 from verify.search.threshold import Threshold, size
@@ -49,4 +50,5 @@ def _at_equality(threshold: Threshold) -> Iterator[Term]:
     if is_closed_form(part) and (solved := solution(eq(*part.args), threshold.constant, ONE)):
         simple = {x: value.limit_denominator(1000) for x, value in witness.point.items()}
         with suppress(ArithmeticError):
-            yield neat(Concrete(replace(witness, point=simple)).closed(solved.value))
+            if (form := closed_form_on(replace(witness, point=simple), solved.value)) is not None:
+                yield neat(form)

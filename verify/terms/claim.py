@@ -69,11 +69,48 @@ class Note:
 
     A `slip` is in a proof whose statement survives. An `artefact` likely comes from the text's
     conversion. A `reading` says how the text was understood. An `effect` says what else an
-    error touches.
+    error touches. A `caveat` is a few words on how the claim differs from the text's, such as
+    "with a factor log d", which follow the verdict wherever that is shown.
     """
 
-    kind: Literal["slip", "artefact", "reading", "effect", "remark"]
+    kind: Literal["slip", "artefact", "reading", "effect", "caveat", "remark"]
     text: str
+
+
+CONCLUSION = "the conclusion"
+
+
+class Change:
+    """One change that a correction makes, in words. It `covers` the hypotheses of these names, and
+    the `CONCLUSION` if that is among them."""
+
+    def __init__(self, words: str, *covers: str) -> None:
+        self.words, self.covers = words, covers
+
+
+@dataclass(frozen=True, kw_only=True)
+class Erratum:
+    """What an author is told of a refuted claim. What stands between dollar signs is LaTeX.
+
+    An `error` fails on the reading that its authors would defend, and an `edge_case` only where a
+    few words of hypothesis would exclude it. An `artefact` likely comes from the text's conversion.
+    """
+
+    severity: Literal["error", "edge_case", "artefact"]
+    printed: str  # the statement, as its source has it
+    why: str
+    corrected: Claim
+    changes: Sequence[Change] = ()
+    shows: str = ""  # what a counterexample to this claim shows, and what it does not
+    example: str = ""  # one that is worked by hand, for FINDINGS.md, which no search may change
+    effect: str = ""
+    hidden: Sequence[str] = ()  # symbols of the encoding, which the instance need not show
+    name: str = ""  # if not the result that the claim cites
+    part: bool = False  # whether the claim shows only a part, and another of this name the rest
+
+    def __post_init__(self) -> None:
+        if self.severity not in ("error", "edge_case", "artefact"):
+            raise BadInput(f"a severity is error, edge_case or artefact, not {self.severity!r}")
 
 
 def suggestion(typed: str, known: Iterable[str]) -> str:
@@ -100,6 +137,7 @@ class Claim:
     families: Sequence[Family] = ()
     expect: str = Verdict.PROVED
     notes: Sequence[Note] = ()
+    erratum: Erratum | None = None  # shown if it is refuted
     trivial: int | None = None  # a bound this high says nothing: 1, if `left` is a probability
     dropped: Mapping[str, Hypothesis] = field(default_factory=dict)  # by `without`
     formula: str = ""  # the bound that was typed in place of the printed one
@@ -174,4 +212,4 @@ class Claim:
             raise BadInput(f"{self.id} has no hypothesis {name!r}{hint}")
         given = {other: h for other, h in self.given.items() if other != name}
         dropped = {**self.dropped, name: self.hypotheses[name]}
-        return replace(self, given=given, dropped=dropped, expect=Verdict.PROVED)
+        return replace(self, given=given, dropped=dropped, expect=Verdict.PROVED, erratum=None)

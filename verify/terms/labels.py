@@ -87,6 +87,14 @@ def unicode(label: str) -> str:
     return label.replace("\0", "{").replace("\1", "}")
 
 
+def plain(formula: str) -> str:
+    """A formula of LaTeX as text, for a reader."""
+    words = bare_scripts(unicode(formula)).replace("^∗", "*").replace("sqrt", "√")
+    words = re.sub(r"([_^])\{([^{}]*)\}", r"\1(\2)", re.sub(r"(?<=[∇∂∑⟨]) +| +(?=⟩)", "", words))
+    words = re.sub(r"√\((\w\u0304?)\)", r"√\1", re.sub(r"(?<![_^])([=≤≥<>∈×∘+])", r" \1 ", words))
+    return " ".join(re.sub(r"(?<=\w)- ", " - ", words).split())
+
+
 def _wide(found: re.Match[str]) -> str:
     return "\\" if found[0] == r"\wide" else "{}"
 

@@ -52,7 +52,7 @@ _SETS = {"real": ("R", r"\mathbb{R}"), "int": ("Z", r"\mathbb{Z}")}
 _SETS["vector"] = ("R^d", r"\mathbb{R}^d")
 
 # A place in a label that has a bracket, a comma or a relation on each side, or a bar on each.
-_SIGN = r"[,=<>]|\\(?:[lg]eq?|in|mid)\b"
+_SIGN = r"[,=<>]|\\(?:[lg]eq?|in|mid|approx)\b"
 _ENCLOSED = re.compile(
     rf"(?:^|[(\[{{]|\\langle|(?<!\\)(?:{_SIGN}))\s*#\d"
     rf"(?=\s*(?:$|[)\]}}]|\\}}|\\right|\\rangle|{_SIGN}))"
@@ -60,6 +60,7 @@ _ENCLOSED = re.compile(
 )
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}|‖[^‖]*‖|\|[^|]*\||⟨[^⟨⟩]*⟩")
 _DIGIT_FIRST = re.compile(r"(\{|\\frac\{)*\d")
+_DECIMAL = re.compile(r"(\d+(?:\.\d+)?)(?:e(-?\d+))?")  # a label such as 2.5e-9
 PLACE = re.compile(r"#(\d|\{\d+\})")  # #1 to #9, and then #{10}
 
 
@@ -176,6 +177,11 @@ class Style:
     def _named(self, t: Term) -> tuple[int, Spelling]:
         if t.data == "#1":
             return ATOM, self.spell(t.args[1], ATOM)
+        if decimal := _DECIMAL.fullmatch(t.data):
+            digits, exponent = decimal.groups()
+            if not (self.tex and exponent):
+                return ATOM, _spelt(t.data)
+            return PRODUCT, _spelt(rf"{digits} \cdot " * (digits != "1") + f"10^{{{exponent}}}")
         strength, exposed = _reading(t.data)
         parts = [self.spell(arg, ATOM * (k in exposed)) for k, arg in enumerate(t.args[1:], 1)]
         if not self.tex:

@@ -39,4 +39,4 @@ def read_expression(text: str, names: Mapping[str, Term]) -> Term:
 def with_bound(claim: Claim, formula: str) -> Claim:
     """The claim with another bound: a formula in its parameters, and in `printed`."""
     bound = read_expression(formula, {**claim.parameters, "printed": claim.bound})
-    return replace(claim, printed=bound, formula=formula, expect=Verdict.PROVED)
+    return replace(claim, printed=bound, formula=formula, expect=Verdict.PROVED, erratum=None)

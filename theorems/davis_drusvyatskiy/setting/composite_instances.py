@@ -60,6 +60,4 @@ def polynomial_map(
     if k == 1:
         instance.define(model.beta, curve)
         instance.builds_in(*model.smooth.values())
-    field = "real" if d == 1 else "complex"
-    instance.say(f"c is a {field} polynomial of degree {k + 1}, and h is a cone plus a tilt.")
     instance.picture = Picture("x", (-2 * ONE, 2 * ONE), {"f": lam(s, model.f(s * axis))})

@@ -99,10 +99,6 @@ def corrupted_model(instance: Instance, model: CorruptedRegression, d: int = 1, 
     instance.builds_in(
         *(p for h in given for p in h.parts if p.op not in ("le", "lt")),
     )
-    instance.say(
-        "There are two data points, each with its own outlier. The link is a line, bent "
-        "by a parabola over one stretch."
-    )
     along = lam(s, model.risk(s * truth))
     instance.picture = Picture("multiple of x̄", (-model.a, model.a), {"f": along})
 

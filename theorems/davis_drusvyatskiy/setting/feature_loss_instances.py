@@ -105,7 +105,6 @@ def kinked_model(instance: Instance, model: FeatureLoss, pair: RiskPair, m: int)
         instance.define(reach, lam(*first, x, v, graph_distance(risk, x, v)))
     given = {**model.given, **pair.given, **pair.graphs}
     instance.builds_in(*given.values())
-    instance.say("z takes two values. Each loss is a tilt and a kink, and r is a quadratic.")
     curves = {f"f(x, {n})": lam(t, model.f(vec(t), n)) for n in (1, 2)}
     instance.picture = Picture("x", (space.low, space.high), curves)
     return space

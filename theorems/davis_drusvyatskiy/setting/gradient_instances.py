@@ -24,7 +24,6 @@ def linear_losses(space: Mirror) -> None:
     instance = space.instance
     kinks = [x.name for x in instance.knobs if x.name.startswith(("kink", "knee"))]
     instance.tie(**dict.fromkeys(kinks, 0))
-    instance.say("Here there are no kinks.")
 
 
 def envelope_gradients(instance: Instance, gradients: EnvelopeGradients) -> None:

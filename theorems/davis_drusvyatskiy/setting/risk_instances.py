@@ -83,10 +83,6 @@ def empirical_risk(
     empirical = model(mean(tilt), mean(kink))
     instance.define(risk.A, lam(S, y, empirical.prox(y)))
     instance.builds_in(*risk.given.values())
-    instance.say(
-        f"z takes {outcomes} values. Each loss is a tilt{' and a kink' * space.kinked}, and "
-        "the regulariser has the curvature."
-    )
     if isinstance(space, Box):
         point, best = vec(*[t] * space.d), risk.Astar(centre)[1]
         curves = {f"f(x, {k})": lam(t, risk.f(point, k)) for k in labels}

@@ -122,8 +122,6 @@ def _generalised_linear(
     _spectrum(instance, model, d, norm)
     built = {**model.given, **model.joint, **({} if instance.relaxed("upper") else model.two_sided)}
     instance.builds_in(*(h for name, h in built.items() if name != "positive"))
-    shape = "logistic" if link == "logistic" else "an arc of a parabola"
-    instance.say(f"The link is {shape}, and x takes {atoms} value{'s' * (atoms > 1)}.")
 
 
 def _robust_regression(
@@ -167,7 +165,6 @@ def _robust_regression(
     built = {**model.given, **model.joint, **({} if instance.relaxed("upper") else model.two_sided)}
     tested = ("positive", "lower") if stationary else ("positive",)
     instance.builds_in(*(h for name, h in built.items() if name not in tested))
-    instance.say("ρ is a parabola plus a multiple of t²/(1 + t²). The noise is 0 or ± `noise`.")
 
 
 def linear_model(instance: Instance, model: LinearModel, **shape: Any) -> None:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from rich import box
@@ -14,6 +15,7 @@ from rich.table import Table
 from rich.text import Text
 
 from verify.cli.parts import words
+from verify.results import severity
 from verify.results.finding import Results
 
 COLOURS = {"proved": "green", "refuted": "bold red", "supported": "cyan", "undecided": "yellow"}
@@ -75,18 +77,22 @@ class Summary:
 
     @classmethod
     def of(cls, results: Results, scripts: Mapping[str, Path]) -> "Summary":
-        findings, sections = results["claims"], {}
+        errata = severity.by_erratum(f for f in results["claims"] if "severity" in f)
+        further = {f["id"] for claims in errata for f in claims[1:]}
+        rest = (f for f in results["claims"] if "severity" not in f)
+        findings, sections = [*chain(*errata), *rest], {}
         rows = [
             (f["id"], f["result"], words.verdict(f), words.derived(f), words.bracket(f))
             for f in findings
         ]
         for f in findings:
-            if lines := words.remarks(f):
+            if lines := words.remarks(f, whole=f["id"] not in further):
                 if script := scripts.get(f["id"]):
                     lines.append(f"check it with: {shlex.join(['python', str(script)])}")
                 sections[words.headline(f)] = [*words.echo(f) * (len(findings) > 1), *lines]
         counts = Counter[str](f["verdict"] for f in findings)
         tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in COLOURS if counts[verdict])
+        tally += f". Errata: {', '.join(severity.counts(findings))}" * bool(errata)
         return cls(words.echo(findings[0]) if len(findings) == 1 else [], rows, sections, tally)
 
     def print(self, whereabouts: str) -> None:

@@ -1,12 +1,12 @@
 """A finding in plain lines of text, for the terminal and for pytest."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Callable, Iterator
 
 from verify.numeric.rounding import DOWN, UP
-from verify.results.finding import Example, Finding
+from verify.results.finding import Described, ErratumRecord, Example, Finding, Formula
 from verify.results.numbers import bracket_end
 from verify.results.reasons import Reasons
+from verify.results.severity import as_text, qualifiers
 
 DIGITS = 6
 
@@ -45,13 +45,16 @@ def has_no_instance(finding: Finding) -> bool:
 
 
 def verdict(finding: Finding) -> str:
-    return finding["verdict"] + ", no instance found" * has_no_instance(finding)
+    unmet = ["no instance found"] * has_no_instance(finding)
+    return ", ".join([finding["verdict"], *qualifiers(finding), *unmet])
 
 
 def headline(finding: Finding) -> str:
     said, expected = f"{finding['id']}: {verdict(finding)}", finding["expected"]
     if finding["as_expected"]:
-        return f"{said}, as expected" if expected == "refuted" else said
+        return (
+            f"{said}, as expected" if expected == "refuted" and "severity" not in finding else said
+        )
     return said if expected == "proved" else f"{said} (expected: {expected})"
 
 
@@ -59,29 +62,57 @@ def echo(finding: Finding) -> list[str]:
     return finding.get("echo", "").splitlines()
 
 
-def _value(value: Any) -> str:
-    return f"({', '.join(map(_value, value))})" if isinstance(value, list) else str(value)
+def _aligned(rows: list[list[Formula]], pad: Callable[[str, int], str]) -> list[str]:
+    cells = [[cell["text"] for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells)]
+    return ["   ".join(map(pad, row, widths)) for row in cells]
 
 
-def values(named: Mapping[str, Any]) -> str:
-    return ", ".join(f"{name} = {_value(value)}" for name, value in named.items())
+def _described(found: Described) -> Iterator[str]:
+    if found["numbers"]:
+        yield "at " + ", ".join(equation["text"] for equation in found["numbers"])
+    yield from (equation["text"] for equation in found["formulas"])
+    for matrix in found["matrices"]:
+        lead = f"{matrix['name']['text']} = "
+        for k, row in enumerate(_aligned(matrix["rows"], str.rjust)):
+            yield f"{' ' * len(lead) if k else lead}[ {row} ]"
+    for table in found["tables"]:
+        heading, *rows = _aligned(table, str.ljust)
+        yield from (f"  {line}".rstrip() for line in ("", heading, "-" * len(heading), *rows))
+    yield from [""] * bool(found["tables"])
+    if found["omitted"]:
+        yield f"too long to write out: {', '.join(x['text'] for x in found['omitted'])}"
 
 
 def instance(shown: Example) -> Iterator[str]:
     if shown["words"]:
         yield shown["words"]
-    if shown["values"]:
-        yield f"at {values(shown['values'])}"
-    if knobs := {name: x for name, x in shown["knobs"].items() if name not in shown["values"]}:
-        yield f"in the family {shown['family']}, with {values(knobs)}"
+    yield from _described(shown["description"]) if "description" in shown else ()
     yield f"left  = {shown['left']}"
     yield f"bound = {shown['bound']}"
 
 
-def remarks(finding: Finding) -> list[str]:
-    """What a row of the table cannot say."""
-    lines = []
-    if finding["counterexample"]:
+def _erratum(found: ErratumRecord, shown: Example, whole: bool) -> Iterator[str]:
+    if whole:
+        yield found["name"]
+        yield f"as it reads: {as_text(found['printed'])}"
+        yield f"why it fails: {as_text(found['why'])}"
+    else:
+        yield "This is a further part of the erratum above."
+    yield f"counterexample: {as_text(found['shows'])}".rstrip()
+    yield from (f"  {line}" for line in instance(shown))
+    if whole:
+        yield f"correction ({found['corrected']}):"
+        yield from (f"  - {as_text(change)}" for change in found["changes"])
+        yield from [f"affects: {as_text(found['effect'])}"] * bool(found["effect"])
+
+
+def remarks(finding: Finding, whole: bool = True) -> list[str]:
+    """What a row of the table cannot say. An erratum that was just told need not be `whole`."""
+    lines: list[str] = []
+    if finding["counterexample"] and "erratum" in finding:
+        lines += _erratum(finding["erratum"], finding["counterexample"], whole)
+    elif finding["counterexample"]:
         parts = [part["text"] for part in finding["statement"]["parts"]]
         lines.append(f"{'not all true' if parts[1:] else 'false'}: {'; '.join(parts)}")
         lines += instance(finding["counterexample"])
@@ -89,7 +120,7 @@ def remarks(finding: Finding) -> list[str]:
         lines.append(finding["reason"])
     elif not finding["as_expected"]:
         lines.append("The verdict is not the one that its module expects.")
-    if (units := finding.get("units")) and units["flagged"]:
+    if (units := finding.get("units")) and units["flagged"] and "erratum" not in finding:
         lines.append(f"units: {Reasons(finding).in_symbols(units['words'])}")
     if constant := finding.get("constant"):
         ends = f"[{constant['low'] or 'unknown'}, {constant['high'] or 'unknown'}]"

@@ -53,4 +53,3 @@ def differentiated_envelope(
     s = unfold.unknown()
     instance.define(slope, replace(rate(unfold(envelope(g, at + s * along)), {s: ONE}), {s: ZERO}))
     instance.builds_in(envelope_slope(g, at, along, slope))
-    instance.say("The slope of the envelope comes from its closed form, by the chain rule.")

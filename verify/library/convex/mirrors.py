@@ -58,7 +58,6 @@ GEOMETRIES: list[dict[str, Any]] = [
 class Profile:
     """A convex function of one number, its derivatives, and the inverse of the first."""
 
-    words: str
     value: Scalar
     slope: Scalar
     curve: Scalar  # monotone, so that it is least at an end of any interval
@@ -66,22 +65,16 @@ class Profile:
 
 
 PROFILES = {
-    "quadratic": Profile(
-        "half the squared norm", lambda t: t**2 / 2, lambda t: t, lambda t: ONE, lambda s: s
-    ),
-    "entropy": Profile("Shannon's entropy", lambda t: t * log(t) - t, log, lambda t: 1 / t, exp),
-    "Burg": Profile(
-        "Burg's entropy", lambda t: -log(t), lambda t: -1 / t, lambda t: 1 / t**2, lambda s: -1 / s
-    ),
+    "quadratic": Profile(lambda t: t**2 / 2, lambda t: t, lambda t: ONE, lambda s: s),
+    "entropy": Profile(lambda t: t * log(t) - t, log, lambda t: 1 / t, exp),
+    "Burg": Profile(lambda t: -log(t), lambda t: -1 / t, lambda t: 1 / t**2, lambda s: -1 / s),
     "cubic": Profile(
-        "a sum of cubes",
         lambda t: abs(t) ** 3 / 3,
         lambda t: t * abs(t),
         lambda t: 2 * abs(t),
         sqrt,
     ),
     "stiffening": Profile(
-        "a sum of squares and cubes",
         lambda t: t**2 / 2 + abs(t) ** 3 / 3,
         lambda t: t + t * abs(t),
         lambda t: 1 + 2 * abs(t),
@@ -213,9 +206,6 @@ class Box(Mirror):
             [vec(*(ends[(n + k) % 4] for k in range(d))) for n in range(4)],
             self.scale * self.each(profile.curve, x),
         )
-        instance.say(
-            f"Φ is a multiple of {profile.words}, and X is {'a cube' if d > 1 else 'an interval'}."
-        )
 
     def aim(self, name: str) -> Term:
         middle = self.scale * self.profile.slope(self.low) + self.unit
@@ -255,7 +245,6 @@ class Simplex(Mirror):
             [vec(*row) for row in shares],
             self.unit * self.each(entropy.curve, x),
         )
-        instance.say("Φ is a multiple of Shannon's entropy, and X is the simplex.")
 
     def solve(self, slope: Term, weight: Term) -> Term:
         top = maximum(*self.entries(slope))
@@ -276,7 +265,6 @@ class PNorm(Mirror):
         super().__init__(instance, geometry, d, p)
         self.unit, self.length, self.q = self.root**2 / (p - 1), ONE, p / (p - 1)
         self.declare_power(p)
-        instance.say(f"Φ is a multiple of the squared {p}-norm, and X is the whole space.")
 
     def declare_power(self, p: Fraction | Term) -> None:
         probes = [vec(*(term(n - k) + Fraction(1, 2) for k in range(self.d))) for n in (-1, 0, 2)]
@@ -308,7 +296,7 @@ class L1Mirror(PNorm):
         instance.tie(root=sqrt(setup.scale) * n ** (1 / p - 1), tightness=1)
         instance.built_in.remove(setup.geometry.strong_convexity.parts[0])
         instance.builds_in(*setup.given.values())
-        instance.say(f"The vectors have {n} coordinate{'s' * (n > 1)} that may differ from 0.")
+        instance.say("The further coordinates of each vector, if there are any, are 0.")
 
 
 def mirror(

@@ -26,7 +26,6 @@ def finite_set(space: Mirror, C: Term, first: Term, size: int) -> list[Term]:
     """A set of so many points inside the domain of Phi, of which one is given."""
     points = [first, *(space.centre(f"point{n}_") for n in range(2, size + 1))]
     space.instance.define(C, Finite(*points))
-    space.instance.say(f"{C} has {size} point{'s' * (size > 1)}.")
     return points
 
 

@@ -42,8 +42,6 @@ def normed_space(instance: Instance, space: NormedSpace, d: int, kind: str) -> N
         instance.define(space.Psi, lam(v, dot(v, v)))
         instance.define(space.beta, ONE if round_ else term(d))
         instance.builds_in(*space.smooth.values())
-    if d > 1:
-        instance.say(f"The norm is {'ℓ₂' if round_ else 'ℓ∞'} in {d} dimensions.")
 
 
 def short_vector(instance: Instance, name: str, d: int, size: Term) -> Term:

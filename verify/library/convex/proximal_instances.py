@@ -114,7 +114,6 @@ def proximal_model(
     model = aimed(space, kappa, first)
     _declare(g, model)
     _draw(space, [g], [first, second])
-    instance.say(f"{g.name} is a multiple of Φ plus a tilt{' and a kink' * space.kinked}.")
     return model
 
 
@@ -138,7 +137,6 @@ def close_pair(
     instance.define(u, l + kappa * (high - low) * reach)
     instance.builds_in(closeness(g, h))
     _draw(space, [g, h], [centre])
-    instance.say(f"{g.name} and {h.name} differ by a tilt{' and a kink' * space.kinked}.")
     return first, second
 
 

@@ -57,10 +57,6 @@ def table_function(
         alike,
         iid,
     )
-    instance.say(
-        f"g is a table of {m} variable{'s' * (m > 1)} with {outcomes} values each, and ω is "
-        "its largest move."
-    )
     marks = [(term(n), value) for n, value in enumerate(table.values(), 1)]
     instance.picture = Picture("cell of the table", marks={"g": marks})
 
@@ -75,5 +71,5 @@ def count_function(instance: Instance, f: BoundedDifferences, m: int) -> None:
     # The curve is convex or concave, so its steepest step is the first or the last.
     steepest = maximum(abs(curve(1) - curve(0)), abs(curve(m) - curve(m - 1)))
     _declare(instance, f, steepest * abs(z - other), True, True)
-    instance.say(f"g is a tilt and a kink in the number of successes among {m} trials.")
+    instance.say(f"g depends only on the number of successes among {m} trials.")
     instance.picture = Picture("successes", (ZERO, term(m)), {"g": curve})

@@ -35,7 +35,6 @@ def table_class(
     instance.define(family.T, Finite(*range(1, functions + 1)))
     instance.define(family.P, finite_law(instance, outcomes))
     instance.define(family.m, m)
-    instance.say(f"The class is a table of {functions} functions on {outcomes} outcomes.")
     paths = {
         f"g({n}, z)": [*zip(map(term, range(1, outcomes + 1)), row)]
         for n, row in enumerate(rows, 1)

@@ -3,35 +3,18 @@
 from typing import Any
 
 from verify.kernel.closed.certificate import Step, steps
-from verify.kernel.closed.ring import height, scale
-from verify.kernel.ring import multiply
-from verify.terms.build import ZERO, total
+from verify.kernel.closed.ring import height
 from verify.terms.signs import NEGATIVE, SYMBOLS
 from verify.terms.term import Term
+from verify.terms.tidy import simplified
 
 MOST_LINES = 8
 MOST_LETTERS = 60
 MOST_HEIGHT = 12
 
 
-def _tidy(t: Term) -> Term:
-    """Without the factors of -1 and the zeros that normal forms and steps hold."""
-    args = tuple(_tidy(arg) for arg in t.args)
-    if t.op == "add":
-        return total(arg for arg in args if arg is not ZERO)
-    if t.op == "mul" and args[0].op == "num" and args[0].data < 0:
-        return _minus(scale(-args[0].data, multiply(args[1:])))
-    return _minus(args[0]) if t.op == "neg" else Term(t.op, args, t.data)
-
-
-def _minus(t: Term) -> Term:
-    if t.op == "add":
-        return total(map(_minus, reversed(t.args)))
-    return t.args[0] if t.op == "neg" else -t
-
-
 def _short(t: Term) -> str:
-    text = str(_tidy(t)) if height(t) <= MOST_HEIGHT else "a long term"
+    text = str(simplified(t)) if height(t) <= MOST_HEIGHT else "a long term"
     return text if len(text) <= MOST_LETTERS else text[: MOST_LETTERS - 1] + "…"
 
 
