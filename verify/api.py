@@ -53,7 +53,7 @@ from verify.options import Options
 from verify.prove.context import Stuck
 from verify.prove.proof import Proof
 from verify.results.source import Result, Source
-from verify.run.check import audit, check
+from verify.run.check import audit, check, derived_bound
 from verify.terms.build import (
     E,
     Finite,

@@ -15,4 +15,4 @@ def listed(given: Any) -> tuple[Any, ...]:
 
 def require_strings(*texts: object) -> None:
     if not all(isinstance(text, str) for text in texts):
-        raise BadInput("a claim, its conditions and the name of a constant are strings")
+        raise BadInput("a claim, its conditions and the name of a constant are text, or SymPy's")

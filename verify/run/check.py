@@ -4,6 +4,7 @@ notebook.
 The engine is imported only in the process that audits, so the caller does not wait for it twice.
 """
 
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
@@ -17,6 +18,8 @@ from verify.results.finding import Constant, Finding, Interval, Values
 from verify.run import interpreters
 
 if TYPE_CHECKING:
+    from sympy import Basic
+
     from verify.terms.claim import Claim
 
 
@@ -31,6 +34,17 @@ class Result:
     ratio: Interval
     constant: Constant | None
     finding: Finding
+
+    @property
+    def best(self) -> Any:
+        """The proved best constant as a SymPy expression, or None."""
+        if not (self.constant and self.constant["exact"]):
+            return None
+        from verify.results.to_sympy import to_sympy
+        from verify.terms import store
+
+        evidence = self.finding["evidence"]["constant"]
+        return to_sympy(store.read(evidence["terms"])[evidence["value"]])
 
     def __bool__(self) -> bool:
         raise TypeError("a result has four verdicts, not two: compare result.verdict with one")
@@ -54,24 +68,28 @@ class Result:
 
 
 def check(
-    claim: str,
-    where: Sequence[str] | None = (),
-    sharpen: str | None = None,
+    claim: "str | Basic",
+    where: "Sequence[str | Basic] | None" = (),
+    sharpen: "str | Basic | None" = None,
     sequences: Sequence[str] | None = (),
     *,
     seed: int = 0,
     effort: str = "standard",
     timeout: float | None = None,
 ) -> Result:
-    """Audit one inequality. Raises `BadInput` if it is malformed, undefined somewhere on its
-    domain, or has conditions that cannot all hold. After `timeout` seconds, which by default
-    depend on the effort, it is undecided."""
+    """Audit one inequality, given as text or in SymPy. Raises `BadInput` if it is malformed,
+    undefined somewhere on its domain, or has conditions that cannot all hold. After `timeout`
+    seconds, which by default depend on the effort, it is undecided."""
     if effort not in EFFORTS:
         raise BadInput(f"effort is one of {', '.join(EFFORTS)}")
     limit = TIME_LIMITS[effort] if timeout is None else timeout
     if not (isinstance(limit, int | float) and limit > 0):
         raise BadInput("timeout is a positive number of seconds")
     where, sequences = listed(where), listed(sequences)
+    if "sympy" in sys.modules:  # else none of them can be SymPy's
+        from verify.text.from_sympy import as_text
+
+        claim, where, sharpen = as_text(claim, where, sharpen)
     require_strings(claim, *where, *sequences, sharpen or "")
     text, start = (claim, where, sharpen, sequences), monotonic()
     try:
@@ -88,6 +106,17 @@ def audit(claim: "Claim", options: Options | None = None) -> Finding:
     from verify.run import pipeline
 
     return pipeline.audit(claim, options or Options())
+
+
+def derived_bound(claim: "Claim") -> Any:
+    """The bound that a claim's proof derives, as a SymPy expression. None if there is no such
+    bound, or it rests on a claim that is not proved."""
+    from verify.prove.derive import derive
+    from verify.results.to_sympy import to_sympy
+
+    argument = derive(claim)
+    bound = argument.derivation.bound if argument.derivation and not argument.missing else None
+    return None if bound is None else to_sympy(bound)
 
 
 def _audited(text: tuple[Any, ...], options: Options) -> Finding:

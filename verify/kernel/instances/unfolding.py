@@ -264,7 +264,7 @@ class Unfolding:
 
     # Domains
 
-    def _weighted(self, law: Term) -> list[tuple[Term, Term]]:
+    def weighted(self, law: Term) -> list[tuple[Term, Term]]:
         """The outcomes of positive weight, each with its probability."""
         law = self.resolve(law)
         if law.op in ("sign", "signs"):
@@ -286,11 +286,11 @@ class Unfolding:
         laws, size = self.resolve(law.args[0]), self.whole(law.args[1])
         if size < 1:
             raise TooLarge
-        return [self._weighted(laws(j)) for j in self._counted(iter(range(1, size + 1)))]
+        return [self.weighted(laws(j)) for j in self._counted(iter(range(1, size + 1)))]
 
     def _sample(self, law: Term, draw: tuple[tuple[Term, Term], ...]) -> Term:
         """Outside 1..m every sample of a law has the same dummy."""
-        sample = repeat(self._weighted(self.resolve(law.args[0])(1))[0][0])
+        sample = repeat(self.weighted(self.resolve(law.args[0])(1))[0][0])
         for j, (outcome, _) in enumerate(draw, 1):
             sample = put(sample, j, outcome)
         return sample
@@ -308,9 +308,7 @@ class Unfolding:
         if domain.op == "range":
             first, last = map(self.whole, domain.args)
             return self._counted(map(term, range(first, last + 1)))
-        return (
-            list(domain.args) if domain.op == "finite" else [z for z, _ in self._weighted(domain)]
-        )
+        return list(domain.args) if domain.op == "finite" else [z for z, _ in self.weighted(domain)]
 
     def cases(self, binder: Term) -> list[Term]:
         """Enough members for the body of a "for all". One that ignores the order of a sample of
@@ -327,7 +325,7 @@ class Unfolding:
     def _folded(self, t: Term) -> Entries:
         x, domain, body = t.args
         if t.op == "E":
-            return self(total(w * substitute(body, {x: z}) for z, w in self._weighted(domain)))
+            return self(total(w * substitute(body, {x: z}) for z, w in self.weighted(domain)))
         values = [substitute(body, {x: z}) for z in self.members(domain)]
         if t.op == "forall":
             return self(all_of(*values)) if values else TRUE

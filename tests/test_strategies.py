@@ -1,0 +1,59 @@
+"""The instances that users test their own code on. Each condition is checked here in Python."""
+
+from fractions import Fraction
+
+import pytest
+import sympy
+from hypothesis import find, given, settings
+
+import verify
+from verify.strategies import instances
+
+FEW = settings(max_examples=15, derandomize=True, database=None, deadline=None)
+
+
+@FEW
+@given(instances("x*y <= x^p/p + y^q/q", ["x, y > 0", "p > 1", "1/p + 1/q = 1", "x < y"]))
+def test_an_equation_holds_exactly(v):
+    assert (v["p"] - 1) * (v["q"] - 1) == 1 and 0 < v["x"] < v["y"]
+
+
+@FEW
+@given(instances("x <= y", ["x^2 = y", "y >= 2"]) | instances("x <= y", ["exp(x) = y", "x^2 <= 4"]))
+def test_an_irrational_value_is_exact_too(v):
+    assert 0 in (sympy.simplify(v["x"] ** 2 - v["y"]), sympy.simplify(sympy.exp(v["x"]) - v["y"]))
+
+
+@FEW
+@given(instances("trace(A) <= trace(B)", ["A, B psd", "A <= B"]))
+def test_matrices_are_ordered(v):
+    a, b = sympy.Matrix(v["A"]), sympy.Matrix(v["B"])
+    assert a == a.T and all((b - a)[:k, :k].det() >= 0 for k in range(1, a.rows + 1))
+
+
+@FEW
+@given(instances("Var[X] <= 1", ["X random", "0 <= X <= 1"]))
+def test_a_random_variable_comes_with_its_law(v):
+    assert sum(v["ℙ"].values()) == 1 and all(0 <= v["X"](z) <= 1 for z in v["ℙ"])
+
+
+@FEW
+@given(instances("a(n) <= c", ["0 <= n <= 9", "a(0) = c", "a(k+1) = a(k)/2"]))
+def test_a_sequence_is_a_function(v):
+    assert v["a"](3) == Fraction(v["c"], 8)
+
+
+def test_a_failure_shrinks_to_the_smallest_dimension_and_simple_numbers():
+    claim = verify.claim_from_text("dot(x, y) <= 0", ["x, y vector"])
+    found = find(
+        instances(claim),
+        lambda v: any(a * b for a, b in zip(v["x"], v["y"])),
+        settings=settings(FEW, max_examples=100),
+    )
+    assert found["x"] == found["y"] == (1,)
+
+
+def test_a_claim_with_no_instances_says_so():
+    claim = verify.Claim(id="c", left=verify.function("f")(0, 0), printed=0)
+    with pytest.raises(verify.BadInput, match="give it a family"):
+        instances(claim)
