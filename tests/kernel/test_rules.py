@@ -32,7 +32,7 @@ from verify.terms.build import (
     variables,
     within,
 )
-from verify.terms.term import term
+from verify.terms.term import substitute, term
 
 LIBRARY = AXIOMS | {name: theorem.sequent for name, theorem in TABLE.items()}
 LIBRARY["above_all"] = Sequent((), node("lt", *variables("a b")), chosen=(*variables("b"),))
@@ -191,10 +191,25 @@ def telescope(g):
     return apply("telescope", lam(i, g.about(i, 0)), g.pick(g.integers), g.index(), g.index())
 
 
+def induction(g):
+    k, span = g.pick(g.integers), g.span()
+    p = g.pick([k <= g.index(), k >= g.index(), g.about(k, 0) <= g.real(0)])
+    base = substitute(p, {k: span.args[0] + 1 if g.pick([0, 0, 0, 1]) else span.args[0]})
+    following = substitute(p, {k: g.pick([k + 1, k + 1, k + 1, k, k + 2])})
+    return apply("induction", by=[base, forall(k, span, implies(p, following))])
+
+
+def peel(g):
+    i = g.pick(g.integers)
+    whole = node(g.pick(["sum", "sup"]), i, g.span(), g.about(i, 0))
+    return apply("peel", whole, data=g.pick(["first", "last", "one", "none"]))
+
+
 STEPS = {
     **{f.__name__: f for f in (discharge, generalise, specialise, cases, absurd, congruence, cite)},
     **{f.__name__: f for f in (restate, combine, closed_form, member, bounds, part, upper)},
-    **{f.__name__: f for f in (exchange, swap, telescope, choose)},
+    **{f.__name__: f for f in (exchange, swap, telescope, choose, induction, peel)},
+    "conjoin": lambda g: apply("conjoin", by=[g.relation(0), g.relation(0)]),
     "assume": lambda g: assumed(g.relation()),
     "detach": lambda g: apply("detach", by=[implies(g.relation(0), g.relation(0))]),
     "product": lambda g: apply("product", by=[g.relation(0), g.relation(0)]),

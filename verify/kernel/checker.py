@@ -23,6 +23,7 @@ from verify.kernel.rejection import Rejected, require
 from verify.terms.build import (
     E,
     Every,
+    Range,
     Sum,
     eq,
     forall,
@@ -205,6 +206,17 @@ class _Rules:
         require(a is b, "that is no contradiction")
         return p
 
+    def conjoin(self, *parts: Term) -> Term:
+        return node("and", *parts)
+
+    def induction(self, base: Term, step: Term) -> Term:
+        """From p(first), and that p(k) implies p(k + 1) for k in first..last: p up to last + 1."""
+        k, span, implication = _parts(step, "forall")
+        (first, last), (p, following) = _parts(span, "range"), _parts(implication, "implies")
+        require(same(base, substitute(p, {k: first})), "that is not the first case")
+        require(same(following, substitute(p, {k: k + 1})), "that is not the next case")
+        return forall(k, Range(first, last + 1), p)
+
     def congruence(self, context: Term, equation: Term) -> Term:
         return eq(*map(context, _parts(equation, "eq")))
 
@@ -364,6 +376,23 @@ class _Rules:
         parts = Sum(i, first, k - 1, body) + substitute(body, {i: k}) + Sum(i, k + 1, last, body)
         return eq(whole, parts)
 
+    def peel(self, whole: Term) -> Term:
+        """A sum, a product or a maximum over a range, with its "first" or its "last" term taken
+        out; or its value, where it has "one" term or "none"."""
+        i, span, body = _parts(whole, "sum", "prod", "sup")
+        (first, last), op, which = _parts(span, "range"), unnamed(whole).op, self._step.data
+        out = substitute(body, {i: first if which == "first" else last})
+        if which == "one":
+            self._need(eq(first, last))
+            return eq(whole, out)
+        if which == "none":
+            self._need(eq(first, last + 1))
+            return eq(whole, {"sum": 0 if whole.sort == "real" else 0 * out, "prod": 1}[op])
+        self._need(first < last if op == "sup" else first <= last)
+        rest = {"first": Range(first + 1, last), "last": Range(first, last - 1)}[which]
+        join = {"sum": "add", "prod": "mul", "sup": "max"}[op]
+        return eq(whole, node(join, node(op, i, rest, body), out))
+
     def telescope(self, a: Term, i: Term, first: Term, last: Term) -> Term:
         require(i not in a.free, f"{i} is not arbitrary")
         self._need(first <= last + 1)
@@ -403,14 +432,14 @@ class _Rules:
 # a certificate could pass a term where a proved proposition is meant.
 _PREMISES: dict[str, int | None] = {
     **dict.fromkeys(("assume", "member", "split", "telescope", "exchange", "swap", "flip"), 0),
-    "branch": 0,
+    **dict.fromkeys(("branch", "peel"), 0),
     **dict.fromkeys(("discharge", "detach", "generalise", "specialise", "absurd", "congruence"), 1),
     **dict.fromkeys(("restate", "bounds", "part", "coordinate", "monotone", "least"), 1),
     "choose": 1,
-    **dict.fromkeys(("cases", "product"), 2),
-    **dict.fromkeys(("cite", "combine", "closed_form", "upper"), None),
+    **dict.fromkeys(("cases", "product", "induction"), 2),
+    **dict.fromkeys(("cite", "combine", "closed_form", "upper", "conjoin"), None),
 }
-_TERMS = {"upper": 2, "closed_form": 1}
+_TERMS = {"upper": 2, "closed_form": 1, "conjoin": 0}
 RULES = tuple(_PREMISES)
 
 

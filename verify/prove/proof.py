@@ -19,7 +19,7 @@ from verify.prove.linear import multipliers
 from verify.prove.scalar_steps import closed_form
 from verify.terms.build import ONE, E, Every, Sup, eq, lam, quotient, sqrt, total, unnamed, within
 from verify.terms.claim import Claim, Hypothesis
-from verify.terms.term import Like, Term, fresh, term, variable
+from verify.terms.term import Like, Term, fresh, substitute, term, variable
 
 
 class Proof(Context):
@@ -239,6 +239,22 @@ class Proof(Context):
 
     def split(self, whole: Term, k: Like) -> Fact:
         return self.line(f"take term {k} out of the sum", self.step("split", whole, k))
+
+    def peel(self, whole: Term, which: str = "last") -> Fact:
+        """A sum, a product or a maximum with its "last" or "first" term taken out; or its value, if
+        it has "one" term or "none"."""
+        why = {"one": "there is one term", "none": "there is no term"}.get(which)
+        fact = self.step("peel", whole, data=which)
+        return self.line(why or f"take the {which} term out", fact)
+
+    def induction(self, k: Term, base: Fact, before: Fact, after: Fact, why: str = "") -> Fact:
+        """A statement for all k in first..last + 1, where k was fixed in first..last. `before` is
+        the statement as it was supposed, `base` has `first` for k, and `after` has k + 1."""
+        first = unnamed(self.domains[k]).args[0]
+        base = self.convert(base, substitute(before.says, {k: first}))
+        after = self.convert(after, substitute(before.says, {k: k + 1}))
+        step = self.for_all(k, self.step("discharge", before.says, by=[after]))
+        return self.line(why or f"by induction on {k}", self.step("induction", by=[base, step]))
 
     def exchange(self, outer: Term) -> Fact:
         return self.line("Fubini", self.step("exchange", outer))

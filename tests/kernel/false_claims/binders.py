@@ -144,6 +144,51 @@ def splitting_off_a_term_that_is_not_there(true):
     return by_sides(whole <= parts, [n >= 1], "split", whole, at)
 
 
+@attacks("peel")
+def peeling_an_empty_sum(true):
+    whole = Sum(i, 1, k, f(i))
+    rest = Sum(i, 1, k - 1, f(i)) + f(k)
+    return by_sides(whole <= rest, [k >= int(true)], "peel", whole, data="last")
+
+
+@attacks("peel")
+def a_sum_that_may_have_more_than_one_term(true):
+    whole = Sum(i, 1, k, f(i))
+    return by_sides(whole <= f(k), [k >= 1, k <= 2 - true], "peel", whole, data="one")
+
+
+@attacks("conjoin")
+def a_conjunction_with_a_part_that_was_not_shown(true):
+    def proof(p, *_):
+        both = p.step("conjoin", by=[p.prove(x >= 0), p.step("assume", y >= 0)])
+        return p.step("part", y >= 0, by=[both])
+
+    return y >= 0, [x >= 0, y >= 0][: 1 + true], proof
+
+
+def _rising(start, by):
+    rises = forall(i, Range(-1, -1), f(i) <= f(i + by))
+
+    def proof(p, *_):
+        p.fix({i: Range(-1, -1)})
+        with p.suppose(f(i) >= 0) as before:
+            after = p.show(f(i + by) >= 0, before, p.at(p.step("assume", rises), i))
+        step = p.for_all(i, p.step("discharge", before.says, by=[after]))
+        return p.at(p.step("induction", by=[p.prove(f(start) >= 0), step]), 0)
+
+    return f(0) >= 0, [f(start) >= 0, rises], proof
+
+
+@attacks("induction")
+def an_induction_whose_base_is_another_case(true):
+    return _rising(-1 if true else 3, 1)
+
+
+@attacks("induction")
+def an_induction_that_skips_cases(true):
+    return _rising(-1, 1 if true else 2)
+
+
 @attacks("telescope")
 def telescoping_backwards(true):
     whole, hypotheses = Sum(i, 1, k, f(i) - f(i - 1)), [k >= (0 if true else -1)]
