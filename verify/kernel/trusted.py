@@ -292,6 +292,13 @@ p_smoothness = _row(
 
 # Random signs and samples
 
+null_set = _row(
+    "null_set",
+    "A nonnegative variable of mean zero is 0 almost surely, and a mean ignores what else happens",
+    "Rudin, Real and Complex Analysis, Chapter 1",
+    [forall(z, P, f(z) >= 0), E(z, P, f(z)) <= 0, forall(z, P, b.implies(f(z) <= 0, g(z) >= 0))],
+    E(z, P, g(z)) >= 0,
+)
 szarek = _row(
     "szarek",
     "Khintchine's inequality with its best constant",

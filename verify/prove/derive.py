@@ -28,6 +28,9 @@ def _provers(claim: Claim) -> Iterator[Prover]:
         from verify.prove.closed_forms import ClosedForms
 
         yield ClosedForms()
+        from verify.prove.pointwise.prover import Pointwise
+
+        yield Pointwise()
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from verify.kernel.abstraction import abstracted, is_closed_form
 from verify.kernel.checker import Fact
-from verify.prove.closed import prove
+from verify.prove.closed import DEFAULT, prove
 from verify.terms.sorts import RELATIONS
 from verify.terms.term import Term
 
@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 _prove = lru_cache(maxsize=256)(prove)  # many proofs ask for the same inequality
 
 
-def closed_form(ctx: Context, goal: Term, steps: Sequence[Fact] = ()) -> Fact | None:
+def closed_form(
+    ctx: Context, goal: Term, steps: Sequence[Fact] = (), budget: int = DEFAULT
+) -> Fact | None:
     """The goal from `steps` and the known relations that bear on it, opaque parts as variables."""
     known = [f for f in ctx.relevant(goal) if f.says.op in RELATIONS and f not in steps]
     plain, *all_plain = abstracted(goal, *(f.says for f in (*steps, *known)))
@@ -29,7 +31,7 @@ def closed_form(ctx: Context, goal: Term, steps: Sequence[Fact] = ()) -> Fact | 
         linked = linked.union(*(p.free for _, p in others if p.free & linked))
     premises = [*steps, *(f for f, p in others[::-1] if p.free & linked)]
     plain, *conditions = abstracted(goal, *(f.says for f in premises))
-    certificate = _prove(plain, tuple(conditions))
+    certificate = _prove(plain, tuple(conditions), budget)
     if certificate is None:
         return None
     return ctx.step("closed_form", goal, by=premises, data=certificate)

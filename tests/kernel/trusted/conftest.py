@@ -100,6 +100,14 @@ def two_classes(instance, size, count):
     instance.define(t.stack, random_sums.stacked(size))
 
 
+@attacks(t.null_set)
+def unseen_outcome(instance):
+    """Both functions misbehave only at an outcome of weight 0."""
+    instance.define(t.P, Law([1, instance.positive("odds"), 0], [1, 2, 3]))
+    instance.define(t.f, lam(label, pick(label, 0, 0, 1)))
+    instance.define(t.g, lam(label, pick(label, instance.nonnegative("value"), 0, -1)))
+
+
 @attacks(t.self_bounding, shapes=sizes(1, 2, 4))
 def capped_counts(instance, size):
     draws, cap = variable("S", "sample int"), instance.nonnegative("cap")

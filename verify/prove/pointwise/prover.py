@@ -1,0 +1,233 @@
+"""The prover for claims about sums over entries, other sums, and means."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+
+from verify.kernel.certificate import claim_goals
+from verify.kernel.checker import Fact, same
+from verify.kernel.rejection import Rejected
+from verify.prove.context import Stuck
+from verify.prove.pointwise.combinations import Bound, Combinations
+from verify.prove.pointwise.totals import Combination, Total, Totals, shown
+from verify.prove.proof import Proof
+from verify.prove.prover import Goals, Prover
+from verify.terms.build import ONE, ZERO, unnamed
+from verify.terms.claim import Claim
+from verify.terms.defined import conditions
+from verify.terms.sorts import BINDERS, RELATIONS, fits
+from verify.terms.term import Term, substitute
+
+QUICK = 20_000  # of the closed-form prover, for a step that is easy if it is true
+MOST_ATTEMPTS = 4  # combinations that go to the closed-form prover, for one goal
+
+
+def parts(*roots: Term) -> Iterator[Term]:
+    """The subterms that hold no bound variable, outermost first, each with its label if any."""
+
+    def walk(t: Term, bound: frozenset[Term]) -> Iterator[Term]:
+        if t.free.isdisjoint(bound):
+            yield t
+        t = unnamed(t)
+        inner = bound | {t.args[0]} if t.op in BINDERS else bound
+        for arg in t.args[2 * (t.op in BINDERS) :] if t.op != "lam" else ():
+            yield from walk(arg, inner)
+
+    return (t for root in roots for t in walk(root, frozenset()))
+
+
+def relations(p: Proof) -> list[Term]:
+    """What is known of numbers."""
+    said = (fact.says for fact in p.known)
+    return [q for q in said if q.op == "or" or (q.op in RELATIONS and _compares_numbers(q))]
+
+
+def _compares_numbers(p: Term) -> bool:
+    return fits(p.args[0].sort, "real")
+
+
+def _is_total(t: Term) -> bool:
+    return unnamed(t).op in ("sum", "E") and t.sort == "real"
+
+
+def totals_of(p: Proof, goal: Term) -> Totals:
+    """Those of the goal's first sum, mean or supremum, and all others over the same domain."""
+    found = list(dict.fromkeys(parts(goal, *relations(p))))
+    binders = [t for t in found if _is_total(t) or unnamed(t).op == "sup"]
+    if not binders:
+        raise Stuck("there is no sum or mean in", goal)
+    x, domain, _ = unnamed(binders[0]).args
+    op = "E" if domain.sort.startswith("law ") else "sum"
+    totals = Totals(p, op, p.new(x.name, x.sort), domain)
+    for t in binders:
+        x, over, body = unnamed(t).args
+        if same(over, domain) and _is_total(t):
+            totals.add(t, substitute(body, {x: totals.point}))
+        elif same(over, domain):
+            totals.add_supremum(unnamed(t))
+    return totals
+
+
+class Search:
+    """The search for a proof of goals about these totals."""
+
+    def __init__(self, totals: Totals) -> None:
+        self.totals, self.p = totals, totals.p
+        self.nonnegative: list[Total] = []  # at each point
+        self.missing: Stuck | None = None  # the first step that was tried and not shown
+        self._attempts = 0
+        for t in totals.members:
+            totals.require_defined(t.term)
+            totals.require_defined(totals.whole(t.summand))
+        for supremum in totals.suprema:
+            totals.require_defined(supremum)
+        self._learn_signs()
+
+    def _learn_signs(self) -> None:
+        totals, p = self.totals, self.p
+        suggest = self._combinations(ZERO <= 0)
+        for t in totals.members:
+            if suggest.holds({t: ONE}):
+                with suppress(Rejected), self._unseen():
+                    p.know(totals.summed({t: ONE}))
+                    self.nonnegative.append(t)
+        for supremum in totals.suprema:
+            with suppress(Rejected):
+                p.know(p.prove(supremum >= 0))
+
+    @contextmanager
+    def _unseen(self) -> Iterator[None]:
+        """The lines that are added inside are not shown to a reader."""
+        before = set(self.p.lines)
+        yield
+        self.p.hide(*self.p.lines.keys() - before)
+
+    def _combinations(self, goal: Term) -> Combinations:
+        with self.totals.at_point():
+            return Combinations(self.totals, goal, relations(self.p))
+
+    def prove(self, goal: Term) -> Fact:
+        """The goal, which is thereby also shown to be defined."""
+        p = self.p
+        for need in conditions(goal, simple=True):
+            if need.op in RELATIONS:
+                p.know(self._sign(need))
+        if goal.op == "eq":
+            a, b = goal.args
+            fact = p.axiom(
+                "antisymmetry", self._inequality(a <= b), self._inequality(b <= a), x=a, y=b
+            )
+        else:
+            fact = self._inequality(goal)
+        return p.step("restate", goal, by=[fact])
+
+    def _sign(self, need: Term) -> Fact:
+        """A condition for being defined, such as that a sum is not 0."""
+        with suppress(Rejected):
+            return self.p.prove(need)
+        with suppress(Rejected):
+            return shown(self.p, need, budget=QUICK)
+        for t in self.nonnegative:
+            if any(same(t.term, part) for part in parts(need)):
+                with suppress(Rejected), self._unseen():
+                    self.p.know(self._positive(t))
+        return shown(self.p, need)
+
+    def _positive(self, t: Total) -> Fact:
+        """If the total were 0, so would be another that is known to be positive."""
+        p, totals = self.p, self.totals
+        with p.suppose(t.term > 0) as positive:
+            pass
+        for other in [totals.unit, *totals.members]:
+            with suppress(Rejected), p.suppose(t.term <= 0):
+                some = p.prove(other.term > 0)
+                none = totals.summed({other: -ONE}, null=[t])
+                clash = p.step("combine", ZERO < 0, 1, 1, by=[some, none])
+                return p.either(t.term > 0, positive, p.step("absurd", t.term > 0, by=[clash]))
+        raise Stuck("cannot show", t.term > 0)
+
+    def _inequality(self, goal: Term) -> Fact:
+        suggest, self._attempts = self._combinations(goal), 0
+        for bounds in suggest.bounds():
+            with suppress(Rejected):
+                return self._concluded(goal, [self._bound(suggest, bound) for bound in bounds])
+        with suppress(Rejected):
+            if chords := [self.totals.summed(chord) for chord in suggest.chords()]:
+                return self._concluded(goal, chords)
+        with suppress(Rejected):
+            return self.p.line("closed-form inequality", shown(self.p, goal, budget=QUICK))
+        where = "each outcome" if self.totals.op == "E" else "each index"
+        raise self.missing or Stuck(f"no inequality at {where} was found that adds up to", goal)
+
+    def _concluded(self, goal: Term, steps: Sequence[Fact]) -> Fact:
+        with suppress(Rejected):
+            return self.p.convert(steps[0], goal)
+        return self.p.line("closed-form inequality", shown(self.p, goal, *steps))
+
+    def _bound(self, suggest: Combinations, bound: Bound) -> Fact:
+        target, value = map(suggest.names.restored, (bound.target, bound.value))
+        wanted = target <= value if bound.side > 0 else value <= target
+        if bound.target not in suggest.by_name:
+            if bound.side < 0:
+                raise Stuck("cannot show", wanted)
+            terms = [self.totals.one_term(t) for t in self.nonnegative if self.totals.op == "sum"]
+            return self.totals.least_bound(unnamed(target), value, *terms)
+        for combination, capped in self._candidates(suggest, bound):
+            if self._attempts < MOST_ATTEMPTS:
+                self._attempts += 1
+                try:
+                    return self._by_cases(suggest, wanted, combination, capped, [])
+                except Stuck as error:
+                    self.missing = self.missing or error
+        raise Stuck("cannot show", wanted)
+
+    def _candidates(
+        self, suggest: Combinations, bound: Bound
+    ) -> Iterator[tuple[Combination, list[Total]]]:
+        """Each with the sums of which it needs that a term is at most the whole."""
+        yield from ((found, [other]) for found, other in suggest.shares(bound))
+        yield from ((found, []) for found in suggest.tangents(bound))
+
+    def _by_cases(
+        self,
+        suggest: Combinations,
+        goal: Term,
+        combination: Combination,
+        capped: list[Total],
+        null: list[Total],
+        positive: Sequence[Total] = (),
+    ) -> Fact:
+        """A coefficient may be undefined where a total is 0. Then that total's summand vanishes,
+        and such coefficients are left out."""
+        p = self.p
+        for t in (t for t in self.nonnegative if t not in positive):
+            kept = {u: c for u, c in combination.items() if not suggest.undefined_at_zero(t, c)}
+            if len(kept) == len(combination):
+                continue
+            with suppress(Rejected):
+                p.prove(t.term > 0)
+                continue
+            with p.suppose(t.term > 0):
+                usual = self._by_cases(suggest, goal, combination, capped, null, [*positive, t])
+            with p.suppose(t.term <= 0), self._unseen():
+                rare = self._by_cases(suggest, goal, kept, [], [*null, t], positive)
+            if usual in p.lines and usual.step.rule == "cases":
+                p.hide(usual)
+            why = "so too if a total is 0, for then so are its terms"
+            return p.line(why, p.either(t.term > 0, usual, rare))
+        for need in (need for c in combination.values() for need in conditions(c, simple=True)):
+            if need.op in RELATIONS:
+                p.know(self._sign(need))
+        steps = [self.totals.one_term(t) for t in capped]
+        return self._concluded(goal, [self.totals.summed(combination, *steps, null=null)])
+
+
+class Pointwise(Prover):
+    def takes(self, claim: Claim) -> bool:
+        goals = claim_goals(claim).values()
+        numbers = all(goal.op in ("le", "lt", "eq") and _compares_numbers(goal) for goal in goals)
+        return numbers and any(_is_total(t) or t.op == "sup" for t in parts(*goals))
+
+    def goals(self, claim: Claim, p: Proof) -> Goals:
+        for name, goal in claim_goals(claim).items():
+            with p.scope():
+                yield name, Search(totals_of(p, goal)).prove(goal)

@@ -1,0 +1,189 @@
+"""Sums or means over one domain, and the steps of a proof that go from points to totals."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+
+from verify.kernel import trusted
+from verify.kernel.checker import Fact, same
+from verify.kernel.rejection import Rejected
+from verify.prove.context import Stuck
+from verify.prove.proof import Proof
+from verify.prove.scalar_steps import closed_form
+from verify.terms.build import ONE, Every, eq, forall, lam, node, total, unnamed
+from verify.terms.defined import conditions
+from verify.terms.term import Term, substitute
+
+BUDGET = 250_000  # of the closed-form prover, for one step
+
+
+@dataclass(frozen=True, eq=False)
+class Total:
+    """`term` is the sum or the mean of `summand`. `link` says so, unless algebra does."""
+
+    term: Term
+    summand: Term
+    link: Fact | None = None
+
+
+Combination = Mapping[Total, Term]
+
+
+def shown(p: Proof, goal: Term, *steps: Fact, budget: int = BUDGET) -> Fact:
+    """By a closed-form inequality, in which each total is a variable."""
+    if (fact := closed_form(p, goal, steps, budget)) is None:
+        raise Stuck("the closed-form prover cannot show", goal)
+    return fact
+
+
+def at_points(combination: Combination) -> Term:
+    return _weighted([(c, t.summand) for t, c in combination.items()])
+
+
+def _weighted(pairs: Sequence[tuple[Term, Term]]) -> Term:
+    """The inequality 0 <= sum of c*t, with each term on the side where it has no minus sign."""
+    sides: tuple[list[Term], list[Term]] = [], []
+    for c, t in pairs:
+        minus = c.op == "neg" or (c.op == "num" and c.data < 0)
+        size = (c.args[0] if c.args else -c) if minus else c
+        sides[not minus].append(t if size is ONE else size if t is ONE else size * t)
+    return total(sides[0]) <= total(sides[1])
+
+
+class Totals:
+    """`op` is "sum" or "E". `point` is the index or the outcome in each summand."""
+
+    def __init__(self, p: Proof, op: str, point: Term, domain: Term) -> None:
+        self.p, self.op, self.point, self.domain = p, op, point, domain
+        ends = unnamed(domain).args
+        count = ONE if op == "E" else ends[1] if ends[0] is ONE else ends[1] - ends[0] + 1
+        self.unit = Total(count, ONE)
+        self.members: list[Total] = []
+        self.suprema: list[Term] = []  # over the same domain
+        self.facts: list[Fact] = []  # that hold at the point
+        with self.at_point():
+            for fact in list(p.known):
+                if fact.says.op == "forall" and fact.says.args[0].sort == point.sort:
+                    with suppress(Rejected):
+                        self.facts.append(p.at(fact, point))
+
+    def whole(self, summand: Term) -> Term:
+        return node(self.op, self.point, self.domain, summand)
+
+    def add(self, term: Term, summand: Term, link: Fact | None = None) -> None:
+        if not any(same(term, t.term) for t in self.members):
+            self.members.append(Total(term, summand, link))
+
+    def add_supremum(self, supremum: Term) -> None:
+        if not any(same(supremum, t) for t in self.suprema):
+            self.suprema.append(supremum)
+            with self.at_point():
+                self.facts.append(self.p.step("upper", supremum, self.point))
+
+    @contextmanager
+    def at_point(self) -> Iterator[None]:
+        with self.p.scope():
+            self.p.fix({self.point: self.domain})
+            for fact in self.facts:
+                self.p.know(fact)
+            yield
+
+    def require_defined(self, t: Term) -> None:
+        """Show, for later steps to use, that the summands in `t` are defined at each point."""
+        for need in conditions(t, simple=True):
+            if need.op == "forall" and same(need.args[1], self.domain):
+                with suppress(Rejected):
+                    self.p.know(self._always(need))
+
+    def _always(self, need: Term) -> Fact:
+        with suppress(Rejected):
+            return self.p.prove(need)
+        with self.at_point():
+            fact = shown(self.p, substitute(need.args[2], {need.args[0]: self.point}))
+            return self.p.for_all(self.point, fact)
+
+    def summed(self, combination: Combination, *steps: Fact, null: Sequence[Total] = ()) -> Fact:
+        """The combination of the totals is nonnegative, since that of the summands is. `steps` hold
+        at the point. The totals in `null` are known to be 0, and their summands nonnegative."""
+        p, said = self.p, at_points(combination)
+        vanish = total(t.summand for t in null) <= 0
+        body = total(c * t.summand for t, c in combination.items())
+        with self.at_point():
+            if null:
+                steps += (p.know(p.step("assume", vanish)),)
+            fact = p.line("closed-form inequality", shown(p, said, *steps))
+            fact = p.convert(fact, body >= 0)
+            fact = p.step("discharge", vanish, by=[fact]) if null else fact
+            always = p.for_all(self.point, fact)
+        whole = self._despite(null, always) if null else self._monotone(always)
+        linked = [(t.link, c) for t, c in combination.items() if t.link]
+        goal = _weighted([(c, t.term) for t, c in combination.items()])
+        facts = [whole, self._linearity(combination), *(link for link, _ in linked)]
+        fact = p.step("combine", goal, 1, 1, *(-c for _, c in linked), by=facts)
+        return p.line("take the mean" if self.op == "E" else f"sum over {self.point}", fact)
+
+    def _monotone(self, always: Fact) -> Fact:
+        return self.p.step("monotone", by=[always], data=self.op)
+
+    def _linearity(self, combination: Combination) -> Fact:
+        """The total of a combination is the combination of the totals. It is shown of unknown
+        functions, since the kernel's algebra would put the summands over one denominator."""
+        p, values = self.p, dict[Term, Term]()
+        pairs = []
+        for t, c in combination.items():
+            factor, f = p.new("c"), p.new("f", "fun real")
+            values |= {factor: c, f: lam(self.point, t.summand)}
+            pairs.append((factor, f(self.point)))
+        inside = self.whole(total(c * summand for c, summand in pairs))
+        fact = p.step("combine", eq(inside, total(c * self.whole(t) for c, t in pairs)))
+        for x in reversed(values):
+            fact = p.step("generalise", x, Every(x.sort), by=[fact])
+        return p.at(fact, *values.values())
+
+    def _despite(self, null: Sequence[Total], always: Fact) -> Fact:
+        """0 <= the total of g, where `always` says 0 <= g wherever the null summands vanish."""
+        p, (x, _, said) = self.p, always.says.args
+        vanish, then = substitute(said, {x: self.point}).args
+        if self.op == "sum":
+            with self.at_point(), p.knowing(*map(self.one_term, null)):
+                p.know(shown(p, vanish))
+                return self._monotone(p.for_all(self.point, p.at(always, self.point)))
+        linear = self._linearity(dict.fromkeys(null, ONE))
+        none = p.show(
+            self.whole(vanish.args[0]) <= 0, linear, *(p.prove(t.term <= 0) for t in null)
+        )
+        with self.at_point():
+            signs = p.for_all(self.point, shown(p, vanish.args[0] >= 0))
+        f, g = (lam(self.point, t) for t in (vanish.args[0], then.args[1]))
+        values = {trusted.P: self.domain, trusted.f: f, trusted.g: g}
+        return p.use(trusted.null_set, values, signs, none, always)
+
+    def one_term(self, t: Total) -> Fact:
+        """At the point: a term of a sum is at most the sum, if no term is negative."""
+        p, f = self.p, self.p.new("f", "fun real")
+        signs, whole = (
+            forall(self.point, self.domain, f(self.point) >= 0),
+            self.whole(f(self.point)),
+        )
+        with self.at_point():
+            with p.suppose(signs):  # of an unknown function, whose partial sums are plainly defined
+                split = p.step("split", whole, self.point)
+                (before, _), after = split.says.args[1].args[0].args, split.says.args[1].args[1]
+                steps = [split, p.prove(before >= 0), p.prove(after >= 0)]
+                fact = p.step("combine", f(self.point) <= whole, -1, 1, 1, by=steps)
+            fact = p.step(
+                "generalise", f, Every(f.sort), by=[p.step("discharge", signs, by=[fact])]
+            )
+            with p.knowing(p.for_all(self.point, shown(p, t.summand >= 0))):
+                steps = [p.at(fact, lam(self.point, t.summand)), *filter(None, [t.link])]
+            fact = p.step("combine", t.summand <= t.term, *[1, -1][: len(steps)], by=steps)
+        return p.line("no term is negative", fact)
+
+    def least_bound(self, supremum: Term, bound: Term, *steps: Fact) -> Fact:
+        """The supremum is at most a bound on each of its values."""
+        x, _, body = supremum.args
+        with self.at_point():
+            fact = shown(self.p, substitute(body, {x: self.point}) <= bound, *steps)
+            return self.p.sup(self.point, self.p.line("closed-form inequality", fact))
