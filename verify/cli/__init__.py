@@ -3,6 +3,8 @@
 They import the engine inside their functions, so that `verify --help` does not wait for it.
 """
 
+import atexit
+import gc
 import os
 import pkgutil
 import sys
@@ -46,6 +48,7 @@ def verify() -> None:
 
 def main(args: list[str] | None = None) -> NoReturn:
     one_blas_thread()
+    atexit.register(gc.freeze)  # a last collection would take a tenth of a one-line check
     try:
         status = verify.main(args, prog_name="verify", standalone_mode=False) or 0
     except click.ClickException as error:
