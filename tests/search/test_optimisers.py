@@ -8,6 +8,7 @@ import pytest
 
 from verify import variables
 from verify.search.climb import climb
+from verify.search.descent import descend
 from verify.search.newton import newton
 from verify.search.polish import polish
 
@@ -90,3 +91,12 @@ def test_polishing_keeps_to_the_hypotheses(objective):
 def test_polishing_stops_at_a_proved_ceiling(objective):
     best = {x: Fraction(1)}
     assert polish(objective("2*x <= 1 + x^2"), best, 30, ceiling=Fraction(0)) == (best, 1)
+
+
+@SEEDS
+@pytest.mark.parametrize(("n", "fails"), [(12, False), (14, True)])
+def test_descent_finds_that_shapiros_inequality_first_fails_at_14(population, seed, n, fails):
+    cyclic = " + ".join(f"x{k}/(x{(k + 1) % n} + x{(k + 2) % n})" for k in range(n))
+    positive = ", ".join(f"x{k} > 0" for k in range(n))
+    found = population(f"{cyclic} >= {n // 2} where {positive}", seed)
+    assert (found.score_of(descend(found, 50)).max() > 0) == fails

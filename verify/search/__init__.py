@@ -12,8 +12,9 @@ The words that are used throughout:
 
 `attack` is the way in. It runs a `Strategy`, which shares the work among the shapes: `BestFirst`
 for a claim's own families, `ShapeByShape` for the instances that `spaces` reads off a statement.
-Those call the optimisers: `population` (differential evolution), `climb` and `lattice` in floats,
-then `polish` and `newton` in exact arithmetic. `shrink` makes what they find short to write.
+Those call the optimisers: `population` (differential evolution), `climb`, `descent` and
+`lattice` in floats, then `polish` and `newton` in exact arithmetic. `shrink` makes what they find
+short to write.
 
 `constant` and `threshold` search for a best constant, and `domain` for an undefined point.
 """

@@ -17,6 +17,7 @@ from verify.kernel.witness import LIGHT, PRECISIONS, Witness
 from verify.numeric.arrays import Array
 from verify.numeric.instance import Instance, Point
 from verify.options import Effort
+from verify.search import descent
 from verify.search.climb import CLIMBERS, TRIALS, climb
 from verify.search.lattice import lattices
 from verify.search.objective import INADMISSIBLE, OPPOSITE_SIGNS, balanced, bits_for
@@ -33,6 +34,7 @@ EXACT_BATCH = 48  # the most points that are evaluated exactly at once
 POLISH_BITS = 640
 HIGH_BITS = PRECISIONS[2]
 RISE = 1e-6  # of the score, from one shape to a larger one, for it to be followed further
+MANY = 6  # knobs, from which a near miss is also sought along the gradient
 MOST_HINTS = 6  # numbers of the claim's own text that join the lattice
 
 
@@ -148,10 +150,21 @@ class ShapeByShape(Strategy):
             others, heights = climb(population, 4 * batch, steps)
             population.add(others)
             maxima, scores = np.vstack([maxima, others]), np.concatenate([scores, heights])
+        if not self.breaking and population.score > NEAR_MISS and len(population.knobs) >= MANY:
+            self._descend(population)
         for point in self._promising(population, maxima, scores):
             if self.breaking or self.at_ceiling:
                 break
             self._polish(population, point)
+
+    def _descend(self, population: Population) -> None:
+        affordable = population.cost.float_batches(self.budget, descent.batch_size(population))
+        if affordable > 10:
+            population.add(
+                descent.descend(population, min(affordable, 3 * self.effort.generations))
+            )
+        if population.score > 0:
+            self._evaluate(population, [population.point()], PRECISIONS[1])
 
     def _evolve(self, population: Population) -> None:
         """Until the budget is spent, or floats see a counterexample."""
