@@ -96,6 +96,11 @@ def test_a_formula_is_as_a_person_would_write_it(t, written):
     assert text(plainest(t)) == written
 
 
+def test_names_that_differ_only_in_case_have_a_fixed_order():
+    names = b.variables("a A b B c C")
+    assert [line[0] for line in shown(b.total(names), dict.fromkeys(names, 1))] == list("AaBbCc")
+
+
 def test_only_a_rounded_number_is_marked_as_one():
     third = Q(10**20 + 1, 3 * 10**20)
     assert shown(s + t, {s: third, t: Q(3, 10**40)}, exact=False) == ["s ≈ 0.333333", "t = 3e-40"]

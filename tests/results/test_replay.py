@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from theorems.davis_drusvyatskiy import attouch
-from verify import Options, audit
+from verify import Claim, Options, audit, variable
 from verify.errors import BadInput
 from verify.kernel.argument import Argument
 from verify.kernel.closed import certificate as closed_certificate
@@ -197,3 +197,10 @@ def test_a_proof_that_could_not_be_rechecked_is_not_called_wrong(by_z3, cli, wri
     ran = cli("replay", "two.json", "--json")
     named = [[row["id"] for row in ran.json[key]] for key in ("complaints", "not_rechecked")]
     assert (ran.status, ran.json["stands"], named) == (1, False, [["edited"], ["claim"]])
+
+
+def test_a_finding_stands_if_its_left_side_has_only_been_simplified_since():
+    x = variable("x")
+    then = Claim(id="flat", left=0 * x, printed=x**2)
+    assert not complaints(finding(then), {"flat": replace(then, left=0)})
+    assert "statement has changed" in complaints(finding(then), {"flat": replace(then, left=-1)})

@@ -134,7 +134,7 @@ as_printed = replace(
         shows=r"The two sides are those of (A3). The coefficients of $p$ are $a(i)$, and those of "
         r"$q$ are $b(i)$.",
         example=r"For $h(u) = 100u$, $c(x) = x^3/3$, $p(u) = u$, $q(u) = u^4$ and $L_1 = 1$, at "
-        r"$x = 0$ and $y = 2$ the left side is 800/3 and the right side is about 169.7.",
+        r"$x = 0$ and $y = 2$ the change in $f$ is 800/3, and (A3) allows about 169.7.",
         corrected=corrected,
         changes=[
             Change(r"$L = \sqrt{2} \ell L_1$. Even $L = \ell L_1$ serves.", CONCLUSION),

@@ -138,8 +138,8 @@ gradient = replace(
         r"is the envelope's parameter. The left side is the probability that the bound fails at "
         r"the point $x_S$, and the right side is the most that the corollary allows.",
         example=r"Take $f(x, z) = 20zx$ on $[-1, 1]$ with $z = \pm 1$, and $m = 1$, $\rho = 20$, "
-        r"$t = 41$. The corollary then gives 19.76 with probability 1, but at $x = 0$ the "
-        "gradients always differ by 20.",
+        r"$\bar{\rho} = 40$, $t = 41$. The corollary then gives 19.76 with probability 1, but at "
+        "$x = 0$ the gradients always differ by 20.",
         hidden=["modulus", "prox", "prox_S"],
         corrected=corrected,
         changes=[

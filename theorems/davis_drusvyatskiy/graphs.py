@@ -176,10 +176,11 @@ erratum = Erratum(
     r"cover $W = C + r\bar{\rho}\mathbf{B}$. The left side is the probability that $(x_S, v_S)$ on "
     r"the empirical graph, or $(x_P, v_P)$ on the true one, is too far from the other graph. The "
     r"right side is the most that the theorem allows.",
-    example=r"Take $\Phi(x) = 2x^2$, $f(x, z) = \pm x/4$ on $[-1, 1]$ with equal chances, $C = "
+    example=r"This one shows the first fault only. "
+    r"Take $\Phi(x) = 2x^2$, $f(x, z) = \pm x/4$ on $[-1, 1]$ with equal chances, $C = "
     r"\{0\}$, $m = 1$, $\rho = 0$, $\bar{\rho} = 1$, $r = 1/64$ and $s = \delta = 1/16$. Then "
-    r"$R = 7/32$, and $(0, 0)$ is always 1/4 from the empirical graph. The theorem allows that a "
-    r"probability of 0.878.",
+    r"$R = 7/32$, and $(0, 0)$ is always 1/4 from the empirical graph. The theorem says that the "
+    r"chance of this is at most 0.878.",
     hidden=["U", "c", "nearest", "dual_norm"],
     corrected=corrected,
     changes=[

@@ -81,8 +81,8 @@ convexity = replace(
         r"1-strongly convex in the $\ell_1$ norm: $\|y - x\|_1^2/2 \le D_\Phi(x, y)$.",
         why=r"At $d = 2$ the exponent $p$ exceeds 2, and $\Phi$ has no curvature across the axes. "
         "Only that dimension fails.",
-        example=r"For $x = (0, 1)$ and $y = (1/100, 1)$, the left side is 0.00005 and the right "
-        "side is about 0.0000394.",
+        example=r"For $d = 2$, $x = (0, 1)$ and $y = (1/100, 1)$, the left side is 0.00005 and the "
+        "right side is about 0.0000394.",
         hidden=IN_THE_STATEMENT,
         corrected=convexity_corrected,
         changes=[Change(r"Say that $d \ge 3$.", "dimension")],

@@ -113,7 +113,8 @@ def printed_proof(p: Proof) -> Fact:
 improved = Claim(
     id="regression.landscape.improved",
     cites="Theorem 5.4",
-    title="Stationary points of the empirical risk, with smaller constants",
+    title="Stationary points, at equal confidence and twice the radius, from about 16 times fewer "
+    "samples",
     given=enough(64, 2**15),
     left=Pr(S, G.samples, failure(8)),
     printed=setting.chance,

@@ -201,6 +201,5 @@ as_read = Claim(
                 CONCLUSION,
             )
         ],
-        effect="Nothing else changes.",
     ),
 )

@@ -46,9 +46,15 @@ def proof(p: Proof) -> Fact:
     return unless(p, S, event_of(holds_at_w, S), [p.use(gradients.uniform_robust)], excluded)
 
 
+def on_an_axis(instance: Instance) -> None:
+    """The proof of uniform convergence asks for a plane, of which one axis is used."""
+    linear_model(instance, robust, d=2, norm="max", stationary=True)
+    instance.tie(truth_2=0, guess_2=0, feature1_2=0)
+
+
 @family()
 def small_constants(instance: Instance) -> None:
-    linear_model(instance, robust, stationary=True)
+    on_an_axis(instance)
     instance.define(n, 2)
     instance.share(delta)
     instance.define(C_h, instance.share("share") * excess / 2)
@@ -85,7 +91,7 @@ def stationary_points(instance: Instance) -> None:
 
 @family()
 def large_samples(instance: Instance) -> None:
-    linear_model(instance, robust, stationary=True)
+    on_an_axis(instance)
     instance.define(n, floor(10 ** instance.integer("digits", 0, 20)))
     instance.define(delta, Fraction(1, 4))
     for constant in (mu, C_h):
@@ -105,8 +111,8 @@ erratum = Erratum(
     shows=r"The algorithm returns such a $w$. Outside an event of probability $\delta$ its "
     r"empirical gradient is at most $K/\sqrt{n}$, as uniform convergence shows. The left side is "
     r"its excess risk, and the right side is the theorem's bound with that gradient. Larger "
-    r"constants only need a larger $n$, and $W$ may as well be the whole ball. The space is a "
-    r"line. Each example $z$ has the feature $x(z)$, and a label $y$ of the law below.",
+    r"constants only need a larger $n$, and $W$ may as well be the whole ball. Only the first "
+    r"coordinate matters. An example $z$ has the feature $x(z)$, and a label $y$ of the law below.",
     example=r"Take $\rho(t) = t^2/(1 + t^2)$, $x = 1$, $w^* = 0$, and noise that is $-2$, $0$ or "
     r"$2$ with probabilities 25/72, 22/72 and 25/72. Then $h'(0) = 22/45$, and $w = 1$ is "
     r"stationary with excess risk 1/12.",
@@ -129,8 +135,8 @@ erratum = Erratum(
         ),
     ],
     effect="The bounds of the low-dimensional and sparse setups also tend to 0 at such a point, so "
-    "they need the new assumption too; that, and the sample complexity for robust regression, are "
-    "not audited. The generalised linear model is untouched.",
+    "they need the new assumption too. Their corrected forms, and the sample complexity for robust "
+    "regression, have not been checked. The generalised linear model is untouched.",
 )
 excess_risk = Claim(
     id="excess_risk.robust",

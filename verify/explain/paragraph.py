@@ -66,7 +66,9 @@ def _instance(claim: Claim, reading: Reading) -> Iterator[str]:
         displays.append([opening, heading + r" \hline", *rows, r"\end{array}"])
     if choices or displays:
         yield "Take " + ",\n".join(choices) + (", and" if displays else ".") * bool(choices)
-    yield from ("\n".join([r"\[", *lines, r"\]"]) for lines in displays)
+    yield from (
+        "\n".join([r"\[ \renewcommand{\arraystretch}{1.3}", *lines, r"\]"]) for lines in displays
+    )
     yield from map(tex.words, reading.witness.instance.words)
     if found.omitted:
         names = ", ".join(f"${latex(x)}$" for x in found.omitted)

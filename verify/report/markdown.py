@@ -30,7 +30,7 @@ def _ids(findings: Iterable[ClaimView]) -> str:
 
 
 def _qualified(findings: Iterable[ClaimView]) -> str:
-    words = ((f.id, f.qualifier) for f in findings)
+    words = ((f.id, f.qualifier) for f in sorted(findings, key=lambda f: severity.rank(f.data)))
     return ", ".join(_code(name) + f" ({_plain(more)})" * bool(more) for name, more in words)
 
 
@@ -55,7 +55,9 @@ def _erratum(view: Overview, claims: list[ClaimView]) -> str:
             f"*Why it fails.* {_prose(told['why'])}",
         ]
         parts = (claim.data["erratum"] for claim in claims)
-        examples = (_prose([*part["shows"], " ", *part["example"]]).strip() for part in parts)
+        examples = (
+            _prose([*(p["shows"] if p["part"] else []), " ", *p["example"]]).strip() for p in parts
+        )
         lines += [f"*Counterexample.* {example}" for example in examples]
     else:
         heading = _name(f) + f": {_plain(f.title)}" * bool(f.title)
@@ -100,14 +102,14 @@ def _sections(view: Overview) -> Iterator[tuple[str, list[str]]]:
     main = [f for source in view.sources for f in view.main(source)]
     yield "Main conclusions", [f"{_name(f)}: {view.fate(f)}." for f in main]
     yield "Tacit hypotheses", [_tacit(*row) for row in view.tacit]
-    for kind, title in (("slip", "Slips in proofs"), ("artefact", "Likely conversion artefacts")):
+    for kind, title in (("slip", "Slips in proofs"), ("artefact", "Likely artefacts elsewhere")):
         yield title, [f"{_ids(fs)}: {_plain(text)}" for text, fs in view.notes(kind).items()]
     yield "Loose constants", [_loose(f, view.stronger(f)) for f in view.bounds("loose")]
     yield (
         "Verdicts",
         [
             f"**{verdict.capitalize()}**: {_qualified(view.kinds[verdict])}."
-            for verdict in sorted(view.counts)
+            for verdict in sorted(view.counts, key=lambda verdict: (verdict != "refuted", verdict))
         ],
     )
 

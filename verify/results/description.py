@@ -341,9 +341,9 @@ def _letter(x: Term) -> Term:
     return variable(unicodedata.normalize("NFKC", x.name), x.sort)
 
 
-def _rank(x: Term) -> tuple[int, str]:
+def _rank(x: Term) -> tuple[int, str, str]:
     """Sets and laws come first, since functions are tabled over them."""
-    return not x.sort.startswith(("set ", "law ")), x.name.lower()
+    return not x.sort.startswith(("set ", "law ")), x.name.lower(), x.name
 
 
 @balls.precision(PRECISIONS[0])

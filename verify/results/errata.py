@@ -9,6 +9,8 @@ from verify.results.formulas import formula
 from verify.terms import labels
 from verify.terms.claim import CONCLUSION, Claim, Erratum
 
+LONG = 100  # letters in the formulas of a hypothesis
+
 
 @dataclass(frozen=True)
 class Wording:
@@ -38,18 +40,28 @@ def differences(old: Wording, new: Wording, told: Collection[str] = ()) -> Itera
     if _texts(old.parts) != _texts(new.parts) and CONCLUSION not in told:
         yield ["The conclusion becomes ", *_listed(new.parts), "."]
 
-    def only(own: Wording, other: Wording) -> dict[str, list[Formula]]:
+    def only(own: Wording, other: Wording) -> dict[str, Prose]:
+        """By their formulas, or by their words where those are long."""
         shared = {text for h in other.given for text in _texts(h["says"])}
-        rows = (h for h in own.given if h["kind"] != "definition" and h["name"] not in told)
-        return {h["name"]: [p for p in h["says"] if p["text"] not in shared] for h in rows}
+        found: dict[str, Prose] = {}
+        for h in own.given:
+            says = [p for p in h["says"] if p["text"] not in shared]
+            if says and h["kind"] != "definition" and h["name"] not in told:
+                long = h["words"] and len("".join(_texts(says))) > LONG
+                found[h["name"]] = [f"“{h['words'].rstrip('.')}”"] if long else _listed(says)
+        return found
 
-    gone, come = only(old, new), only(new, old)
+    gone, come, restated = only(old, new), only(new, old), Prose()
     for name in gone | come:
-        before, after = _listed(gone.get(name, [])), _listed(come.get(name, []))
-        if before and after:
+        before, after = gone.get(name, []), come.get(name, [])
+        if before == after:
+            restated += [", ", *before]
+        elif before and after:
             yield ["It assumes ", *after, " in place of ", *before, "."]
-        elif before or after:
+        else:
             yield ["It no longer assumes " if before else "It also assumes ", *before, *after, "."]
+    if restated:
+        yield ["These keep their words, and change their formulas: ", *restated[1:], "."]
 
 
 def _prose(words: str) -> Prose:

@@ -21,6 +21,7 @@ from verify.results.finding import Results
 COLOURS = {"proved": "green", "refuted": "bold red", "supported": "cyan", "undecided": "yellow"}
 UNFOLDED = 10_000  # the width of a pipe: a row stays on one line
 GUTTER, LEAST = 2, 10  # the space between two columns, and the least room for the elastic one
+VERDICT = 20  # the most room for a verdict, in a terminal
 
 
 def _console() -> Console:
@@ -50,15 +51,20 @@ def table(headings: Sequence[str], rows: Sequence[Sequence[str]], elastic: str) 
     console = _console()
     columns = {h: [_text(row[k]) for row in rows] for k, h in enumerate(headings)}
     columns = {heading: cells for heading, cells in columns.items() if any(cells)}
-    others = [[len(h), *(c.cell_len for c in cs)] for h, cs in columns.items() if h != elastic]
-    room = console.width - sum(max(widths) + GUTTER for widths in others)
+    widths = {h: max(len(h), *(c.cell_len for c in cs)) for h, cs in columns.items()}
+    if "verdict" in widths and console.width != UNFOLDED:  # what qualifies a verdict may wrap
+        widths["verdict"] = min(widths["verdict"], VERDICT)
+    room = console.width - sum(width + GUTTER for h, width in widths.items() if h != elastic)
     if room < LEAST:
         columns.pop(elastic, None)
     for cell in columns.get(elastic, []):
         cell.truncate(room, overflow="ellipsis")
     made = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for heading, cells in columns.items():
-        made.add_column(heading, overflow="fold", no_wrap=heading in ("claim", "verdict", elastic))
+        width = widths[heading] if heading == "verdict" else None
+        made.add_column(
+            heading, overflow="fold", width=width, no_wrap=heading in ("claim", elastic)
+        )
         for cell in cells if heading in ("verdict", "expected") else []:
             cell.stylize(COLOURS.get(cell.plain.partition(",")[0], ""))
     for row in zip(*columns.values()):

@@ -85,9 +85,9 @@ def _described(found: Described) -> Iterator[str]:
 
 
 def instance(shown: Example) -> Iterator[str]:
+    yield from _described(shown["description"]) if "description" in shown else ()
     if shown["words"]:
         yield shown["words"]
-    yield from _described(shown["description"]) if "description" in shown else ()
     yield f"left  = {shown['left']}"
     yield f"bound = {shown['bound']}"
 

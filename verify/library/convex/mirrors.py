@@ -296,7 +296,7 @@ class L1Mirror(PNorm):
         instance.tie(root=sqrt(setup.scale) * n ** (1 / p - 1), tightness=1)
         instance.built_in.remove(setup.geometry.strong_convexity.parts[0])
         instance.builds_in(*setup.given.values())
-        instance.say("The further coordinates of each vector, if there are any, are 0.")
+        instance.say("A vector is given by its leading coordinates, and any others are 0.")
 
 
 def mirror(
