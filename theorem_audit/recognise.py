@@ -15,7 +15,8 @@ from typing import Any
 INSTALLED_IN = Path(__file__).resolve().parents[1]
 BUILT_IN = INSTALLED_IN / "theorems"
 # The keys of a [[claim]] table, by the type of their values.
-STRING_KEYS, LIST_KEYS = ("id", "claim", "sharpen", "expect", "cites"), ("where", "sequences")
+STRING_KEYS = ("id", "claim", "sharpen", "potential", "expect", "cites")
+LIST_KEYS = ("where", "sequences", "method")
 
 _TESTS = ("test_*.py", "*_test.py", "conftest.py", "__init__.py", "__main__.py")
 _MAKERS = rb"\b(Claim|claim_from_text|read_claims)\b"

@@ -54,21 +54,30 @@ from verify.prove.context import Stuck
 from verify.prove.proof import Proof
 from verify.results.source import Result, Source
 from verify.run.check import audit, check, derived_bound
+from verify.terms import chance as randomness
 from verify.terms.build import (
     E,
     Finite,
+    Integral,
     Interval,
     Law,
+    Max,
+    Min,
+    O,
     Pr,
+    Prod,
     Range,
     Reals,
     Sample,
+    Series,
     Sign,
     Signs,
     Space,
     Sum,
     Sup,
     Vectors,
+    all_of,
+    any_of,
     binomial,
     ceil,
     cos,
@@ -89,13 +98,16 @@ from verify.terms.build import (
     gamma,
     implies,
     indicator,
+    inv,
     lam,
     log,
     maximum,
     minimum,
     named,
     ne,
-    norm,
+    normcdf,
+    normpdf,
+    outer,
     pi,
     pick,
     put,
@@ -122,11 +134,23 @@ from verify.terms.claim import (
     Erratum,
     Given,
     Note,
+    dimension,
     labelled,
     stated,
     tacit,
 )
-from verify.terms.classes import Differentiable, finite_laws, psd, recursion, symmetric
+from verify.terms.classes import (
+    Differentiable,
+    finite_laws,
+    positive_definite,
+    psd,
+    recursion,
+    symmetric,
+)
+from verify.terms.linear import KL, TV, dim, entropy, entrywise, identity, logdet, norm, simplex
+from verify.terms.maps import minimises
+from verify.terms.objects import ConvexSet, Function, Operator
+from verify.terms.sequences import for_each
 from verify.terms.term import Term, substitute, term, variable
 from verify.text.claims import claim_from_text
 from verify.text.files import read_claims

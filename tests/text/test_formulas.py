@@ -77,7 +77,7 @@ def test_a_formula_means_what_a_mathematician_reads(text, meaning):
         ("sin x", 1, "sin(x)"),
         ("sin^2(x)", 1, "sin(x)^2"),
         ("sqr(x)", 1, "`sqrt`"),
-        ("x mod 2", 3, "not understood"),
+        ("x mod 2", 3, "unsupported"),
         ("2 3", 3, "no operator"),
         ("|2|x|-1|", 4, "two ways"),
         ("n!!", 3, "(n!)!"),

@@ -11,21 +11,21 @@ i, j, k, n, K = variables("i j k n K", "int")
 w, u, v = variables("w u v", "vector")
 eps, delta = variable("eps", "sample real"), variable("delta", "sample vector")
 other, (L_F, L_G) = variable("s'", "point"), variables("L_F L_G")
-outer = function("grad_G", "vector")  # (t, w) -> the gradient of G_t at F_t(w)
+grad_G = function("grad_G", "vector")  # (t, w) -> the gradient of G_t at F_t(w)
 F = Jacobians()
 row, along, everywhere = F.row, F.along, F.everywhere
 signs, sign_vectors, stack = Sample(Sign, n), Sample(Signs(K), n), random_sums.stack
 
 
 def composite(at: Term) -> Term:
-    return Sum(j, 1, n, eps[j] * F.times(j, at, outer(j, at)))
+    return Sum(j, 1, n, eps[j] * F.times(j, at, grad_G(j, at)))
 
 
 def inner(at: Term) -> Term:
     return Sum(j, 1, n, F.times(j, at, delta[j]))
 
 
-outer_best = Sup(w, W, Sum(j, 1, n, dot(delta[j], outer(j, w))))
+outer_best = Sup(w, W, Sum(j, 1, n, dot(delta[j], grad_G(j, w))))
 left = E(eps, signs, Sup(w, W, space.norm(composite(w)))) / 2
 of_outer = named(r"\vec{\mathfrak{R}}(\nabla G \circ F)", E(delta, sign_vectors, outer_best))
 of_inner = named(r"\mathfrak{R}(\nabla F)", E(delta, sign_vectors, Sup(w, W, space.norm(inner(w)))))
@@ -35,10 +35,10 @@ given: Given = {
         "F has K coordinates.",
         n >= 1,
         K >= 1,
-        everywhere(lambda i, w: within(outer(i, w), Space(K))),
+        everywhere(lambda i, w: within(grad_G(i, w), Space(K))),
     ),
     "outer": stated(
-        "‖∇G‖₂ ≤ L_G.", everywhere(lambda i, w: dot(outer(i, w), outer(i, w)) <= L_G**2), L_G > 0
+        "‖∇G‖₂ ≤ L_G.", everywhere(lambda i, w: dot(grad_G(i, w), grad_G(i, w)) <= L_G**2), L_G > 0
     ),
     "inner": stated(
         "The sum of ‖∇F_k‖² is at most L_F².",
@@ -49,7 +49,7 @@ given: Given = {
 
 
 def a(t: Term, at: Term) -> Term:
-    return outer(t, space.point(at))
+    return grad_G(t, space.point(at))
 
 
 def b(t: Term, at: Term) -> Term:
@@ -151,7 +151,7 @@ def gradient_tables(instance: Instance, points: int, size: int, width: int) -> N
         return instance.positive(L) * 2 * drawn / (1 + dot(drawn, drawn))  # the ball, rationally
 
     slopes = table("F", L_F)
-    instance.define(outer, lam(i, w, table("G", L_G)))
+    instance.define(grad_G, lam(i, w, table("G", L_G)))
     instance.define(row, lam(i, w, k, vec(slopes[k])))
     instance.define(along, lam(i, w, u, u[1] * slopes))
     instance.define(stack, random_sums.stacked(width))

@@ -16,6 +16,9 @@ LEADING_MINUS = {"ignore_unknown_options": True, "help_option_names": ["--help"]
 @click.argument("claim")
 @click.option("--where", metavar="CONDITION", multiple=True, help="A condition or a declaration.")
 @click.option("--sharpen", metavar="C", help="Find the best value of this constant.")
+@click.option(
+    "--potential", metavar="EXPR", help="A hint: a quantity in the index k that does not increase."
+)
 @options.search
 @options.machines
 @click.option(
@@ -29,6 +32,7 @@ def command(
     claim: str,
     where: tuple[str, ...],
     sharpen: str | None,
+    potential: str | None,
     seed: int,
     effort: str,
     out: Path | None,
@@ -47,5 +51,5 @@ def command(
     from verify.run.origins import Line
     from verify.run.runner import Machines, plan
 
-    tasks = plan(entries(Line(claim, where, sharpen)), Options(seed, effort))
+    tasks = plan(entries(Line(claim, where, sharpen, potential)), Options(seed, effort))
     return audit_and_report(tasks, Machines(**machines), out, as_json)

@@ -90,6 +90,9 @@ class Python:
         return code
 
     def _relation(self, op: str, a: Term, b: Term) -> str:
+        if a.sort == "matrix":
+            entries = f"for row in {self(a - b, SUM)} for entry in row"
+            return f"all({self._compared('eq', 'entry', '0')} {entries})"
         if a.sort == "vector":
             return f"all({self._compared('eq', 'entry', '0')} for entry in {self(a - b, SUM)})"
         if {a.sort, b.sort} == {"int"}:
@@ -136,6 +139,8 @@ class Python:
                 return self._literal(t.data)
             case "var":
                 return ATOM, self.name(t)
+            case "provided":
+                return self._code(args[1])
             case "named":
                 return self._code(self._read.get(args[0], args[0]))
             case "pi":

@@ -101,16 +101,23 @@ class Scaling:
             members = self.exponent(t.args[1], bound)
             if t.args[0].sort.endswith("int"):
                 self.equate(members, {})
-            return self.exponent(t.args[2], {**bound, t.args[0]: members})
+            body = self.exponent(t.args[2], {**bound, t.args[0]: members})
+            if t.op == "prod":
+                self.equate(body, {})
+            return combined((1, body), (1, members)) if t.op == "integral" else body
         if t.op == "lam":
             return self.exponent(t.args[-1], {**bound, **{x: {} for x in t.args[:-1]}})
         forms = [self.exponent(arg, bound) for arg in t.args]
         match t.op:
-            case "mul" | "dot":
+            case "mul" | "dot" | "outer":
                 return combined(*((1, form) for form in forms))
             case "div":
                 return combined((1, forms[0]), (-1, forms[1]))
-            case "sqrt":
+            case "provided" | "given":
+                return forms[1]
+            case "inv":
+                return combined((-1, forms[0]))
+            case "sqrt" | "matrix_sqrt":
                 return combined((Fraction(1, 2), forms[0]))
             case "pow" if not t.args[1].free and (e := ratio(t.args[1]).constant) is not None:
                 return combined((e, forms[0]))
@@ -125,7 +132,7 @@ class Scaling:
                 for k, form in enumerate(forms[1:], 1):
                     self.equate({(t.args[0], k): Fraction(1)}, form)
                 return forms[0]
-            case "and" | "implies":
+            case "and" | "or" | "implies" | "past":
                 return {}
         alike = forms[_ALIKE[t.op] :] if t.op in _ALIKE else [{}, *forms]  # else: pure numbers
         for form in alike[1:]:

@@ -50,7 +50,7 @@ def factors(t: Term) -> tuple[Fraction, tuple[tuple[Term, int], ...]]:
 def _normal(t: Term, scope: Scope) -> Term:
     if fits(t.sort, "real") or t.sort == "vector":
         return _ratio(t, scope).term(t.sort)
-    if t.op in RELATIONS:
+    if t.op in RELATIONS and t.args[0].sort != "matrix":
         gap = _ratio(t.args[1] - t.args[0], scope)
         gap = gap.scaled(1 / (abs(gap.lead) if t.op in ("le", "lt") else gap.lead))
         return node(t.op, Ratio.number(0).term(t.args[0].sort), gap.term(t.args[0].sort))
@@ -121,13 +121,15 @@ def _square_roots(p: Polynomial) -> Ratio:
 def _expand(t: Term, scope: Scope) -> Ratio:
     if any(arg.sort == "matrix" for arg in t.args):  # products of these do not commute
         return _ratio(t.args[0], scope) if t.op == "named" else Ratio.atom(t)
-    if t.op in BINDERS:
+    if t.op in ("sum", "E", "sup"):
         return _binder(t, scope)
     if t.op in ARITHMETIC:
         return arithmetic(t, lambda arg: _ratio(arg, scope))
     match t.op:
         case "named":
             return _ratio(t.args[0], scope)
+        case "provided":
+            return _ratio(t.args[1], scope)
         case "pow":
             e = _ratio(t.args[1], scope).constant
             if e is not None and e.denominator <= 2 and abs(e) <= MOST_POWER:
@@ -153,7 +155,7 @@ def _atom(t: Term, scope: Scope) -> Ratio:
     """An operator on normal arguments: an atom, unless they settle its value."""
     if t.op == "at" and (found := coordinate(t, scope, _gap)) is not t:
         return _ratio(found, scope)
-    if t.op == "if" and t.args[0].op in RELATIONS and t.args[0].args[1].sort != "vector":
+    if t.op == "if" and t.args[0].op in RELATIONS and fits(t.args[0].args[1].sort, "real"):
         c = _ratio(t.args[0].args[1], scope).constant
         if c is not None:
             true = {"le": c >= 0, "lt": c > 0, "eq": c == 0, "ne": c != 0}[t.args[0].op]

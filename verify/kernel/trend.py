@@ -12,7 +12,7 @@ from verify.numeric.evaluate import Evaluator
 from verify.terms import signs
 from verify.terms.build import forall
 from verify.terms.monotonicity import direction
-from verify.terms.sorts import BINDERS, fits
+from verify.terms.sorts import fits
 from verify.terms.term import Term, subterms
 
 _JUMPS = ("floor", "ceil", "if")
@@ -80,7 +80,7 @@ class Ray:
         u = t.args[0]
         if t.op == "named":
             return self.trend(u)
-        if t.op in BINDERS and t.sort == "real" and self.constant not in t.args[1].free:
+        if t.op in ("sum", "E", "sup") and t.sort == "real" and self.constant not in t.args[1].free:
             return self._inside(t).trend(t.args[2])
         if t.op == "if" and u.op in ("le", "lt") and [a.data for a in t.args[1:]] == [1, 0]:
             return self.trend(u.args[1] - u.args[0])

@@ -20,6 +20,12 @@ from verify.terms.signs import plainly_nonnegative
 from verify.terms.sorts import BINDERS, RELATIONS
 from verify.terms.term import Term
 
+# No instance gives these a value.
+NOT_COMPUTED = frozenset(
+    {"series", "integral", "given", "past", "O"}
+    | {"prod", "identity", "inv", "matrix_sqrt", "outer", "or"}
+)
+
 
 class Missing(TooLarge):
     """The instance does not say what a symbol is."""
@@ -148,6 +154,8 @@ class Evaluator:
             return self.value(self.definition(t) if op == "var" else t.args[0], scope)
         if (meaning := computable(t)) is not t:
             return self.value(meaning, scope)
+        if op in NOT_COMPUTED:
+            raise TooLarge
         if op in BINDERS:
             return binders.evaluate(self, t, scope)
         if op == "in":
@@ -192,6 +200,8 @@ class Evaluator:
                 return kind.call("root", *args)
             case "and":
                 return reduce(and_, args)
+            case "provided":
+                return across(lambda x: kind.select(args[0].where(args[0].sure), x, x), args[1])
             case "implies":
                 return args[0].implies(args[1])
             case "repeat":

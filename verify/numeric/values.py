@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from verify.numeric.arrays import Array, Numbers, Truth, raised
+from verify.numeric.arrays import Array, Numbers, TooLarge, Truth, raised
 
 Value = Any  # Numbers, a tuple of values, Runs or Truth
 
@@ -50,6 +50,10 @@ def choose(index: Array, values: Sequence[Value]) -> Value:
 def compare(op: str, a: Value, b: Value) -> Truth:
     if op == "ne":
         return ~compare("eq", a, b)
+    if isinstance(a, tuple) and isinstance(a[0], tuple):  # matrices
+        if len(a) != len(b):
+            raise TooLarge
+        return reduce(and_, map(partial(compare, op), a, b))
     gaps = across(lambda x, y: y - x, a, b)
     truths: list[Truth] = [gap.sign(op) for gap in (gaps if isinstance(gaps, tuple) else [gaps])]
     return reduce(and_, truths)

@@ -29,7 +29,7 @@ _SYMBOLS = {
     **dict.fromkeys((r"\,", r"\;", r"\:", r"\ ", "~"), ("space", "\N{THIN SPACE}")),
     **{"-": ("sign", "−"), "*": ("sign", "∗"), r"\sim": ("sign", "∼"), r"\cdot": ("sign", "⋅")},
     **{",": ("comma", ","), "'": ("plain", "′"), r"\colon": ("plain", ":"), r"\|": ("plain", "‖")},
-    **{r"\sum": ("series", "∑"), r"\prod": ("series", "∏")},
+    **{r"\sum": ("series", "∑"), r"\prod": ("series", "∏"), r"\int": ("series", "∫")},
 }
 _IGNORED = {r"\!", r"\big", r"\Big", r"\bigl", r"\bigr"}
 _ACCENTS = {

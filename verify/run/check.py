@@ -73,6 +73,8 @@ def check(
     sharpen: "str | Basic | None" = None,
     sequences: Sequence[str] | None = (),
     *,
+    method: Sequence[str] | None = (),
+    potential: str | None = None,
     seed: int = 0,
     effort: str = "standard",
     timeout: float | None = None,
@@ -85,13 +87,19 @@ def check(
     limit = TIME_LIMITS[effort] if timeout is None else timeout
     if not (isinstance(limit, int | float) and limit > 0):
         raise BadInput("timeout is a positive number of seconds")
-    where, sequences = listed(where), listed(sequences)
+    where, sequences = listed(where), (*listed(sequences), *listed(method))
     if "sympy" in sys.modules:  # else none of them can be SymPy's
         from verify.text.from_sympy import as_text
 
         claim, where, sharpen = as_text(claim, where, sharpen)
-    require_strings(claim, *where, *sequences, sharpen or "")
-    text, start = (claim, where, sharpen, sequences), monotonic()
+    require_strings(claim, *where, *sequences, sharpen or "", potential or "")
+    text = {
+        "claim": claim,
+        "where": (*where, *sequences),
+        "sharpen": sharpen,
+        "potential": potential,
+    }
+    start = monotonic()
     try:
         finding = interpreters.call(_audited, text, Options(seed, effort), limit=limit)
     except interpreters.Stopped as stop:
@@ -119,16 +127,16 @@ def derived_bound(claim: "Claim") -> Any:
     return None if bound is None else to_sympy(bound)
 
 
-def _audited(text: tuple[Any, ...], options: Options) -> Finding:
+def _audited(text: dict[str, Any], options: Options) -> Finding:
     from verify.text.claims import claim_from_text
 
-    return audit(claim_from_text(*text), options)
+    return audit(claim_from_text(**text), options)
 
 
-def _stopped(text: tuple[Any, ...], reason: str, seconds: float) -> Finding:
+def _stopped(text: dict[str, Any], reason: str, seconds: float) -> Finding:
     from verify.results.digest import sealed
     from verify.run.task import Failure
     from verify.text.claims import claim_from_text
 
-    claim = claim_from_text(*text)
+    claim = claim_from_text(**text)
     return sealed(Failure("stopped", reason, seconds).finding(claim) | {"echo": claim.echo})

@@ -62,16 +62,18 @@ class Line:
     text: str
     where: tuple[str, ...] = ()
     sharpen: str | None = None
+    potential: str | None = None
 
     def load(self) -> list[Claim]:
         from verify.text.claims import claim_from_text
 
-        return [claim_from_text(self.text, self.where, self.sharpen)]
+        return [claim_from_text(self.text, self.where, self.sharpen, potential=self.potential)]
 
     def command(self, claim: str) -> list[str]:
         conditions = [word for condition in self.where for word in ("--where", condition)]
         sharpen = ["--sharpen", self.sharpen] if self.sharpen else []
-        return ["check", self.text, *conditions, *sharpen]
+        potential = ["--potential", self.potential] if self.potential else []
+        return ["check", self.text, *conditions, *sharpen, *potential]
 
 
 Origin = Module | File | Line

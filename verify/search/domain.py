@@ -21,13 +21,14 @@ from verify.search.generic import instances
 from verify.search.population import Population
 from verify.search.shape_by_shape import ShapeByShape
 from verify.search.unknowns import is_rational
-from verify.terms.build import ONE, ZERO, Sum, lam, sqrt
+from verify.terms.build import ONE, ZERO, Sum, lam, sqrt, total
 from verify.terms.claim import Claim
 from verify.terms.classes import Recurrence
 from verify.terms.defined import conditions, negation
 from verify.terms.monotonicity import is_even
 from verify.terms.signs import plainly_nonnegative
 from verify.terms.solving import bounds
+from verify.terms.sorts import RELATIONS
 from verify.terms.term import Term, fresh, substitute, subterms, term
 
 SMALL_BUDGET = 12_000  # of the prover, for a condition that is likely to be obvious
@@ -64,12 +65,14 @@ def needs(claim: Claim) -> list[Term]:
         if isinstance(h, Recurrence):  # a value needs an index in range, and all that came before
             n = fresh(h.index, h.step, h.index)
             steps = Sum(h.index, h.first + len(h.initial), n, h.step)
-            value = lam(n, sum(h.initial, sqrt(n - h.first if h.first else n)) + steps)
+            in_range = sqrt(n - h.first if h.first else n)
+            value = lam(n, in_range * total([*h.initial, steps]))
             parts += [substitute(p, {h.symbol: value}) for p in parts[: 1 + len(claim.also)]]
     spans = [t.args for t in subterms(*parts) if t.op == "range"]
     ordered = {p for first, last in spans for p in (first <= last, first <= last + 1)}
     found = dict.fromkeys(c for p in parts for c in conditions(p))
-    return [c for c in found if _core(c) not in ordered and not _is_obvious(_core(c))]
+    stated = (c for c in found if _core(c).op in RELATIONS)  # the search cannot test the others
+    return [c for c in stated if _core(c) not in ordered and not _is_obvious(_core(c))]
 
 
 def _is_obvious(p: Term) -> bool:

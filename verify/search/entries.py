@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cache, reduce
+from itertools import zip_longest
 from operator import add, mul, neg
 from typing import Any
 
 from verify.numeric import balls, matrices
 from verify.numeric.ranges import constant
-from verify.terms.build import node, rows, total, vec
+from verify.terms.build import ZERO, eq, node, rows, total, vec
 from verify.terms.sorts import BINDERS, RELATIONS
-from verify.terms.term import Term, substitute, term
+from verify.terms.term import Term, substitute, subterms, term
 
 LONGEST = 40  # terms of a sum that is written out
 
@@ -29,6 +30,10 @@ def _each(f: Any, *values: Any) -> Any:
     if isinstance(values[0], tuple):
         return tuple(_each(f, *entries) for entries in zip(*values))
     return f(*values)
+
+
+def _flat(value: Any) -> list[Term]:
+    return [x for part in value for x in _flat(part)] if isinstance(value, tuple) else [value]
 
 
 def _members(t: Term) -> list[Term]:
@@ -56,7 +61,9 @@ def _written_out(whole: Term) -> Any:
                 return total(parts)
             weights = t.args[1].args[0].args
             return total(map(mul, weights, parts)) / total(weights)
-        if t.op in ("apply", "lam") or (t.op == "var" and t.sort not in ("int", "real")):
+        if t.op in ("apply", "lam", "identity", "provided", "or") or (
+            t.op == "var" and t.sort not in ("int", "real")
+        ):
             raise _Opaque
         args = list(map(walk, t.args))
         match t.op:
@@ -100,11 +107,16 @@ def entrywise(p: Term, meanings: Mapping[Term, Term]) -> list[Term] | None:
         elif p.op == "in" and p.args[1].op in ("range", "interval"):
             x, (low, high) = p.args[0], p.args[1].args
             yield from map(_written_out, (low <= x, x <= high))
+        elif p.op == "eq" and p.args[0].sort in ("vector", "matrix"):
+            for a, b in zip_longest(*(_flat(_written_out(side)) for side in p.args)):
+                yield eq(ZERO if a is None else a, ZERO if b is None else b)
         elif p.op in RELATIONS:
             yield _written_out(p)
         else:
             raise _Opaque
 
+    if any(t.op in ("holds", "given") for t in subterms(p)):  # which speak of whole functions
+        return None
     while known := p.free & meanings.keys():
         p = substitute(p, {x: meanings[x] for x in known})
     try:

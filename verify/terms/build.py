@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import reduce
 
+from verify.terms import spellings
 from verify.terms.sorts import BINDERS, element
 from verify.terms.term import Like, Term, fresh, is_placeholder, substitute, term, variable
 
@@ -34,11 +35,13 @@ def _operator(op: str) -> Callable[..., Term]:
     return lambda *args: node(op, *args)
 
 
-exp, log, sqrt = map(_operator, ("exp", "log", "sqrt"))
+exp, log = map(_operator, ("exp", "log"))
 sin, cos, tan, asin, acos, atan = map(_operator, ("sin", "cos", "tan", "asin", "acos", "atan"))
 sinh, cosh, tanh = map(_operator, ("sinh", "cosh", "tanh"))
 asinh, acosh, atanh = map(_operator, ("asinh", "acosh", "atanh"))
 floor, ceil, erf, erfc = map(_operator, ("floor", "ceil", "erf", "erfc"))
+normcdf, normpdf = map(_operator, ("normcdf", "normpdf"))
+inv, outer, O = map(_operator, ("inv", "outer", "O"))  # noqa: E741
 gamma, factorial, binomial = map(_operator, ("gamma", "factorial", "binomial"))
 dot, vec, rows, transpose = map(_operator, ("dot", "vec", "rows", "transpose"))
 trace, det, eigmin, eigmax = map(_operator, ("trace", "det", "eigmin", "eigmax"))
@@ -53,6 +56,19 @@ def _folded(op: str) -> Callable[..., Term]:
 
 
 maximum, minimum, all_of = map(_folded, ("max", "min", "and"))
+any_of = _folded(
+    "or"
+)  # true if one part is defined and true, whether or not the others are defined
+
+
+def sqrt(x: Like) -> Term:
+    """Of a number, or of a symmetric positive semidefinite matrix."""
+    return node("matrix_sqrt" if term(x).sort == "matrix" else "sqrt", x)
+
+
+def provided(test: Term, value: Like) -> Term:
+    """`value` where the test is true. Elsewhere it is undefined."""
+    return node("provided", test, value)
 
 
 def variables(names: str, sort: str = "real") -> list[Term]:
@@ -118,6 +134,52 @@ def holds(words: str, *about: Term) -> Term:
 
 def Sum(index: Term, first: Like, last: Like, body: Like) -> Term:
     return node("sum", index, Range(first, last), body)
+
+
+def Series(index: Term, first: Like, body: Like) -> Term:
+    """The sum from `first` on. It is defined only if it converges absolutely."""
+    return node("series", index, node("onward", first), body)
+
+
+def Prod(index: Term, first: Like, last: Like | None, body: Like) -> Term:
+    """An empty product is 1. If `last` is None it has no end, and is defined only if it converges
+    absolutely, which is to say that the sum of `abs(body - 1)` is finite."""
+    return node("prod", index, node("onward", first) if last is None else Range(first, last), body)
+
+
+def Integral(x: Term, low: Like | None, high: Like | None, body: Like) -> Term:
+    """An end that is None is infinite. Swapping the ends changes the sign. It is defined only if
+    the body is defined at each point strictly between the ends, and is absolutely integrable."""
+    if low is None:
+        return node("integral", x, Reals if high is None else node("below", high), body)
+    return node("integral", x, node("above", low) if high is None else Interval(low, high), body)
+
+
+def ends(domain: Term) -> tuple[Term | None, Term | None]:
+    """Of the domain of a sum, a series, a product or an integral. None is infinite."""
+    low = None if domain.op in ("below", "every") else domain.args[0]
+    return low, None if domain.op in ("onward", "above", "every") else domain.args[-1]
+
+
+def Max(index: Term, first: Like, last: Like, body: Like) -> Term:
+    """It is defined only if the range is not empty."""
+    largest = Sup(index, Range(first, last), body)
+    return named(spellings.LARGEST, largest, largest)
+
+
+def Min(index: Term, first: Like, last: Like, body: Like) -> Term:
+    span = Range(first, last)
+    return named(spellings.LEAST, -Sup(index, span, -term(body)), Sup(index, span, body))
+
+
+def extremum_in(t: Term) -> tuple[str, Term, Term, Term] | None:
+    """`("min" or "max", index, range, body)`, if `t` is made by `Min` or `Max`."""
+    if t.op != "named" or t.data not in (spellings.LEAST, spellings.LARGEST):
+        return None
+    if len(t.args) != 2 or t.args[1].op != "sup" or t.args[1].args[1].op != "range":
+        return None
+    index, span, body = t.args[1].args
+    return "min" if t.data == spellings.LEAST else "max", index, span, body
 
 
 def Sup(member: Term, domain: Term, body: Like) -> Term:

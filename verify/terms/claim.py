@@ -10,6 +10,8 @@ from hashlib import blake2b
 from typing import TYPE_CHECKING, Literal
 
 from verify.errors import BadInput
+from verify.terms.linear import dim, dimension_of
+from verify.terms.properties import has_dimension
 from verify.terms.sorts import fits
 from verify.terms.term import Like, Term, skeleton, term
 
@@ -53,6 +55,10 @@ def tacit(*parts: Term, words: str = "") -> Hypothesis:
 
 def defining(words: str, *parts: Term) -> Hypothesis:
     return Hypothesis(parts, words, definition=True)
+
+
+def dimension(d: Like) -> Hypothesis:
+    return defining(f"All vectors and matrices have the dimension {d}.", has_dimension(d))
 
 
 def labelled(given: Mapping[str, Hypothesis], **labels: str) -> dict[str, Hypothesis]:
@@ -143,6 +149,7 @@ class Claim:
     formula: str = ""  # the bound that was typed in place of the printed one
     echo: str = ""  # for a claim from text: how it was understood
     sharpen: Term | None = None  # a constant whose best value is wanted
+    potential: Term | None = None  # a hint, never assumed: a `lam` of the index that does not rise
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "left", term(self.left))
@@ -155,6 +162,10 @@ class Claim:
         for name, h in [*self.hypotheses.items(), ("also", Hypothesis(tuple(self.also)))]:
             if not all(isinstance(p, Term) and p.sort == "prop" for p in h.parts):
                 raise BadInput(f"{self.id}: {name} is no proposition; an equation is eq(a, b)")
+        if self.potential is not None and getattr(self.potential, "op", "") != "lam":
+            raise BadInput(f"{self.id}: the potential is lam(k, …), a function of the index")
+        if dim in self.symbols and dimension_of(self.assumptions) is None:
+            object.__setattr__(self, "given", {**self.given, "dimension": dimension(dim)})
         names = [v.name for v in self.symbols]
         if twice := {name for name in names if names.count(name) > 1}:
             raise BadInput(f"{self.id}: two variables of different sorts are named {min(twice)}")
@@ -202,9 +213,10 @@ class Claim:
         return blake2b(repr((said, sorted(given))).encode(), digest_size=12).hexdigest()
 
     def expects(self, verdict: str) -> bool:
-        """`holds` means proved where the checker can reach it, and otherwise supported."""
-        holds = self.expect == "holds" and verdict in (Verdict.PROVED, Verdict.SUPPORTED)
-        return holds or verdict == self.expect
+        """A proof is more than support, so a file keeps passing as the provers grow."""
+        if self.expect in ("holds", Verdict.SUPPORTED):
+            return verdict in (Verdict.PROVED, Verdict.SUPPORTED)
+        return verdict == self.expect
 
     def without(self, name: str) -> Claim:
         if name not in self.droppable:

@@ -1,4 +1,4 @@
-"""Hypotheses that say what kind of thing a symbol is. The generic family builds each of them."""
+"""Hypotheses that say what kind of thing a symbol is."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -35,6 +35,10 @@ def finite_laws(*laws: Term) -> Hypothesis:
 def psd(matrix: Term) -> Hypothesis:
     """Symmetric and positive semidefinite. `psd(B - A)` says that A ⪯ B."""
     return Hypothesis((is_symmetric(matrix), eigmin(matrix) >= 0))
+
+
+def positive_definite(matrix: Term) -> Hypothesis:
+    return Hypothesis((is_symmetric(matrix), eigmin(matrix) > 0))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,10 +7,25 @@ assumed of a hypothesis. Of a sum they ask more: that its ends be in order, as a
 from collections.abc import Sequence
 from functools import lru_cache, reduce
 
-from verify.terms.build import ZERO, Every, floor, forall, implies, ne, node, total, unnamed
+from verify.terms.build import (
+    ZERO,
+    Every,
+    any_of,
+    ends,
+    floor,
+    forall,
+    implies,
+    maximum,
+    minimum,
+    ne,
+    node,
+    total,
+    unnamed,
+)
 from verify.terms.operators import FUNCTIONS
+from verify.terms.properties import converges, is_symmetric
 from verify.terms.sorts import BINDERS, RELATIONS, fits
-from verify.terms.term import Term
+from verify.terms.term import Term, fresh, substitute
 
 
 def negation(p: Term) -> Term:
@@ -64,10 +79,31 @@ def _own(t: Term, simple: bool) -> list[Term]:
             return [t.args[1].args[0] <= t.args[1].args[1] + 1]
         case "sup" if (domain := unnamed(t.args[1])).op in ("range", "interval"):
             return [domain.args[0] <= domain.args[1]]
+        case "series" | "integral" | "prod" if t.args[1].op != "range":
+            return [converges(t)]
+        case "provided":
+            return list(x.args) if x.op == "and" else [x]
+        case "identity":
+            return [x >= 1]
+        case "inv":
+            return [ne(node("det", x), 0)]
+        case "matrix_sqrt":
+            return [is_symmetric(x), node("eigmin", x) >= 0]
     return []
 
 
-def _is_true(p: Term) -> bool:
+def _strictly_inside(x: Term, domain: Term, p: Term) -> Term:
+    """`p` holds between the ends of an integral, whichever of them is the greater."""
+    low, high = ends(domain)
+    if low is not None and high is not None:
+        ordered = low.op == high.op == "num" and low.data <= high.data
+        low, high = (low, high) if ordered else (minimum(low, high), maximum(low, high))
+    for bound in ([] if high is None else [x < high]) + ([] if low is None else [x > low]):
+        p = implies(bound, p)
+    return forall(x, Every("real"), p)
+
+
+def is_true(p: Term) -> bool:
     """Whether `p` is a true comparison of two numbers."""
     if p.op not in ("le", "lt", "ne") or not all(arg.op == "num" for arg in p.args):
         return False
@@ -96,7 +132,22 @@ def conditions(t: Term, simple: bool = False) -> tuple[Term, ...]:
     these instead. It may never assume them.
     """
     found: list[Term] = []
-    if t.op in BINDERS:
+    if t.op in ("integral", "series") or (t.op == "prod" and t.args[1].op == "onward"):
+        x, domain = fresh(t.args[0], t), t.args[1]
+        found += conditions(domain, simple)
+        for c in conditions(substitute(t.args[2], {t.args[0]: x}), simple):
+            if x in c.free and t.op == "integral":
+                c = _strictly_inside(x, domain, c)
+            elif x in c.free:
+                c = forall(x, Every("int"), implies(x >= domain.args[0], c))
+            found.append(c)
+    elif t.op == "or":  # a part need not be defined where another, which always is, holds
+        plain = [part for part in t.args if not conditions(part, simple)]
+        found += [any_of(*plain, c) for part in t.args for c in conditions(part, simple)]
+    elif t.op == "given" and (quantity := unnamed(t.args[1])).op == "lam":
+        mean = node("E", quantity.args[0], t.args[0], quantity.args[-1])
+        found += [*conditions(mean, simple), *conditions(t.args[2], simple)]
+    elif t.op in BINDERS:
         bound, domain, body = t.args
         inside = conditions(body, simple)
         found += conditions(domain, simple)
@@ -119,4 +170,4 @@ def conditions(t: Term, simple: bool = False) -> tuple[Term, ...]:
     else:
         parts = t.args[:1] if t.op == "named" else t.args
         found += [c for part in parts for c in conditions(part, simple)]
-    return tuple(c for c in dict.fromkeys(found + _own(t, simple)) if not _is_true(c))
+    return tuple(c for c in dict.fromkeys(found + _own(t, simple)) if not is_true(c))

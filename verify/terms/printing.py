@@ -12,7 +12,9 @@ from functools import cache, lru_cache
 from itertools import repeat
 
 from verify.terms import labels
+from verify.terms.build import ends, extremum_in, unnamed
 from verify.terms.operators import FUNCTIONS
+from verify.terms.spellings import PROX, RESOLVENT, TYPED
 from verify.terms.term import Term, fresh, variable
 from verify.terms.tidy import is_negative, negated, tidy
 
@@ -40,6 +42,13 @@ _FORMS: dict[str, tuple[int, tuple[int, ...], str, str]] = {
     "sup": (POWER, (0,), "sup(#3, #1 in #2)", r"\sup_{#1 \in #2}\left\{#3\right\}"),
     "range": (ATOM, (SUM,), "{#1, …, #2}", r"\{#1, \dots, #2\}"),
     "interval": (ATOM, (0,), "[#1, #2]", r"\left[#1, #2\right]"),
+    "onward": (ATOM, (SUM,), "{#1, …}", r"\{#1, \dots\}"),
+    "above": (ATOM, (0,), "[#1, inf)", r"\left[#1, \infty\right)"),
+    "below": (ATOM, (0,), "(-inf, #1]", r"\left(-\infty, #1\right]"),
+    "identity": (ATOM, (0,), "I", "I"),
+    "matrix_sqrt": (ATOM, (0,), "sqrt(#1)", r"\sqrt{#1}"),
+    "O": (ATOM, (0,), "O(#1)", r"O\left(#1\right)"),
+    "given": (ATOM, (0,), "E[#2 | #3]", r"\mathbb{E}\left[#2 \mid #3\right]"),
     "sign": (ATOM, (), "{±1}", r"\{\pm 1\}"),
     "if": (ATOM, (0,), "(#2 if #1 else #3)", r"\left(#2 \text{ if } #1 \text{, else } #3\right)"),
 }
@@ -47,6 +56,12 @@ _CALLS = {
     **{f"eig{end}": rf"\lambda_{{\mathrm{{{end}}}}}" for end in ("min", "max")},
     "det": r"\det",
     "trace": r"\operatorname{tr}",
+}
+_RANGING = {
+    "sum": r"\sum_{#1=#2}^{#3} #4",
+    "prod": r"\prod_{#1=#2}^{#3} #4",
+    "integral": r"\int_{#2}^{#3} #4\,\mathrm{d}#1",
+    **{op: rf"\{op}_{{#2 \le #1 \le #3}} #4" for op in ("min", "max")},
 }
 _SETS = {"real": ("R", r"\mathbb{R}"), "int": ("Z", r"\mathbb{Z}")}
 _SETS["vector"] = ("R^d", r"\mathbb{R}^d")
@@ -174,7 +189,34 @@ class Style:
             signs = [" * " if p.written.endswith("∗") else "*" for p in parts[:-1]]
         return SERIES if series else PRODUCT, _chain(parts, signs)
 
+    def _ranging(self, op: str, x: Term, domain: Term, body: Term) -> tuple[int, Spelling]:
+        """A sum, a product, an integral, or a least or largest value."""
+        low, high = ends(domain)
+        infinite = self._either("inf", r"\infty ")
+        first = _spelt("-#1", infinite) if low is None else self.spell(low, SERIES * (not self.tex))
+        last = infinite if high is None else self.spell(high)
+        parts = self.spell(x), first, last, self.spell(body, SERIES * self.tex)
+        spelling = self._either(f"{op}(#4, #1=#2..#3)", _RANGING[op], *parts)
+        return SERIES if self.tex else ATOM, spelling
+
+    def _past(self, time: Term, *sources: Term) -> Spelling:
+        def spelt(source: Term) -> Spelling:
+            if len(unnamed(source).args) != 3:
+                return self.spell(source)
+            parts = self.spell(source, ATOM), self.spell(time)
+            return self._either("#1(< #2)", "{#1}_{< #2}", *parts)
+
+        if len(sources) == 1:
+            return spelt(sources[0])
+        return self._group(_chain([*map(spelt, sources)] or [_spelt("")], repeat(", ")))
+
     def _named(self, t: Term) -> tuple[int, Spelling]:
+        if extremum := extremum_in(t):
+            return self._ranging(*extremum)
+        if not self.tex and t.data in TYPED:
+            factors = t.data in (PROX, RESOLVENT)  # whose step stands first in a product
+            leasts = [PRODUCT * (factors and k == 0) for k in range(len(t.args) - 1)]
+            return ATOM, _spelt(TYPED[t.data], *map(self.spell, t.args[1:], leasts))
         if t.data == "#1":
             return ATOM, self.spell(t.args[1], ATOM)
         if decimal := _DECIMAL.fullmatch(t.data):
@@ -260,8 +302,8 @@ class Style:
                 bound = self._list(args[:-1])
                 bound = self._group(bound) if args[2:] else bound
                 return STATEMENT, either("#1 -> #2", r"#1 \mapsto #2", bound, spell(args[-1]))
-            case "and":
-                word = r"\text{ and }" if tex else " and "
+            case "and" | "or":
+                word = rf"\text{{ {t.op} }}" if tex else f" {t.op} "
                 return STATEMENT, _chain([spell(arg, RELATION) for arg in args], repeat(word))
             case "vec" | "rows":
                 return ATOM, self._group(self._list(args))
@@ -283,12 +325,16 @@ class Style:
                 return ATOM, either("P_{#1 ~ #2}[#3]", chance, *parts)
             case "if" if _is_indicator(t):
                 return ATOM, either("1{#1}", r"\mathbf{1}\left\{#1\right\}", spell(args[0]))
-            case "sum":
-                first, last = args[1].args
-                parts = [spell(args[0]), spell(first, 0 if tex else SERIES), spell(last)]
-                parts.append(spell(args[2], SERIES * tex))
-                series = either("sum(#4, #1=#2..#3)", r"\sum_{#1=#2}^{#3} #4", *parts)
-                return SERIES if tex else ATOM, series
+            case "sum" | "series" | "prod" | "integral":
+                return self._ranging("sum" if t.op == "series" else t.op, *args)
+            case "provided":
+                return self._form(tidy(args[1]))
+            case "past":
+                return ATOM, self._past(*args)
+            case "inv" if tex:
+                return POWER, _spelt("{#1}^{-1}", spell(args[0], ATOM))
+            case "outer" if tex:
+                return PRODUCT, _spelt(r"#1\,{#2}^{\top}", *(spell(arg, ATOM) for arg in args))
             case op if op in _FORMS:
                 strength, least, *templates = _FORMS[op]
                 parts = [spell(arg, least[min(i, len(least) - 1)]) for i, arg in enumerate(args)]

@@ -1,9 +1,15 @@
-"""A sequence that is defined by a recursion, as one term."""
+"""Sequences: conditions that hold at each index, and a recursion as one term.
+
+A free sequence is a variable of sort "fun real", "fun vector" or "fun matrix" that is applied to an
+integer. Nothing ties it but its conditions, and no claim reads it at a negative index.
+"""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from verify.terms.build import lam, named, pick, where
-from verify.terms.term import Term
+from verify.terms.build import Every, Range, forall, implies, lam, named, pick, where
+from verify.terms.forms import meant
+from verify.terms.term import Like, Term
 
 _LABEL = "#1"
 
@@ -18,3 +24,50 @@ def recursive(first: int, initial: Sequence[Term], index: Term, step: Term) -> T
 def is_recursive(meaning: Term) -> bool:
     body = meaning.args[-1] if meaning.op == "lam" else meaning
     return body.op == "named" and body.data == _LABEL and body.args[0].op == "if"
+
+
+def for_each(index: Term, first: Like, last: Like | None, condition: Term) -> Term:
+    """The condition holds at each integer from `first` to `last`, or for ever if that is None."""
+    if last is None:
+        return forall(index, Every("int"), implies(index >= first, condition))
+    return forall(index, Range(first, last), condition)
+
+
+class Rule(NamedTuple):
+    k: Term  # the index
+    first: Term
+    last: Term | None
+    condition: Term
+
+
+def rule_in(p: Term) -> Rule | None:
+    """The arguments from which `for_each` made `p`."""
+    if p.op != "forall":
+        return None
+    index, domain, body = p.args
+    if domain.op == "range":
+        return Rule(index, domain.args[0], domain.args[1], body)
+    if domain is Every("int") and body.op == "implies" and body.args[0].op == "le":
+        first, later = body.args[0].args
+        if later is index and first.sort == "int" and index not in first.free:
+            return Rule(index, first, None, body.args[1])
+    return None
+
+
+def sequences_in(*terms: Term) -> list[Term]:
+    """The variables that are always applied to an integer, and to an outcome if they are random."""
+    inside = list(meant(*terms))
+    calls = [t for t in inside if t.op == "apply"]
+    indexed = [t for t in calls if [a.sort for a in t.args[1:]] in (["int"], ["int", "point"])]
+    others = {t.args[0] for t in calls} - {t.args[0] for t in indexed}
+    others |= {t.args[0] for t in calls if t.args[1].sort == "real"}
+    others |= {arg for t in inside if t.op == "holds" for arg in t.args}
+    return sorted({t.args[0] for t in indexed} - others, key=lambda x: x.name)
+
+
+def offset(position: Term, index: Term | None) -> int | None:
+    """The number d for which `position` is `index + d`, or is d if there is no index."""
+    parts = position.args if position.op == "add" else (position,)
+    if [part for part in parts if part.op != "num"] != ([] if index is None else [index]):
+        return None
+    return int(sum(part.data for part in parts if part.op == "num"))

@@ -20,7 +20,14 @@ from verify.terms.operators import FUNCTIONS
 if TYPE_CHECKING:
     from verify.terms.term import Term
 
-BINDERS = frozenset({"sum", "sup", "E", "forall"})
+# Each takes (variable, domain, body). `build.py` says what `series`, `prod` and `integral` mean.
+BINDERS = frozenset({"sum", "series", "prod", "integral", "sup", "E", "forall"})
+_DOMAINS = {
+    "sum": ("range",),
+    "series": ("onward",),
+    "prod": ("range", "onward"),
+    "integral": ("interval", "above", "below", "every"),
+}
 RELATIONS = frozenset({"le", "lt", "eq", "ne"})
 _SORT = re.compile(r"((fun )?(set|law) )?((fun|sample) )*(int|real|vector|matrix|point)")
 
@@ -32,9 +39,16 @@ _FIXED: dict[str, tuple[tuple[str, ...], str]] = {
     "dot": (("vector", "vector"), "real"),
     "entry": (("vector", "int"), "real"),
     "transpose": (("matrix",), "matrix"),
+    "identity": (("int",), "matrix"),  # with so many rows, at least 1
+    "inv": (("matrix",), "matrix"),  # defined where the determinant is not 0
+    "matrix_sqrt": (("matrix",), "matrix"),  # the psd root, of a symmetric psd matrix
+    "outer": (("vector", "vector"), "matrix"),  # x y'
+    "O": (("real",), "real"),  # see `order.py`
     "implies": (("prop", "prop"), "prop"),
     "range": (("int", "int"), "set int"),  # both ends included; empty if they are out of order
     "interval": (("real", "real"), "set real"),  # closed
+    "onward": (("int",), "set int"),  # this integer and all greater ones
+    **dict.fromkeys(("above", "below"), (("real",), "set real")),  # a closed half-line
     "space": (("int",), "set vector"),  # of this dimension; a shorter vector is padded with zeros
     "sign": ((), "law real"),  # 1 or -1, each with probability 1/2
     "signs": (("int",), "law vector"),  # so many independent signs
@@ -105,7 +119,7 @@ def _sort_of(op: str, args: tuple[Term, ...], data: Any, sorts: list[str]) -> st
             return sorts[0]
         case "div" | "pow", [_, _] if scalars:
             return "real"
-        case "eq", [_, _] if linear in ("int", "real", "vector"):
+        case "eq", [_, _] if linear:
             return "prop"
         case "vec", [_, *_] if scalars:
             return "vector"
@@ -122,8 +136,18 @@ def _sort_of(op: str, args: tuple[Term, ...], data: Any, sorts: list[str]) -> st
         case "lam", [*bound, body] if bound and not any(map(is_domain, bound)):
             distinct = len({v for v in args[:-1] if v.op == "var"}) == len(bound)
             return f"fun {body}" if distinct else None
-        case "and", _ if set(sorts) == {"prop"}:
+        case "and" | "or", _ if set(sorts) == {"prop"}:
             return "prop"
+        case "provided", ["prop", "int" | "real" | "vector" | "matrix" | "point" as sort]:
+            return sort
+        case "past", ["int", *sources] if all(fits(sort, "fun point") for sort in sources):
+            return "fun point"  # see `chance.past`
+        case "given", [law, quantity, known, _] if fits(law, "law point") and fits(
+            known, "fun point"
+        ):
+            # Under this law, the mean of the quantity given what is known, at this outcome. It is
+            # any one version of that mean; where outcomes are finitely many there is only one.
+            return _averaged(element(quantity)) if quantity.startswith("fun ") else None
         case "holds", _ if isinstance(data, str):  # a property that is named, not spelt out
             return "prop"
         case "in", [member, domain] if fits(domain, "set point"):
@@ -158,6 +182,13 @@ def _binder(op: str, bound: str, domain: str, body: str, domain_op: str) -> str 
         return "prop" if body == "prop" else None
     if op == "sup":
         return "real" if fits(body, "real") else None
-    if not (domain_op == "range" if op == "sum" else domain.startswith("law ")):
+    if not (domain_op in _DOMAINS[op] if op in _DOMAINS else domain.startswith("law ")):
         return None
-    return "real" if fits(body, "real") else body if body in ("vector", "matrix") else None
+    if op in ("prod", "integral"):
+        return "real" if fits(body, "real") and (op == "prod" or bound == "real") else None
+    return _averaged(body)
+
+
+def _averaged(sort: str) -> str | None:
+    """The sort of a sum or a mean of such terms."""
+    return "real" if fits(sort, "real") else sort if sort in ("vector", "matrix") else None

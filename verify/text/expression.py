@@ -27,12 +27,12 @@ class _Known(Reader):
 
 def read_expression(text: str, names: Mapping[str, Term]) -> Term:
     """A scalar formula in which only `names` may occur."""
-    clauses, *rest = parse(text, tokens(text))
-    for extra in [*clauses.children[1:], *rest]:
+    (_, formula), *rest = parse(text, tokens(text))
+    for _, extra in rest:
         first(extra).refuse("one formula is needed here: remove what follows it")
-    value = _Known(names).value(clauses.children[0])
+    value = _Known(names).value(formula)
     if noun(value) != "number":
-        first(clauses).refuse(f"this is a {noun(value)}: write a formula whose value is a number")
+        first(formula).refuse(f"this is a {noun(value)}: write a formula whose value is a number")
     return value
 
 

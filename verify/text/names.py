@@ -50,6 +50,6 @@ def factors(name: str, others: Collection[str]) -> list[str]:
     return splits.get(len(whole), [])
 
 
-def suggestion(name: str, known: Collection[str]) -> str:
-    close = get_close_matches(spelt(name).lower(), known, 1)
+def suggestion(name: str, known: Collection[str], cutoff: float = 0.6) -> str:
+    close = get_close_matches(spelt(name).lower(), known, 1, cutoff)
     return f" (did you mean `{close[0]}`?)" if close else ""

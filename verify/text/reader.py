@@ -1,26 +1,31 @@
 """The meaning of a parsed formula, given the meaning of its names."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from fractions import Fraction
+from typing import Any, NoReturn, TypeVar
+
+from lark import Tree
 
 from verify.errors import BadInput
 from verify.terms import build
+from verify.terms.forms import meant
 from verify.terms.term import Term, variable
-from verify.text import chance, functions, limits
-from verify.text.functions import FUNCTIONS
-from verify.text.grammar import Node, first, rule
+from verify.text import functions, limits
+from verify.text.functions import FUNCTIONS, SHARED
+from verify.text.grammar import BRACKET_ADVICE, RELATIONS, Node, arguments, first, rule, ungrouped
 from verify.text.names import is_symbol, spelt, suggestion
-from verify.text.relations import FALLING, RISING, Link, noun
-from verify.text.tokens import Piece
+from verify.text.relations import noun
+from verify.text.tokens import DECIMAL_COMMA, Piece
+from verify.text.unsupported import advice_on_call
 
 CONSTANTS = {"pi": build.pi, "E": build.exp(1)}
-_MOMENTS = {"E": chance.mean, "Var": chance.variance}
-_CHANCES = ("P", "Pr")
-CALLS = frozenset({*FUNCTIONS, *_MOMENTS, *_CHANCES})
+RANGING = {"sum": "sum", "min": "min", "max": "max", "prod": "prod", "product": "prod"}
+RANGING |= dict.fromkeys(("integral", "integrate"), "integral")
+_Made = TypeVar("_Made")
 
 
-def at(place: Node, make: Callable[..., Term], *args: Any) -> Term:
+def at(place: Node, make: Callable[..., _Made], *args: Any) -> _Made:
     """`make(*args)`, with any refusal pointing at `place`."""
     try:
         return make(*args)
@@ -34,8 +39,9 @@ def _joined(op: str, parts: list[Term]) -> Term:
     return Term(op, (*head, *parts[1:])) if parts[1:] else parts[0]
 
 
-def _infinity(node: Node) -> int:
+def infinity(node: Node) -> int:
     """1 for inf, -1 for -inf, and 0 for anything else."""
+    node = ungrouped(node)
     parts = node.children if rule(node) == "sum" else ["+", node]
     return (parts == ["+", "inf"]) - (parts == ["-", "inf"])
 
@@ -46,7 +52,16 @@ def _may_swallow(left: Node, gap: Piece) -> bool:
         left = left.children[1]
     if rule(left) not in ("power", "root") or rule(left.children[-1]) == "group":
         return False
-    return not (rule(left) == "power" and gap.spaced and isinstance(left.children[-1], Piece))
+    exponent = left.children[-1]
+    exponent = exponent.children[1] if rule(exponent) == "signed" else exponent
+    plain = isinstance(left.children[-1], Piece) or exponent == "1"  # as in A^-1 x
+    return not (rule(left) == "power" and gap.spaced and plain)
+
+
+def check_factor(parts: Sequence[Node], i: int) -> None:
+    """Refuse the unwritten sign `parts[i]` of a product, if it follows a quotient."""
+    if parts[i] == "" and i > 1 and parts[i - 2] == "/":
+        parts[i].refuse("this factor may be above or below the line: write (a/b)*c or a/(b*c)")
 
 
 class Reader:
@@ -56,79 +71,77 @@ class Reader:
         self.bound: dict[str, Term] = {}
         self.indices: set[str] = set()  # of the sums read so far
         self.letters: set[str] = set()  # those, and the indices of recursions
+        self.lengths: set[Term] = set()  # the n of each sum(x[k], k=1..n)
         self.counting = False  # whether what is being read must be a whole number
         self._gauge = limits.Gauge()
         self._depth = 0
+        self._values: dict[tuple[object, ...], tuple[Node, Term]] = {}
 
     def free(self, name: Piece) -> Term:
         raise NotImplementedError
 
-    def indexed(self, name: Piece) -> Term | None:
-        """The sequence or the vector of this name, if there is one."""
-        return None
+    def is_variable(self, name: str) -> bool:
+        """Whether a name that has another meaning, such as `e` or `T`, is that of a variable."""
+        return False
+
+    def dimension(self) -> Term:
+        raise BadInput("vectors have no dimension here: write a formula in numbers")
+
+    def wants_matrix(self, t: Term) -> None:
+        """Notes that a number stands where a matrix should, as `2*I` may."""
 
     def value(self, node: Node) -> Term:
-        while rule(node) == "group":
-            node = node.children[1]
-        if rule(node) in ("chain", "span", "declaration", "interval", "membership"):
+        node = ungrouped(node)
+        if rule(node) in RELATIONS:
             first(node).refuse("a value is needed here, not a relation: write P[…] for its chance")
+        key = id(node), self.counting, *self.bound.values()
+        if key in self._values:  # a tree may be read twice, as one that may be a vector is
+            return self._values[key][1]
         self._depth += 1
-        if self._depth > limits.DEPTH:
-            first(node).refuse(limits.TOO_DEEP)
-        parts = [node] if isinstance(node, Piece) else node.children
-        result = getattr(self, f"_{rule(node).lower()}")(*parts)
-        self._depth -= 1
-        return at(node, self._gauge.check, result)
+        try:
+            if self._depth > limits.DEPTH:
+                first(node).refuse(limits.TOO_DEEP)
+            parts = [node] if isinstance(node, Piece) else node.children
+            result = getattr(self, f"_{rule(node).lower()}")(*parts)
+        finally:
+            self._depth -= 1
+        self._values[key] = node, at(node, self._gauge.check, result)
+        return self._values[key][1]
+
+    def number(self, node: Node) -> Term:
+        if noun(result := self.value(node)) != "number":
+            first(node).refuse(f"a number is needed here, not a {noun(result)}")
+        return result
 
     def whole(self, node: Node) -> Term:
-        with self._counting(True):
+        with self.reading_integers(True):
             result = self.value(node)
         if result.sort != "int":
             first(node).refuse("an index or a limit must be a whole number: write floor(…)")
         return result
 
-    def links(self, clause: Node, subject: Node = None) -> list[Link]:
-        """The links of a chain or an interval, with `subject` in place of what stands first."""
-        if rule(clause) not in ("chain", "interval"):
-            first(clause).refuse("a relation is needed here: write one such as `x <= 1`")
-        parts = [clause.children[0] if subject is None else subject, *clause.children[1:]]
-        if rule(clause) == "interval":
-            middle, _, opener, low, _, high, closer = parts
-            sides = [low, middle, high]
-            signs = ["<=" if opener == "[" else "<", "<=" if closer == "]" else "<"]
-        else:
-            sides, signs = parts[::2], parts[1::2]
-        rising, falling = ([s for s in signs if s in way] for way in (RISING, FALLING))
-        if (rising and falling) or ("!=" in signs and signs[1:]):
-            first(signs[-1]).refuse("a chain must run one way, without !=: write its links apart")
-        if _infinity(sides[0]) == (1 if falling else -1) and signs[0] in rising + falling:
-            sides, signs = sides[1:], signs[1:]
-        if (
-            signs
-            and _infinity(sides[-1]) == (-1 if falling else 1)
-            and signs[-1] in rising + falling
-        ):
-            sides, signs = sides[:-1], signs[:-1]
-        values = [self.value(side) for side in sides]
-        links = [Link(a, str(sign), b) for a, sign, b in zip(values, signs, values[1:])]
-        for link, side in zip(links, sides):
-            at(side, link.meaning)
-        return links
-
     @contextmanager
-    def binding(self, name: Piece) -> Iterator[Term]:
+    def binding(self, name: Piece, sort: str = "int") -> Iterator[Term]:
         if name in (*CONSTANTS, "e", "inf") or spelt(name) in self.bound:
             name.refuse(f"`{name}` already has a meaning here: choose another index")
-        index = self.bound[spelt(name)] = variable(str(name), "int")
+        self.bound[spelt(name)] = variable(str(name), sort)
         self.letters.add(spelt(name))
-        yield index
-        del self.bound[spelt(name)]
+        try:
+            yield self.bound[spelt(name)]
+        finally:
+            del self.bound[spelt(name)]
 
     @contextmanager
-    def _counting(self, counting: bool) -> Iterator[None]:
+    def reading_integers(self, counting: bool) -> Iterator[None]:
         before, self.counting = self.counting, counting
-        yield
-        self.counting = before
+        try:
+            yield
+        finally:
+            self.counting = before
+
+    def note_length(self, index: Term, last: Term, body: Term) -> None:
+        if any(t.op == "entry" and index in t.args[1].free for t in meant(body)):
+            self.lengths |= {n for n in last.free if spelt(n.name) not in self.bound}
 
     def _number(self, typed: Piece) -> Term:
         return at(typed, limits.literal, str(typed))
@@ -136,15 +149,25 @@ class Reader:
     def _name(self, name: Piece) -> Term:
         if name in CONSTANTS:
             return CONSTANTS[name]
-        if name == "e":
+        if name == "e" and not self.is_variable(name):
             name.refuse("`e` may be a variable: write E or exp(1) for the constant, or rename it")
         if name == "inf":
             name.refuse("infinity is no number: use it only as an open end, as in `0 < x < inf`")
-        if name in FUNCTIONS and not is_symbol(name):
+        if name in FUNCTIONS - SHARED and not is_symbol(name):
             name.refuse(f"`{name}` is a function: write {name}(x), and {name}(x)^2 for its square")
         if len(name) > limits.NAME_LENGTH:
             name.refuse(f"this name is too long: the limit is {limits.NAME_LENGTH} characters")
         return self.bound[spelt(name)] if spelt(name) in self.bound else self.free(name)
+
+    def _group(self, opener: Piece, inside: Node, _: Piece) -> NoReturn:
+        if opener == "[" or not inside.children[1:]:
+            opener.refuse(BRACKET_ADVICE)
+        joint: Piece = inside.children[1]
+        joint.refuse(
+            DECIMAL_COMMA
+            if joint.splits_digits
+            else "a list of entries is unsupported: declare `x in R^2`, and write `x[1] = …`"
+        )
 
     def _sum(self, *parts: Node) -> Term:
         terms: list[Term] = []
@@ -155,6 +178,9 @@ class Reader:
                 continue
             t = self.value(part)
             if terms and noun(t) != noun(terms[0]):
+                if "matrix" in (t.sort, terms[0].sort):
+                    for summand in (t, *terms):
+                        self.wants_matrix(summand)
                 first(part).refuse(
                     f"a {noun(t)} cannot be added to a {noun(terms[0])}: check the declarations"
                 )
@@ -165,26 +191,60 @@ class Reader:
     def _signed(self, sign: Piece, operand: Node) -> Term:
         return self._sum(sign, operand)
 
+    def _transposed(self, node: Node) -> tuple[Term, Node | None] | None:
+        """The vector x of `x^T` or `transpose(x)`. In `x^T(…)`, also the factor that follows."""
+        node, after = ungrouped(node), None
+        if rule(node) == "call" and first(node) == "transpose" and not arguments(node)[1:]:
+            base = arguments(node)[0]
+        elif rule(node) == "power" and first(exponent := node.children[2]) == "T":
+            base = node.children[0]
+            if rule(exponent) == "call":
+                after = Tree("group", exponent.children[1:])
+            elif rule(exponent) != "NAME":
+                return None
+        else:
+            return None
+        return (x, after) if noun(x := self.value(base)) == "vector" else None
+
     def _product(self, *parts: Node) -> Term:
-        run = [self.value(parts[0])]  # factors yet to be multiplied: all numbers, or just one
+        run: list[Term] = []  # factors yet to be multiplied: all numbers, or just one
+        row: tuple[Term, list[Term]] | None = None  # a transposed vector, and the run before it
+        ahead = list(zip((Piece.of("TIMES", "*", "", 0), *parts[1::2]), parts[::2]))[::-1]
         for i in range(1, len(parts), 2):
-            sign = parts[i]
-            if sign == "" and i > 1 and parts[i - 2] == "/":
-                sign.refuse("this factor may be above or below the line: write (a/b)*c or a/(b*c)")
-            if sign == "" and _may_swallow(parts[i - 1], sign):
+            check_factor(parts, i)
+        before = None
+        while ahead:
+            sign, factor = ahead.pop()
+            if sign == "" and before is not None and _may_swallow(before, sign):
                 sign.refuse("this factor may be inside the power or root: write brackets, or *")
-            t = self.value(parts[i + 1])
-            if sign != "/" and noun(t) == noun(run[0]) == "number":
-                run.append(t)
-            else:
-                run = [at(sign, self._times, _joined("mul", run), sign, t)]
+            if sign != "/" and row is None and (found := self._transposed(factor)):
+                ahead += [] if found[1] is None else [(sign, found[1])]
+                if run and noun(run[0]) == "vector":
+                    run, before = [build.outer(run[0], found[0])], None
+                else:
+                    row, run, before = (found[0], run), [], None
+                continue
+            t, before = self.value(factor), factor
+            if sign == "/" and not run:
+                _refuse_row(factor)
+            run = self._extended(run, sign, t)
+            if row is not None and noun(run[0]) == "vector":
+                run, row = self._extended(row[1], sign, build.dot(row[0], run[0])), None
+        if row is not None:
+            _refuse_row(parts[-1])
         return _joined("mul", run)
+
+    def _extended(self, run: list[Term], sign: Piece, t: Term) -> list[Term]:
+        if not run or (sign != "/" and noun(t) == noun(run[0]) == "number"):
+            return [*run, t]
+        return [at(sign, self._times, _joined("mul", run), sign, t)]
 
     def _times(self, left: Term, sign: str, right: Term) -> Term:
         if sign == "/" and left.op == right.op == "num" and right.data:
             return limits.exact(left.data / right.data)
         if noun(right) != "number" and sign == "/":
-            raise BadInput(f"nothing can be divided by a {noun(right)}: divide by a number")
+            advice = "multiply by inv(A)" if noun(right) == "matrix" else "divide by a number"
+            raise BadInput(f"nothing can be divided by a {noun(right)}: {advice}")
         if noun(right) != "number" and noun(left) == "vector":
             raise BadInput(f"a vector cannot multiply a {noun(right)}: write dot(x, y) or A*x")
         return self._gauge.check(left / right if sign == "/" else left * right)
@@ -192,79 +252,137 @@ class Reader:
     def _power(self, base: Node, sign: Piece, exponent: Node) -> Term:
         if rule(base) == "root" and rule(base.children[1]) != "group":
             sign.refuse("this power may be inside the root: write sqrt(x^2) or sqrt(x)^2")
-        if rule(base) == "NAME" and base in ("e", "E"):
-            return at(base, functions.call, "exp", [self.value(exponent)])
-        x, y = self.value(base), self.value(exponent)
-        whole = y.op == "num" and y.sort == "int" and y.data >= 0
-        if not (noun(x) == noun(y) == "number" or (noun(x) == "matrix" and whole)):
+        if rule(base) == "NAME" and (base == "E" or (base == "e" and not self.is_variable(base))):
+            return self._function(base, "exp", exponent)
+        x = self.value(base)
+        if noun(x) == "vector" and first(exponent) == "T":
+            return self._product(Tree("power", [base, sign, exponent]))
+        if noun(x) == "matrix" and exponent == "T":
+            if self.is_variable("T"):
+                exponent.refuse("`T` may be a power or a transpose: write transpose(A)")
+            return build.transpose(x)
+        y = self.value(exponent)
+        if noun(x) == noun(y) == "number":
+            return x**y
+        if noun(x) != "matrix" or noun(y) != "number":
             sign.refuse("this power has no meaning: write norm(x)^2, A^2 or transpose(A)")
-        return x**y
+        if y.op != "num" or y.data.denominator > 2:
+            sign.refuse("this power of a matrix is unsupported: write A^2, A^-1 or A^(1/2)")
+        if y.sort == "int" and y.data >= 0:
+            return x**y
+        x = x if y.sort == "int" else build.sqrt(x)
+        x, times = x if y.data > 0 else build.inv(x), abs(Fraction(y.data).numerator)
+        return x if times == 1 else x**times
+
+    def _function(self, place: Piece, name: str, *args: Node) -> Term:
+        values = [self.value(arg) for arg in args]
+        if name in functions.OF_MATRICES:
+            self.wants_matrix(values[0])
+        return at(place, functions.call, name, values, self.dimension)
 
     def _factorial(self, operand: Node, sign: Piece) -> Term:
-        return at(sign, functions.call, "factorial", [self.value(operand)])
+        return self._function(sign, "factorial", operand)
 
     def _root(self, sign: Piece, operand: Node) -> Term:
-        return at(sign, functions.call, "sqrt", [self.value(operand)])
+        return self._function(sign, "sqrt", operand)
+
+    def _angles(self, opener: Piece, x: Node, _: Piece, y: Node, __: Piece) -> Term:
+        return self._function(opener, "dot", x, y)
 
     def _bars(self, opener: Piece, inside: Node, _: Piece, order: Piece | None = None) -> Term:
         if rule(inside) == "bars" and len(inside.children) == 3:
-            x = self.value(inside.children[1])
-            p = None if order is None else build.ONE if order != "2" else limits.literal(order)
-            return at(opener, functions.norm, x, p)
+            if order is not None:
+                kind = "NUMBER" if order.replace(".", "", 1).isdigit() else "NAME"
+                if not (kind == "NUMBER" or order[0].isalpha()):
+                    order.refuse("this order is not read: write norm(x, p)")
+                order = Piece.of(kind, order, order.source, order.at)
+            return self._norm(opener, inside.children[1], order)
         if order is not None:
             order.refuse("only a norm takes an index: write ||x||_2 or norm(x)")
-        return at(opener, functions.call, "abs", [self.value(inside)])
+        return self._function(opener, "abs", inside)
 
-    def _entry(self, *parts: Node) -> Term:
-        vector = self.value(parts[1])
+    def _norm(self, place: Piece, inside: Node, order: Node = None) -> Term:
+        x = self.value(inside)
+        p: str | int | None = None
+        if order is not None and infinity(order) > 0:
+            p = "inf"
+        elif noun(x) == "matrix" and isinstance(order, Piece) and order in functions.MATRIX_ORDERS:
+            p = functions.MATRIX_ORDERS[order]
+        elif order is not None:
+            return at(place, functions.norm, x, self.value(order), self.dimension)
+        return at(place, functions.norm, x, p, self.dimension)
+
+    def _entry(self, vector: Node, opener: Piece, inside: Node, _: Piece) -> Term:
+        return self.entry(self.value(vector), opener, inside)
+
+    def entry(self, vector: Term, place: Piece, inside: Node) -> Term:
+        if noun(vector) == "matrix":
+            place.refuse("an entry of a matrix is unsupported: write <x, A*y>, with conditions")
         if noun(vector) != "vector":
-            parts[3].refuse("only a vector has entries: declare it, as in `x vector`")
-        return vector[self.whole(parts[4])]
+            place.refuse("only a vector has entries: declare it, as in `x vector`")
+        if inside.children[1:]:
+            place.refuse("a vector takes one index: write x[k]")
+        return vector[self.whole(inside.children[0])]
+
+    def _prefixed(self, prefix: Piece, name: Piece, *_: Node) -> Term:
+        prefix.refuse(f"`{name}` is no function: declare it, as in `{name} convex, L-smooth`")
 
     def _call(self, name: Piece, opener: Piece, inside: Node, _: Piece) -> Term:
-        args, target = inside.children[::2], self.indexed(name)
-        if target is not None and (opener == "[" or target.sort != "vector"):
-            if args[1:]:
-                name.refuse(f"`{name}` takes one index: write {name}[k]")
-            index = self.whole(args[0])
-            return target[index] if target.sort == "vector" else target(index)
-        if name in _CHANCES or name in _MOMENTS:
-            return self._averaged(name, args)
-        if name not in FUNCTIONS:
-            letter = is_symbol(name) and spelt(name).lower() not in FUNCTIONS  # ε is no slip
-            hint = "" if letter else suggestion(name, FUNCTIONS)
-            name.refuse(
-                f"`{name}` is no known function{hint}, vector or sequence: "
-                + (f"write `{name}*(…)` for a product" if opener == "(" else "declare it a vector")
-            )
-        if "and" in inside.children[1::2]:
+        args = inside.children[::2]
+        if name not in FUNCTIONS and name not in RANGING:
+            _refuse_unknown(name, opener)
+        if any(joint != "," for joint in inside.children[1::2]):
             name.refuse("arguments are separated by commas: write max(x, y)")
-        if name == "sum":
-            return self._series(name, args)
-        if name == "norm" and args[1:] and rule(args[1]) == "NAME":
-            return at(name, functions.norm, self.value(args[0]), build.ONE)
-        with self._counting(False):  # the x of floor(x) need not be whole
-            return at(name, functions.call, str(name), [self.value(arg) for arg in args])
+        with self.reading_integers(False):  # the x of floor(x) need not be whole
+            spans = any(rule(arg) in RELATIONS for arg in args[1:])
+            if name in RANGING and (spans or name not in FUNCTIONS):
+                return self._ranging(name, args)
+            if name == "sum" and (args[1:] or noun(self.value(args[0])) != "vector"):
+                return self._ranging(name, args)
+            if name == "norm" and len(args) <= 2:
+                return self._norm(name, *args)
+            return self._function(name, str(name), *args)
 
-    def _series(self, name: Piece, args: list[Node]) -> Term:
+    def _ranging(self, name: Piece, args: list[Node]) -> Term:
+        op = RANGING[name]
         span = args[1].children if len(args) == 2 and rule(args[1]) == "span" else []
-        if not span or rule(span[0]) != "NAME" or span[1] != "==":
-            name.refuse("a sum needs a term and a range: write sum(1/k^2, k=1..n)")
-        low, high = self.whole(span[2]), self.whole(span[4])
+        if not span or rule(span[0]) != "NAME" or span[1] not in ("==", "in"):
+            example = "exp(-x), x=0..inf" if op == "integral" else "1/k^2, k=1..n"
+            name.refuse(f"`{name}` needs a term and a range: write {name}({example})")
+        end = self.number if op == "integral" else self.whole
+        if op in ("min", "max") and infinity(span[4]):
+            name.refuse(f"`{name}` with no end is unsupported: write a bound with `for all k`")
+        low = None if op == "integral" and infinity(span[2]) < 0 else end(span[2])
+        high = None if infinity(span[4]) > 0 else end(span[4])
         self.indices.add(spelt(span[0]))
-        with self.binding(span[0]) as index, self._counting(False):
-            return build.Sum(index, low, high, self.value(args[0]))
+        with self.binding(span[0], "real" if op == "integral" else "int") as index:
+            body = self.value(args[0]) if op == "sum" else self.number(args[0])
+        if op == "integral":
+            return build.Integral(index, low, high, body)
+        assert low is not None
+        if high is None:
+            endless = op == "prod"
+            return build.Prod(index, low, None, body) if endless else build.Series(index, low, body)
+        self.note_length(index, high, body)
+        make = {"sum": build.Sum, "prod": build.Prod, "min": build.Min, "max": build.Max}[op]
+        return make(index, low, high, body)
 
-    def _averaged(self, name: Piece, args: list[Node]) -> Term:
-        relations = all(rule(arg) in ("chain", "interval") for arg in args)
-        if not (relations if name in _CHANCES else len(args) == 1):
-            name.refuse(f"write E[X], Var[X] or P[X > t], or {name}*(…) for a product")
-        with self._counting(False):
-            if name in _MOMENTS:
-                body = self.value(args[0])
-            else:
-                events = [link.meaning() for arg in args for link in self.links(arg)]
-                body = build.all_of(*events) if events else build.ZERO
-        if not chance.is_random(body):
-            name.refuse(f"nothing here is random: declare `X random`, or write {name}*(…)")
-        return at(name, _MOMENTS.get(name, chance.probability), body)
+
+def _refuse_row(place: Node) -> NoReturn:
+    first(place).refuse("a transposed vector must multiply a vector: write x^T y, or <x, A*y>")
+
+
+def _refuse_unknown(name: Piece, opener: Piece) -> NoReturn:
+    if (advice := advice_on_call(name)) and opener == "(":
+        name.refuse(advice + f"; or write `{name}*(…)` for a product" * is_symbol(name))
+    if name in ("E", "Var", "P", "Pr", "O"):
+        name.refuse(f"`{name}(…)` has no meaning here: write a formula in numbers")
+    letter = is_symbol(name) and spelt(name).lower() not in FUNCTIONS  # ε is no slip
+    hint = "" if letter else suggestion(name, [*FUNCTIONS, *RANGING], cutoff=0.75)
+    if opener == "[":
+        advice = f"declare `{name} vector` or `{name} sequence`"
+    else:
+        advice = (
+            f"write `{name}*(…)` for a product, or declare `{name} sequence` or `{name} function`"
+        )
+    name.refuse(f"`{name}` is no known function{hint}, vector or sequence: {advice}")

@@ -3,11 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from verify.terms.chance import Omega, outcome
+from verify.terms.sequences import offset
 from verify.terms.term import Term, substitute, subterms
-from verify.text.chance import Omega, outcome
+from verify.text.conditions import links
 from verify.text.grammar import Node, first, rule
-from verify.text.reader import CALLS, Reader
 from verify.text.relations import Link, noun
+from verify.text.scope import Scope
 from verify.text.tokens import Piece
 
 
@@ -45,32 +47,35 @@ def defined_name(clause: Node) -> Piece | None:
     if rule(clause) != "chain" or clause.children[1::2] != ["=="]:
         return None
     head = clause.children[0]
-    return first(head) if rule(head) == "call" and first(head) not in CALLS else None
+    return first(head) if rule(head) == "call" else None
 
 
-def _offset(position: Term, index: Term | None) -> int | None:
-    """The number d for which `position` is `index + d`, or is d if there is no index."""
-    parts = position.args if position.op == "add" else (position,)
-    if [part for part in parts if part.op != "num"] != ([] if index is None else [index]):
-        return None
-    return int(sum(part.data for part in parts if part.op == "num"))
+def _free(name: Piece) -> str:
+    return f"declare `{name} sequence`"
 
 
-def read_definition(reader: Reader, clause: Node) -> Definition:
+def _declare(name: Piece, holds: str) -> str:
+    kind = {"vector": " of vectors", "matrix": " of matrices"}.get(holds, "")
+    return (
+        f"an undeclared sequence is of numbers that are not random: declare `{name} sequence{kind}`"
+    )
+
+
+def read_definition(reader: Scope, clause: Node) -> Definition:
     name, inside = first(clause), clause.children[0].children[2]
     letters = [p for tree in inside.iter_subtrees() for p in tree.children if rule(p) == "NAME"]
     index = None
     if letters:
         with reader.binding(letters[0]) as index:
-            (link,) = reader.links(clause)
+            (link,) = links(reader, clause)
     else:
-        (link,) = reader.links(clause)
-    offset = _offset(link.left.args[1], index)
-    if offset is None:
-        name.refuse("this index cannot be defined: write a(0), a(k) or a(k+1) on the left")
+        (link,) = links(reader, clause)
+    shift = offset(link.left.args[1], index)
+    if shift is None:
+        name.refuse(f"this index cannot be defined: write a(k+1) on the left, or {_free(name)}")
     if noun(link.right) != "number" or not link.right.free.isdisjoint((outcome, Omega)):
-        name.refuse("a sequence is made of numbers that are not random: write such a value")
-    return Definition(name, index, offset, link)
+        name.refuse(_declare(name, noun(link.right)))
+    return Definition(name, index, shift, link)
 
 
 def recursions(definitions: Sequence[Definition]) -> tuple[Recursion, ...]:
@@ -87,7 +92,7 @@ def _starts(own: list[Definition]) -> list[Definition]:
     if not starts or len(own) != len(starts) + 1:
         own[-1].name.refuse(
             f"a sequence needs first values and one rule: write `{name}(0) = …` and "
-            f"`{name}(k+1) = …`, or `{name}*(…)` for a product"
+            f"`{name}(k+1) = …`, or {_free(name)}"
         )
     for before, start in zip(starts, starts[1:]):
         if start.offset != before.offset + 1:
@@ -106,10 +111,13 @@ def _recursion(own: list[Definition], starts: Mapping[Term, list[Definition]]) -
     for t in subterms(law.link.right):
         if t.op != "apply":
             continue
-        moving, fixed = _offset(t.args[1], index), _offset(t.args[1], None)
+        moving, fixed = offset(t.args[1], index), offset(t.args[1], None)
         earliest = fixed if moving is None else begins + moving - law.offset
         if earliest is None or earliest >= begins:
-            law.name.refuse(f"`{t}` is not a fixed number of steps back: use earlier values only")
+            law.name.refuse(
+                f"`{t}` is not a fixed number of steps back: use earlier values only, "
+                f"or {_free(law.name)}"
+            )
         if earliest < starts[t.args[0]][0].offset:
             law.name.refuse(f"the rule needs `{t.args[0]}({earliest})`: give that first value too")
         lags[t] = t if moving is None else t.args[0](index + (earliest - begins))
@@ -118,10 +126,10 @@ def _recursion(own: list[Definition], starts: Mapping[Term, list[Definition]]) -
     return Recursion(law.symbol, initial[0].offset, values, index, step)
 
 
-def _shifted(t: Term, index: Term, offset: int, done: dict[Term, Term]) -> Term:
-    """`t` with `index - offset` for `index`, but for the subterms that are `done` already."""
+def _shifted(t: Term, index: Term, shift: int, done: dict[Term, Term]) -> Term:
+    """`t` with `index - shift` for `index`, but for the subterms that are `done` already."""
     if t not in done:
         if not t.args:
-            return substitute(t, {index: index - offset}) if offset else t
-        done[t] = Term(t.op, tuple(_shifted(arg, index, offset, done) for arg in t.args), t.data)
+            return substitute(t, {index: index - shift}) if shift else t
+        done[t] = Term(t.op, tuple(_shifted(arg, index, shift, done) for arg in t.args), t.data)
     return done[t]

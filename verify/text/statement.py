@@ -1,30 +1,56 @@
 """A claim with its conditions, declarations and sequences."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass, field
+from functools import partial
+from typing import NoReturn
 
 from verify.errors import BadInput
-from verify.terms.build import ZERO
-from verify.terms.term import Term, subterms
-from verify.text.chance import surely
-from verify.text.grammar import Node, first, parse, rule
-from verify.text.limits import CONDITIONS, LENGTH
+from verify.numeric.ranges import ranges
+from verify.terms import chance
+from verify.terms.claim import Hypothesis, dimension
+from verify.terms.classes import psd, symmetric
+from verify.terms.defined import is_true
+from verify.terms.forms import meant
+from verify.terms.sequences import rule_in
+from verify.terms.term import Term, term
+from verify.text import conditions, functions, maps, probability, quantifiers, randomness
+from verify.text.calls import CALLS, FullReader
+from verify.text.clauses import (
+    Condition,
+    Entry,
+    Sorter,
+    free_names,
+    is_bound_alone,
+    standing_in,
+    with_implicit,
+)
+from verify.text.declarations import (
+    Declared,
+    declarations,
+    declared_name,
+    named_dimension,
+    words_of,
+)
+from verify.text.grammar import Node, arguments, first, indexed, parse, rule
+from verify.text.indices import earliest
+from verify.text.limits import CONDITIONS, LENGTH, VARIABLES
 from verify.text.names import spelt
-from verify.text.reader import CONSTANTS, at
-from verify.text.recursions import Recursion, defined_name, read_definition, recursions
-from verify.text.relations import FALLING, RISING, Link
-from verify.text.scope import Scope
-from verify.text.tokens import HOW_TO_DECLARE, KINDS, SIGNS, tokens
-
-_SETS = {"R": "real", "Z": "integer"}
-_Condition = tuple[Node, Node]  # a subject, and the clause that speaks of it
+from verify.text.potential import read_potential
+from verify.text.reader import CONSTANTS, RANGING
+from verify.text.recursions import Definition, Recursion, defined_name, read_definition, recursions
+from verify.text.relations import FALLING, Link, Said
+from verify.text.scope import Inferred
+from verify.text.tokens import Piece, tokens
 
 
 @dataclass(frozen=True)
 class Statement:
-    """For all `variables` that meet `conditions`, every one of `parts` holds.
+    """For all `variables` that meet `given` and `conditions`, every one of `parts` holds.
 
-    `flipped` says that the claim was typed with >= or >, so that each part has its sides swapped.
+    `given` holds what the declarations say, and what symbols such as a projection mean. `flipped`
+    says that the claim was typed with >= or >, so that each part has its sides swapped.
     `read_statement(echo)` gives this statement again.
     """
 
@@ -35,150 +61,318 @@ class Statement:
     kinds: Mapping[str, str]
     sequences: tuple[Recursion, ...]
     echo: str
+    given: Mapping[str, Hypothesis]
+    potential: Term | None = field(default=None, compare=False)
 
 
-def read_statement(
-    claim: str, where: Sequence[str] = (), sequences: Sequence[str] = ()
-) -> Statement:
-    texts = [claim, *where, *sequences]
+@dataclass(frozen=True)
+class _Form:
+    """A statement as far as its form settles it."""
+
+    claim: Node
+    conditions: list[Condition]
+    declared: Declared
+    standing: set[str]
+    recursive: set[str]  # the undeclared sequences
+    names: dict[str, Piece]
+
+
+def _recursive(found: Sequence[Condition], declared: Declared) -> set[str]:
+    """The undeclared names that are defined as in `a(k+1) = …`. A function whose name is not
+    reserved is one of them only if it is given a first value."""
+    names = set()
+    for subjects, tree in (condition.clause for condition in found):
+        name = defined_name(tree)
+        if (
+            name is None
+            or subjects[1:]
+            or spelt(name) in declared.kinds
+            or name in probability.CALLS
+        ):
+            continue
+        shared = name in (*functions.SHARED, *CALLS, *RANGING.keys() - functions.FUNCTIONS)
+        if shared and [rule(arg) for arg in arguments(subjects[0])] != ["NUMBER"]:
+            continue
+        is_gradient = spelt(name.removeprefix("grad_").removesuffix("'")) in declared.kinds
+        if (shared or name not in functions.FUNCTIONS) and not is_gradient:
+            names.add(spelt(name))
+    return names - {"normcdf", "normpdf"}
+
+
+def _defines(condition: Condition, recursive: set[str]) -> bool:
+    name = defined_name(condition.clause.tree)
+    return name is not None and spelt(name) in recursive
+
+
+def _form(texts: Sequence[str]) -> _Form:
     if (length := sum(map(len, texts))) > LENGTH:
         raise BadInput(f"a statement of {length} characters is too long: the limit is {LENGTH}")
-    pieces = [tokens(text) for text in texts]
-    parsed = [parse(text, cut) for text, cut in zip(texts, pieces)]
-    main, *extra = parsed[0].pop(0).children
-    if extra or rule(main) != "chain":
-        first([*extra, main][0]).refuse("a claim is one relation or chain: write it as `a <= b`")
-    scope = Scope(piece for cut in pieces for piece in cut)
-    listed = [c for lists in parsed for clauses in lists for c in _conditions(clauses)]
-    if len(listed) > CONDITIONS:
-        first(listed[-1][0]).refuse(f"there are too many conditions: the limit is {CONDITIONS}")
-    for subject, clause in listed:
-        _declare(scope, subject, clause)
-    declared = set(scope.kinds)
-    defining = [c for _, c in listed if _defines(scope, c)]
-    scope.sequences = {spelt(first(clause)) for clause in defining}
-    for clause in [lists[0].children[0] for lists in parsed[1 + len(where) :]]:
-        if not _defines(scope, clause):
-            first(clause).refuse("this defines no sequence: write `a(0) = 1` or `a(k+1) = a(k)/2`")
-    try:
-        for _ in range(2):  # the first reading finds the variables that count, which are integers
-            parts = scope.links(main)
-            links = [k for s, c in listed if not _defines(scope, c) for k in _links(scope, s, c)]
-            definitions = [read_definition(scope, clause) for clause in defining]
-    finally:  # a slip such as `AB` for `A*B` is the true cause of whatever else went wrong
-        scope.check_names(declared)
-    if not parts:
-        first(main).refuse("a comparison with infinity claims nothing: write a finite bound")
-    _check_indices(scope, parts, links)
-    names = {name: key for key, name in scope.typed.items() if key in scope.used}
-    kinds = {name: scope.kind(key) for name, key in names.items()}
-    said = [*_declarations(kinds), *map(str, links), *(str(d.link) for d in definitions)]
-    chain = str(parts[0]) + "".join(part.tail() for part in parts[1:])
-    return Statement(
-        parts=tuple(surely(part.meaning()) for part in parts),
-        flipped=any(part.sign in FALLING for part in parts),
-        conditions=tuple(surely(link.meaning()) for link in links),
-        variables={name: scope.variable(key) for name, key in names.items()},
-        kinds=kinds,
-        sequences=recursions(definitions),
-        echo=f"{chain} where {'; '.join(said)}" if said else chain,
+    pieces = [tokens(text, is_claim=not k) for k, text in enumerate(texts)]
+    entries: list[list[Entry]] = [parse(text, cut) for text, cut in zip(texts, pieces)]
+    _, claim = entries[0].pop(0)
+    if rule(claim) in ("either", "membership", "declaration", "law", "minimiser"):
+        first(claim).refuse("a claim of this form is unsupported: write one relation, as `a <= b`")
+    if rule(claim) != "chain" or (entries[0] and entries[0][0][0] in (",", "and", ";")):
+        place = entries[0][0][1] if rule(claim) == "chain" else claim
+        first(place).refuse("a claim is one relation or chain: write it as `a <= b`")
+    for _, tree in [entry for listed in entries for entry in listed][CONDITIONS:]:
+        first(tree).refuse(f"there are too many conditions: the limit is {CONDITIONS}")
+    claimed = set(free_names(claim))
+    standing, declared = claimed, Declared()
+    # Where a `for` ends depends on the declarations, and on the names that stand elsewhere.
+    has_for = any(piece.type == "FOR" for cut in pieces for piece in cut)
+    for strict in (False, False, True) if has_for else (True,):
+        sorter = Sorter(standing, declared, strict)
+        found = [condition for listed in entries for condition in sorter.conditions(listed)]
+        declared = declarations([condition.clause for condition in found])
+        recursive = _recursive(found, declared)
+        stands = [
+            (
+                c,
+                standing_in(c, declared)
+                - set(free_names(c.trees[0]) if _defines(c, recursive) else ()),
+            )
+            for c in found
+        ]
+        standing = claimed.union(*(names for _, names in stands))
+    anchored = claimed.union(*(names for c, names in stands if not is_bound_alone(c.clause)))
+    found = [with_implicit(c, declared, standing, anchored) for c in found]
+    names: dict[str, Piece] = {}
+    for piece in (piece for cut in pieces for piece in cut if piece.type == "NAME"):
+        names.setdefault(spelt(piece), piece)
+    return _Form(claim, found, declared, standing, recursive, names)
+
+
+class _Reading:
+    """One reading of the whole statement. An error may only show that something is yet to be
+    inferred, so the reading goes on after it."""
+
+    def __init__(self, form: _Form, inferred: Inferred) -> None:
+        self.form, self.scope = form, FullReader(form.names, form.declared, inferred)
+        self.scope.recursive = form.recursive
+        self.parts: list[Link] = []
+        self.said: list[Said] = []
+        self.definitions: list[Definition] = []
+        self.starts: list[tuple[Definition, Term]] = []  # of the rules that have a `for`
+        self.described: dict[str, Hypothesis] = {}
+        self.descriptions: dict[str, None] = {}
+        self.errors: list[BadInput] = []
+        steps: list[Callable[[], object]] = [self._claim]
+        steps += [partial(self._condition, condition) for condition in form.conditions]
+        steps += [self._objects, partial(randomness.infer, self.scope)]
+        for step in steps:
+            try:
+                step()
+            except BadInput as error:
+                self.errors.append(error)
+        inferred.lengths = self.scope.lengths or inferred.lengths
+
+    def _claim(self) -> None:
+        self.parts = conditions.links(self.scope, self.form.claim)
+        self._check_range(self.form.claim, self.parts)
+
+    def _check_range(self, place: Node, said: Sequence[Said]) -> None:
+        """A sequence starts at index 0."""
+        for part in said:
+            for base, shift in earliest(self.scope, part.meaning).items():
+                if base is None and shift < 0:
+                    first(place).refuse("this reads a sequence before its index 0: start it later")
+                if base is not None:
+                    self.scope.imply(base, ">=", term(-shift))
+
+    def _objects(self) -> None:
+        scope = self.scope
+        for key, kind in sorted(self.form.declared.kinds.items()):
+            if not kind.is_value:
+                words, given = maps.described(scope, scope.pieces[key])
+                self.descriptions[words] = None
+                self.described |= given
+
+    def _condition(self, condition: Condition) -> None:
+        scope, (subjects, tree) = self.scope, condition.clause
+        if _defines(condition, self.form.recursive):
+            return self._definition(condition)
+        if (size := named_dimension(tree)) is not None and size is self.form.declared.dimension:
+            conditions.links(scope, tree)
+            return None
+        if any(w.word in ("independent", "iid") for w in words_of(tree)):
+            names = [
+                declared_name(subject, words_of(tree)) or first(subject) for subject in subjects
+            ]
+            iid = any(w.word == "iid" for w in words_of(tree))
+            words, hypothesis = probability.independence(scope, names, iid)
+            self.descriptions[words] = None
+            self.described[words.replace(", ", "_").replace(" ", "_")] = hypothesis
+        for subject in subjects:
+            name = declared_name(subject, words_of(tree))
+            if name is not None and rule(tree) != "chain" and scope.kind(spelt(name)).sequence:
+                said = self._of_each_term(name, tree)
+            else:
+                body = partial(self._of_subject, subject, tree)
+                said = quantifiers.read(scope, condition, self.form.standing, body)
+            self._check_range(subject, said)
+            self.said += said
+        return None
+
+    def _of_subject(self, subject: Node, tree: Node) -> Sequence[Said]:
+        scope, words = self.scope, words_of(tree)
+        if not words:
+            said = conditions.read(scope, tree, subject)
+        elif rule(subject) == "NAME" and not scope.kind(spelt(subject)).is_value:
+            return []
+        else:
+            if any(w.constant is not None for w in words):
+                first(subject).refuse("this is said of a function: declare one, as in `f convex`")
+            is_kind = rule(subject) == "NAME" and not scope.kind(spelt(subject)).random
+            used = dict(scope.used)
+            said = conditions.qualified(scope, scope.value(subject), words, is_kind)
+            scope.used = scope.used if said else used
+        for link in (link for link in said if isinstance(link, Link) and not link.meaning.free):
+            if {link.left, link.right} & {*CONSTANTS.values()}:
+                first(subject).refuse("`pi` and `E` are constants: give the variable another name")
+        return said
+
+    def _of_each_term(self, name: Piece, tree: Node) -> list[Said]:
+        """What `a positive`, `p in simplex` or `X ~ Rademacher` says of a sequence."""
+        scope = self.scope
+        taken = {*self.form.standing, *self.form.declared.kinds}
+        letter = next((k for k in quantifiers.COUNTERS if k not in taken), None)
+        if letter is None:
+            name.refuse(f"no index is free for this: write `{name}(t) … for all t`")
+        index = Piece.of("NAME", letter, name.source, name.at)
+        scope.firsts, used = {}, dict(scope.used)
+        with scope.binding(index) as k:
+            if words := words_of(tree):
+                said = [*conditions.qualified(scope, scope.term(name, k), words, False)]
+                said += probability.martingale(scope, name, [w.word for w in words], k)
+            else:
+                said = [*conditions.read(scope, tree, indexed(name, index))]
+        scope.used = scope.used if said else used
+        return [quantifiers.quantified(s, [quantifiers.Range(k, True, term(0))]) for s in said]
+
+    def _definition(self, condition: Condition) -> None:
+        definition = read_definition(self.scope, condition.clause.tree)
+        self.definitions.append(definition)
+        if condition.quantifiers:
+            (said,) = quantifiers.read(self.scope, condition, (), lambda: [definition.link])
+            found = rule_in(said.meaning)
+            if found is None or found.last is not None or found.first.op != "num":
+                _refuse_range(definition)
+            self.starts.append((definition, found.first))
+
+    def _check_indices(self) -> None:
+        """Refuse `x[j] >= 0` with j not in the claim: it reads as all entries, and means one."""
+        scope = self.scope
+        claimed = {v for part in self.parts for v in part.meaning.free} | {scope.size}
+        for said in self.said:
+            for t in meant(said.meaning):
+                if t.op == "entry" or (
+                    t.op == "apply" and spelt(t.args[0].name) in scope.recursive
+                ):
+                    for index in t.args[1].free & said.meaning.free - claimed:
+                        scope.used[spelt(index.name)].refuse(
+                            f"this is about one `{index}`, and not all `{index}`: "
+                            f"write `for all {index}`, or a number"
+                        )
+
+    def _conditions(self) -> list[Said]:
+        """Those that were typed, and those that go without saying unless they plainly follow."""
+        said = list(self.said)
+        for link in self.scope.implied:
+            if not follows(link.meaning, [part.meaning for part in said]):
+                said.append(link)
+        return said
+
+    def _declarations(self, kinds: Mapping[str, str]) -> Iterator[str]:
+        size = self.scope.size
+        plain = {
+            name: kind for name, kind in kinds.items() if self.scope.kind(spelt(name)).is_value
+        }
+        spaced = size is not None and "vector" in plain.values()
+        for kind in sorted(set(plain.values())):
+            names = ", ".join(name for name in sorted(plain) if plain[name] == kind)
+            yield f"{names} in R^{size}" if spaced and kind == "vector" else f"{names} {kind}"
+        shaped = (
+            n for n in sorted(plain) if self.scope.kind(spelt(n)).sort in ("vector", "matrix")
+        )
+        if size is not None and not spaced:
+            name = next(shaped, None)
+            yield f"dim({name or 'I'}) == {size}"
+
+    def statement(self, potential: str | None) -> Statement:
+        scope = self.scope
+        if not self.errors and (self.form.declared.dimension or len(scope.lengths) == 1):
+            scope.dimension()
+        known = {} if self.errors else dict(randomness.hypotheses(scope))
+        scope.check_names()  # a slip such as `AB` for `A*B` is the true cause of any other error
+        if self.errors:
+            raise self.errors[0]
+        if not self.parts:
+            first(self.form.claim).refuse(
+                "a comparison with infinity claims nothing: write a finite bound"
+            )
+        self._check_indices()
+        names = {name: key for key, name in scope.typed.items() if key in scope.used}
+        kinds = {name: str(scope.kind(key)) for name, key in names.items()}
+        variables = {name: maps.symbol(scope, key) for name, key in names.items()}
+        given = {
+            f"{name}_{kind}": (psd if kind == "psd" else symmetric)(variables[name])
+            for name, kind in kinds.items()
+            if kind in ("psd", "symmetric")
+        }
+        given |= self.described | known | dict(sorted(scope.definitions.items()))
+        given |= {} if scope.size is None else {"dimension": dimension(scope.size)}
+        sequences = recursions(self.definitions)
+        for definition, start in self.starts:
+            (own,) = (s for s in sequences if s.symbol is definition.symbol)
+            if start.data + definition.offset > own.first + len(own.initial):
+                _refuse_range(definition)
+        said = self._conditions()
+        words = [*self._declarations(kinds), *self.descriptions, *(part.words for part in said)]
+        words += [d.link.words for d in self.definitions]
+        chain = self.parts[0].words + "".join(part.tail for part in self.parts[1:])
+        return Statement(
+            parts=tuple(chance.surely(part.meaning) for part in self.parts),
+            flipped=any(part.sign in FALLING for part in self.parts),
+            conditions=tuple(part.meaning for part in said),
+            variables=variables,
+            kinds=kinds,
+            sequences=sequences,
+            echo=f"{chain} where {'; '.join(words)}" if words else chain,
+            given=given,
+            potential=None if potential is None else read_potential(scope, potential),
+        )
+
+
+def _refuse_range(definition: Definition) -> NoReturn:
+    name = definition.name
+    name.refuse(
+        f"the rule of an undeclared sequence holds from its first values on: "
+        f"declare `{name} sequence` to give it a range"
     )
 
 
-def _check_indices(scope: Scope, parts: list[Link], conditions: list[Link]) -> None:
-    """Refuse `x[j] >= 0` with j not in the claim: it reads as all entries, and means just one."""
-    claimed = {v for part in parts for v in part.meaning().free}
-    for t in subterms(*(link.meaning() for link in conditions)):
-        for index in t.args[1].free - claimed if t.op in ("entry", "apply") else ():
-            if spelt(index.name) in scope.used:
-                scope.used[spelt(index.name)].refuse(
-                    f"a condition cannot range over all `{index}`: write it for one index"
-                )
+def follows(p: Term, known: Sequence[Term]) -> bool:
+    """Whether a relation is among those `known`, or follows from the range of its one variable."""
+    if p in known or not p.free:
+        return p in known or is_true(p)
+    plain = [q for q in known if q.op == "eq" and q.args[0].sort in ("int", "real")]
+    known = [*known, *(r for q in plain for r in (q.args[0] <= q.args[1], q.args[0] >= q.args[1]))]
+    is_bound = len(p.free) == 1 and any(side.op == "var" for side in p.args)
+    return is_bound and ranges(p.free, [*known, p]) == ranges(p.free, known)
 
 
-def _declarations(kinds: Mapping[str, str]) -> Iterator[str]:
-    for kind in sorted(set(kinds.values())):
-        yield ", ".join(name for name in sorted(kinds) if kinds[name] == kind) + f" {kind}"
-
-
-def _conditions(clauses: Node) -> Iterator[_Condition]:
-    """Each clause with its subject, and with every name that is listed before it: `a, b > 0`."""
-    waiting: list[Node] = []
-    before = None  # the clause before the comma
-    for joint, clause in zip([None, *clauses.children[1::2]], clauses.children[::2]):
-        before = before if joint == "," else None
-        if rule(clause) == "NAME":
-            waiting.append(clause)
-            continue
-        if rule(clause) not in ("chain", "interval", "declaration", "membership"):
-            first(clause).refuse(f"this is no condition: write a relation, or {HOW_TO_DECLARE}")
-        subjects = [*waiting, clause.children[0]]
-        if waiting and rule(subjects[-1]) != "NAME":
-            break
-        if before is not None and _encloses(before, subjects[0], clause):
-            first(subjects[0]).refuse(
-                "both bounds may be meant for each name: write `a, b in (0, 1)`, or join with `and`"
-            )
-        yield from ((subject, clause) for subject in subjects)
-        waiting, before = [], clause
-    if waiting:
-        waiting[0].refuse("nothing is said of this name: write a list as `a, b > 0`")
-
-
-def _encloses(before: Node, subject: Node, after: Node) -> bool:
-    """Whether two clauses may be one chain around a list, as `0 < a, b < 1` is."""
-    if not rule(before) == rule(after) == "chain":
-        return False
-    *_, bound, sign, name = before.children
-    one_way = any(sign in way and after.children[1] in way for way in (RISING, FALLING))
-    listed = rule(name) == rule(subject) == "NAME" and name != subject and name != "inf"
-    return one_way and listed and (rule(bound) != "NAME" or bound in ("pi", "E"))
-
-
-def _defines(scope: Scope, clause: Node) -> bool:
-    name = defined_name(clause)
-    return name is not None and scope.kind(spelt(name)) != "vector"
-
-
-def _declare(scope: Scope, subject: Node, clause: Node) -> None:
-    words = clause.children[1:]
-    if rule(clause) == "membership":
-        if words[1] not in _SETS:
-            words[1].refuse("this set is not read: write an interval, or `n integer` and `n >= 0`")
-        kinds = [_SETS[words[1]]]
-    elif rule(clause) == "declaration":
-        kinds = [KINDS[word] for word in words if word in KINDS]
-        if {"symmetric", "psd"} & set(kinds):
-            kinds = [kind for kind in kinds if kind != "real"]
-        elif {"matrix", "matrices"} & set(words):
-            words[-1].refuse("only symmetric matrices are read: write `A symmetric` or `A psd`")
-        signs = [word for word in words if word in SIGNS]
-        if (
-            {"symmetric", "psd"} & set(kinds)
-            and signs
-            and (signs != ["positive"] or "psd" not in kinds)
-        ):
-            signs[0].refuse("this sign is not read for a matrix: write `A psd`, or `A <= 0`")
-    else:
-        return
-    for kind in kinds:
-        if rule(subject) != "NAME":
-            first(subject).refuse("only a name can be declared: write `m integer` and `m == …`")
-        scope.declare(subject, kind)
-
-
-def _links(scope: Scope, subject: Node, clause: Node) -> list[Link]:
-    if rule(clause) == "membership":
-        return []
-    if rule(clause) == "declaration":
-        words = clause.children[1:]
-        signs = [SIGNS[word] for word in words if word in SIGNS]
-        if any(KINDS.get(word) == "psd" for word in words):
-            signs = [">"] * ("definite" in words)
-        links = [Link(scope.value(subject), sign, ZERO) for sign in signs]
-    else:
-        links = scope.links(clause, subject)
-    for link in links:
-        if not at(subject, link.meaning).free and {link.left, link.right} & {*CONSTANTS.values()}:
-            first(subject).refuse("`pi` and `E` are constants: give the variable another name")
-    return links
+def read_statement(
+    claim: str,
+    where: Sequence[str] = (),
+    sequences: Sequence[str] = (),
+    potential: str | None = None,
+) -> Statement:
+    """`sequences` are conditions like those in `where`."""
+    form, inferred = _form([claim, *where, *sequences]), Inferred()
+    for _ in range(VARIABLES):
+        before = [copy(value) for value in vars(inferred).values()]
+        reading = _Reading(form, inferred)
+        if before == list(vars(inferred).values()):
+            return reading.statement(potential)
+    raise BadInput("the kinds of these names depend on one another: declare each")

@@ -182,6 +182,13 @@ class Hypotheses:
         pairs = zip(x.args, velocity) if x.sort == "vector" else [(x, velocity)]
         return rate(f, dict(pairs)) + ZERO * term(f)
 
+    def dimension(self, d: Term) -> Goals:
+        """A shorter vector counts as padded with zeros, but a matrix must have the full size."""
+        size = self.unfold.dimension
+        if any(t.op == "rows" and len(t.args) != size for t in self.unfold.arrays):
+            raise TooLarge
+        yield eq(self.unfold(d), size)
+
     def symmetric(self, matrix: Term) -> Goals:
         for row, column in zip(self.unfold(matrix), self.unfold(transpose(matrix))):
             yield from (eq(a, b) for a, b in zip(row, column))
@@ -246,6 +253,7 @@ class Hypotheses:
 
 
 _PROPERTIES: dict[str, Callable[..., Goals]] = {
+    properties.DIMENSION: Hypotheses.dimension,
     properties.SYMMETRIC: Hypotheses.symmetric,
     properties.DERIVATIVE: Hypotheses.derivative,
     properties.ONE_SIDED_DERIVATIVE: Hypotheses.one_sided_derivative,

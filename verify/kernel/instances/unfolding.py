@@ -14,7 +14,7 @@ from flint import arb
 from verify.kernel.closed.region import Region
 from verify.numeric import balls, matrices
 from verify.numeric.arrays import TooLarge
-from verify.numeric.evaluate import Evaluator
+from verify.numeric.evaluate import NOT_COMPUTED, Evaluator
 from verify.numeric.symmetry import exchangeable
 from verify.terms.build import (
     ONE,
@@ -95,21 +95,26 @@ class Unfolding:
         self._cases = 0
 
     @cached_property
-    def dimension(self) -> int:
-        """That of the least space which holds every vector of the claim and of its instance.
-        "For all vectors" ranges over this space."""
-        sizes, seen, stack = [1], set(), list(self._claimed)
+    def arrays(self) -> list[Term]:
+        """Every vector, matrix and space that is written out in the claim or in its instance."""
+        found, seen, stack = [], set(), list(self._claimed)
         while stack:
             if (t := stack.pop()) in seen:
                 continue
             seen.add(t)
             if t.op in ("vec", "rows", "space", "signs"):
-                sizes.append(len(t.args) if t.op in ("vec", "rows") else self._size(t))
+                found.append(t)
             weights = t.op == "law" and t.args[0].op == "vec"  # a list, and no vector of the space
             tested = t.op == "in" and t.args[1].op == "space"  # which brings in no vector
             stack += [*t.args[0].args, *t.args[1:]] if weights else t.args[: 1 if tested else None]
             stack += [self.ev.definitions[t]] if t in self.ev.definitions else []
-        return max(sizes)
+        return found
+
+    @cached_property
+    def dimension(self) -> int:
+        """That of the least space which holds them all. "For all vectors" ranges over it."""
+        sizes = (len(t.args) if t.op in ("vec", "rows") else self._size(t) for t in self.arrays)
+        return max(sizes, default=1)
 
     def _size(self, space: Term) -> int:
         if (size := self.whole(space.args[0])) not in range(1, MOST_CASES):
@@ -201,7 +206,7 @@ class Unfolding:
                 return self._picked(self(t.args[1]), self(t.args[0]))
             case "pick":
                 return self._picked(self(t.args[0]), t.args[1:])
-        if t.op == "holds" or " " in t.sort:
+        if t.op in ("holds", "provided", *NOT_COMPUTED) or " " in t.sort:
             raise TooLarge
         args = [self(arg) for arg in t.args]
         if t.op in ("vec", "rows"):

@@ -14,6 +14,8 @@ from verify.search.unknowns import Unknowns
 from verify.terms.build import ONE, Law, lam, pick, rows, vec
 from verify.terms.claim import Claim, Hypothesis
 from verify.terms.classes import Curvature, Recurrence
+from verify.terms.linear import dimension_of
+from verify.terms.properties import has_dimension
 from verify.terms.sorts import BINDERS, element
 from verify.terms.term import Term, fresh, subterms, variable
 
@@ -71,11 +73,14 @@ class Space:
         every: list[Hypothesis] = [*claim.hypotheses.values(), *claim.dropped.values()]
         self.sequences = [h for h in claim.hypotheses.values() if isinstance(h, Recurrence)]
         self.functions = dict.fromkeys(h.function for h in every if isinstance(h, Curvature))
+        self.size = dimension_of(claim.assumptions)
         self.dimensions = self._dimensions()
         self.counts = [x for x in self._counts() if x not in self.dimensions]
 
     def _dimensions(self) -> set[Term]:
-        """The n of `sum(x[k], k=1..n)` is the dimension of x."""
+        """Unless the claim names one, the n of `sum(x[k], k=1..n)` is the dimension of x."""
+        if self.size is not None:
+            return set(self.size.free)
         found = {t.args[0] for t in self.inside if t.op in ("space", "signs")}
         for t in self.inside:
             if t.op in BINDERS and t.args[1].op == "range":
@@ -110,6 +115,8 @@ class Space:
             widest = min([WIDE, *(int(k.high) for k in box if k.high is not None)])
             if widest > axes["dimension"][-1] and self._is_about_entries():
                 axes["dimension"].append(widest)
+            if self.size is not None and self.size.op == "num":
+                axes["dimension"] = [min(int(self.size.data), 100)]
         if any(x.sort.startswith("law") for x in self.symbols):
             axes["atoms"] = list(SIZES)
         if self.counts:
@@ -156,6 +163,7 @@ class Space:
         draft = Draft(instance, self.symbols)
         for x in self.dimensions:
             instance.define(x, draft.dimension)
+        instance.builds_in(*(p for p in self.claim.assumptions if has_dimension.read(p)))
         self.define(draft)
         self._vectors_and_laws(draft)
         draft.conditions += ordered_matrices(instance, self.claim, draft.dimension, draft.number)
@@ -206,7 +214,7 @@ class Space:
 
     def _is_random(self, f: Term) -> bool:
         calls = [t for t in self.inside if t.op == "apply" and t.args[0] is f]
-        return all([arg.sort for arg in t.args[1:]] == ["point"] for t in calls)
+        return {tuple(arg.sort for arg in t.args[1:]) for t in calls} == {("point",)}
 
     def _size_limits(
         self, numbers: list[Term], conditions: list[Term], dimension: int, length: int

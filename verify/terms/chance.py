@@ -1,0 +1,146 @@
+"""Random quantities: functions on one probability space, shown without their argument.
+
+A random variable `X` stands in a term as `X(outcome)`, and a random sequence as `X(k, outcome)`.
+So a term is random just if `outcome` is free in it. `properties.py` has independence and laws.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+
+from verify.terms import build, properties, spellings
+from verify.terms.build import named, node, unnamed
+from verify.terms.forms import apart
+from verify.terms.term import Like, Term, term, variable
+
+# Neither letter can stand in a user's name.
+Omega = variable("ℙ", "law point")
+outcome = variable("𝜔", "point")
+
+
+def is_random(t: Term) -> bool:
+    return outcome in t.free
+
+
+def mean(body: Term) -> Term:
+    return named(r"\mathbb{E}\left[#1\right]", build.E(outcome, Omega, body), shown(body))
+
+
+def variance(body: Term) -> Term:
+    spread = build.E(outcome, Omega, (body - mean(body)) ** 2)
+    return named(r"\operatorname{Var}\left[#1\right]", spread, shown(body))
+
+
+def probability(event: Term) -> Term:
+    return named(r"\mathbb{P}\left[#1\right]", build.Pr(outcome, Omega, event), shown(event))
+
+
+def surely(relation: Term) -> Term:
+    return build.forall(outcome, Omega, relation) if is_random(relation) else relation
+
+
+def shown(body: Term) -> Term:
+    """A term that prints as `body` was typed and is free of the outcome. Only for display."""
+
+    @cache
+    def hide(t: Term) -> Term:
+        if not is_random(t):
+            return t
+        if t.op == "apply" and t.args[-1] is outcome:
+            f, *index = map(hide, t.args[:-1])
+            return named("#1", build.E(outcome, Omega, t), f(*index) if index else f)
+        if t.op == "given":
+            return build.E(outcome, Omega, t)
+        return Term(t.op, tuple(map(hide, t.args)), t.data)
+
+    return hide(body)
+
+
+def fixed_value(body: Term) -> Term:
+    """The value of a quantity of which a hypothesis says `is_fixed`. It is not random."""
+    return shown(body)
+
+
+def is_fixed(body: Term) -> Term:
+    """A term of a random sequence, such as a free first value, is the same at every outcome."""
+    return surely(build.eq(body, mean(body)))
+
+
+def quantity(body: Term) -> Term:
+    """A random term as a function of the outcome, which is how properties speak of it."""
+    return named("#1", build.lam(outcome, body), shown(body))
+
+
+def body_of(function: Term) -> Term:
+    """The inverse of `quantity`."""
+    return unnamed(function)(outcome)
+
+
+def past(time: Like, sequences: Sequence[Term], others: Sequence[Term] = ()) -> Term:
+    """All that is known from the terms of the random `sequences`, which are variables, at the
+    indices 0 <= j < time, and from the random terms `others`."""
+    (j,) = apart("j", "int", *sequences)
+    terms = (named("#1", build.lam(j, outcome, X(j, outcome)), X) for X in sequences)
+    return node("past", time, *terms, *map(quantity, others))
+
+
+def parts_of_past(t: Term) -> tuple[Term, list[Term], list[Term]]:
+    """The arguments from which `past` made `t`."""
+    time, *sources = unnamed(t).args
+    functions = [unnamed(source) for source in sources]
+    sequences = [f.args[-1].args[0] for f in functions if len(f.args) == 3]
+    return time, sequences, [body_of(f) for f in functions if len(f.args) == 2]
+
+
+def whole_past(time: Like, sequences: Sequence[Term], others: Sequence[Term] = ()) -> Term:
+    """`past` of all that a claim has, which is shown as `past(time)`."""
+    return named(spellings.PAST, past(time, sequences, others), time)
+
+
+def _given(label: str, body: Term, typed: Term, known: Term) -> Term:
+    meaning = node("given", Omega, quantity(body), known, outcome)
+    return named(label, meaning, shown(typed), known)
+
+
+def mean_given(body: Term, known: Term) -> Term:
+    """The conditional mean, which is itself random. `known` is a `past` or a `quantity`."""
+    return _given(spellings.MEAN_GIVEN, body, body, known)
+
+
+def variance_given(body: Term, known: Term) -> Term:
+    return _given(spellings.VARIANCE_GIVEN, (body - mean_given(body, known)) ** 2, body, known)
+
+
+def probability_given(event: Term, known: Term) -> Term:
+    return _given(spellings.CHANCE_GIVEN, build.indicator(event), event, known)
+
+
+def conditional_mean_in(t: Term) -> tuple[Term, Term] | None:
+    """`(body, known)`, if `t` is a conditional mean, variance or probability."""
+    t = unnamed(t)
+    return (body_of(t.args[1]), t.args[2]) if t.op == "given" else None
+
+
+def is_independent(body: Term, known: Term) -> Term:
+    """Several quantities are independent just if each is so of the `past` of those before it."""
+    return properties.is_independent(quantity(body), known, Omega)
+
+
+def is_determined(body: Term, known: Term) -> Term:
+    return properties.is_determined(quantity(body), known, Omega)
+
+
+def have_one_law(a: Term, b: Term) -> Term:
+    return properties.have_one_law(quantity(a), quantity(b), Omega)
+
+
+def has_law(body: Term, name: str, *parameters: Like) -> Term:
+    """`name` is a key of `properties.LAWS`."""
+    return build.holds(properties.LAWS[name].words, quantity(body), Omega, *map(term, parameters))
+
+
+def law_in(p: Term) -> tuple[Term, str, tuple[Term, ...]] | None:
+    """The arguments from which `has_law` made `p`."""
+    for name, law in properties.LAWS.items():
+        if p.op == "holds" and p.data == law.words:
+            return body_of(p.args[0]), name, p.args[2:]
+    return None
