@@ -121,15 +121,14 @@ class Hypotheses:
 
     def _is_isotropic(self, p: Term) -> bool:
         """Whether `p` names no vector, and reads nothing of any but inner products."""
-        parts, unread = set[Term](), [p]
+        symbols, unread, defined = set[Term](), [p], self.unfold.ev.definitions
+        parts = set[Term]()
         while unread:
-            new = set(subterms(unread.pop())) - parts
-            parts |= new
-            unread += [
-                meaning
-                for t, meaning in self.unfold.ev.definitions.items()
-                if t in new and t.op == "var"
-            ]
+            parts.update(subterms(t := unread.pop()))
+            unread += [defined[x] for x in t.free - symbols if x in defined]
+            symbols |= t.free
+        if any(x.sort == "vector" and x not in defined for x in symbols):
+            return False
         linear = ("var", "apply", "named", "add", "neg", "mul", "div")
         others = (t for t in parts - {Vectors} if t.sort != "vector" or t.op not in linear)
         return all(t.sort in _PLAIN and t.op not in ("entry", "holds", "dim") for t in others)
