@@ -3,6 +3,7 @@ from fractions import Fraction
 import mpmath
 import numpy as np
 import pytest
+import scipy.linalg
 from flint import arb
 
 from verify.numeric import balls
@@ -10,7 +11,22 @@ from verify.numeric.arrays import TooLarge
 from verify.numeric.enclosures import Enclosures
 from verify.numeric.evaluate import Evaluator
 from verify.numeric.floats import Floats
-from verify.terms.build import Sum, det, eigmax, eigmin, erfc, exp, function, rows, sqrt, trace, vec
+from verify.terms.build import (
+    Sum,
+    det,
+    eigmax,
+    eigmin,
+    erfc,
+    exp,
+    function,
+    inv,
+    outer,
+    rows,
+    sqrt,
+    trace,
+    vec,
+)
+from verify.terms.linear import identity
 from verify.terms.sequences import recursive
 from verify.terms.term import variable
 
@@ -101,3 +117,43 @@ def test_real_roots_are_told_from_complex_ones():
 
     assert float(certain(companion(1))) == pytest.approx(min(np.roots([1, 0, -3, 1])))
     assert not balls.is_defined(certain(companion(3)))
+
+
+@pytest.mark.parametrize("kind", [Floats, Enclosures])
+@pytest.mark.parametrize("size", [1, 2, 4])
+def test_inverses_and_roots_agree_with_scipy(kind, size):
+    x = np.random.default_rng(size).integers(-5, 6, (size, size)) + 11 * np.eye(size, dtype=int)
+    A, S = matrix(x.tolist()), matrix((x @ x.T).tolist())
+    root = scipy.linalg.sqrtm((x @ x.T).astype(float))
+    pairs = [(trace(inv(A) * S), np.trace(np.linalg.inv(x) @ x @ x.T))]
+    pairs += [(trace(sqrt(S) * A), np.trace(root @ x)), (trace(identity(size) * A), np.trace(x))]
+    pairs += [(trace(sqrt(sqrt(S) * S * sqrt(S))), np.trace(x @ x.T))]
+    for t, right in pairs:
+        assert Evaluator(kind, {}, {})(t).floats()[0] == pytest.approx(right, rel=1e-6)
+
+
+def test_a_rational_root_is_exact_and_the_root_of_a_singular_matrix_is_enclosed():
+    assert certain(trace(sqrt(matrix([[5, 4], [4, 5]])))) == 4
+    gap = certain(trace(sqrt(matrix([[1, 1], [1, 1]]))) - sqrt(2))
+    assert gap.contains(0) and gap.rad() < 1e-30
+
+
+@pytest.mark.parametrize(
+    "t",
+    [
+        inv(matrix([[1, 2], [2, 4]])),
+        inv(sqrt(2) * matrix([[1, 2], [2, 4]])),
+        sqrt(matrix([[1, 2], [2, 1]])),
+        sqrt(matrix([[2, 1], [0, 2]])),
+        sqrt(matrix([[2, sqrt(2)], [sqrt(2) + Fraction(1, 10**200), 2]])),
+    ],
+)
+def test_a_singular_matrix_has_no_inverse_and_only_a_symmetric_psd_one_has_a_root(t):
+    assert not balls.is_defined(certain(trace(t)))
+
+
+def test_a_short_vector_does_not_make_a_small_matrix():
+    u, v = variable("u", "vector"), variable("v", "vector")
+    assert certain(det(outer(u, u)), {u: vec(3), v: vec(1, 1)}) == 0
+    with pytest.raises(TooLarge):
+        certain(trace(matrix([[1]]) + identity(2)))

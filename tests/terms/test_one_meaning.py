@@ -25,6 +25,7 @@ from verify.numeric.evaluate import Evaluator
 from verify.numeric.floats import Floats
 from verify.terms import build as b
 from verify.terms.defined import conditions
+from verify.terms.linear import KL, TV, entropy, identity, logdet, norm
 from verify.terms.operators import FUNCTIONS
 from verify.terms.signs import NEGATIVE, NIL, POSITIVE
 from verify.terms.sorts import BINDERS
@@ -71,6 +72,34 @@ def any_binder(random):
     )
 
 
+def any_matrix(random, depth):
+    """Of size 2, often singular, unsymmetric or indefinite."""
+
+    def vector():
+        return b.vec(*random.choices([x, y, n, 0, 1, 2, b.sqrt(2)], k=2))
+
+    if not depth:
+        u, v = vector(), vector()
+        return random.choice([b.rows(u, v), b.outer(u, u), b.outer(u, v), x * identity(2)])
+    A, B = (any_matrix(random, depth - 1) for _ in "AB")
+    gram = b.transpose(A) * A
+    roots = [b.sqrt(gram), b.sqrt(gram - y * identity(2)), b.sqrt(A)]
+    return random.choice([A + B, A * B, b.inv(A), b.inv(A + B), *roots])
+
+
+def any_compound(random):
+    """Matrices, norms and divergences, least and largest values, and `or`."""
+    A, B = (any_matrix(random, random.choice([0, 1, 1, 2])) for _ in "AB")
+    u, v = (b.vec(*random.choices([x, y, abs(x), 0, Q(1, 3), 2], k=3)) for _ in "uv")
+    p, q, indexed = any_term(random, 1), any_term(random, 1), any_term(random, 1, (k, x))
+    return random.choice(
+        [b.trace(A * B), (A * b.vec(1, 3))[2], b.trace(A), logdet(A), norm(A, "fro")]
+        + [b.indicator(b.eq(b.transpose(A * B), A * B)), b.indicator(b.any_of(p < 1, q > 0))]
+        + [norm(u, random.choice([1, "inf", y, 3]), 3), KL(u, v, 3), TV(u, v, 3), entropy(u, 3)]
+        + [b.Min(k, 0, n, indexed), b.Max(k, 0, n, indexed)]
+    )
+
+
 def on(kind, t, point):
     return Evaluator(kind, {v: kind.of([q]) for v, q in point.items()}, {})(t)
 
@@ -109,7 +138,7 @@ def closed():
 
 
 def every():
-    return closed() + cases(any_binder, 200)
+    return closed() + cases(any_binder, 200) + cases(any_compound, 250)
 
 
 def near(number, value, digits):

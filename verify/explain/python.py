@@ -15,13 +15,26 @@ from verify.errors import Unanswered
 from verify.numeric.symmetry import coordinate_read, exchangeable
 from verify.results.numbers import exactly
 from verify.terms.build import ONE, lam, unnamed
+from verify.terms.linear import widest
 from verify.terms.operators import FUNCTIONS, Span, computable
 from verify.terms.sorts import RELATIONS, element, fits
-from verify.terms.term import Term, fresh, variable
+from verify.terms.term import Term, fresh, term, variable
 
 TEST, SUM, PRODUCT, POWER, ATOM = range(5)  # how tightly an expression holds together
 SIGNS = {"le": "<=", "lt": "<", "eq": "==", "ne": "!="}
-_CALLS = ("abs", "min", "max", "dot", "vec", "transpose", "trace", "det", "law", "signs")
+_CALLS: tuple[str, ...] = (
+    "abs",
+    "min",
+    "max",
+    "dot",
+    "vec",
+    "transpose",
+    "trace",
+    "det",
+    "law",
+    "signs",
+)
+_CALLS += ("identity", "inv")
 _CALLS_OF_SAMPLES = ("at", "cut", "put", "repeat")
 Code = tuple[int, str]
 
@@ -128,7 +141,7 @@ class Python:
             each = f"for weight, {self(x)} in {self._domain(t)}"
             return ATOM, f"sum({self(body, PRODUCT)} * weight {each})"
         member = f"_, {self(x)}" if domain.sort.startswith("law ") else self(x)
-        fold = {"sum": "sum", "sup": "max", "forall": "all"}[t.op]
+        fold = {"sum": "sum", "prod": "prod", "sup": "max", "forall": "all"}[t.op]
         return ATOM, f"{fold}({self(body)} for {member} in {self._domain(t)})"
 
     def _code(self, t: Term) -> Code:
@@ -140,7 +153,7 @@ class Python:
             case "var":
                 return ATOM, self.name(t)
             case "provided":
-                return self._code(args[1])
+                return self._call("provided", *args)
             case "named":
                 return self._code(self._read.get(args[0], args[0]))
             case "pi":
@@ -197,11 +210,20 @@ class Python:
                 return ATOM, f"({self(args[1], SUM)} if {self(args[0])} else {self(args[2], SUM)})"
             case "and":
                 return ATOM, f"({' and '.join(map(self, args))})"
+            case "or":
+                return ATOM, f"either({', '.join(f'lambda: {self(arg)}' for arg in args)})"
+            case "outer":
+                size = max([1, *map(widest, self.definitions.values())])
+                return self._call("outer", *args, term(size))
+            case "matrix_sqrt":
+                return ATOM, f"matrix_root({self(args[0])}, {self._mpmath('root_entry')})"
             case "implies":
                 return ATOM, f"(not {self(args[0], ATOM)} or {self(args[1])})"
             case "in" if unnamed(args[1]).op in ("range", "interval"):
                 low, high = unnamed(args[1]).args
                 return self._code(Term("and", (low <= args[0], args[0] <= high)))
+            case "prod" if args[1].op == "range":
+                return self._binder(t)
             case "sum" | "E" | "sup" | "forall":
                 return self._binder(t)
         if op in RELATIONS:

@@ -87,7 +87,7 @@ def _ordered(concrete: Concrete, terms: list[Term], meanings: dict[Term, Term]) 
 
 
 def _compares_numbers(p: Term) -> bool:
-    return p.op in SIGNS and p.args[0].sort != "vector"
+    return p.op in SIGNS and p.args[0].sort in ("int", "real")
 
 
 def _comparison(python: Python, broken: Term) -> list[str]:

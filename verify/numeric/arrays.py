@@ -40,6 +40,12 @@ class Truth(NamedTuple):
     def __and__(self, other: Truth) -> Truth:
         return Truth(*(a & b for a, b in zip(self, other)))
 
+    def __or__(self, other: Truth) -> Truth:
+        """One true part is enough, even if the other is undefined."""
+        defined = (self.defined & other.defined) | self.sure | other.sure
+        likely = self.likely | other.likely
+        return Truth(self.sure | other.sure, self.possible | other.possible, defined, likely)
+
     def __invert__(self) -> Truth:
         return Truth(~self.possible, ~self.sure, self.defined, ~self.likely)
 
@@ -64,6 +70,7 @@ class Numbers(ABC):
 
     __slots__ = ("arrays",)
     MOST_CELLS: int  # of one array
+    STEERS = False  # whether these numbers only steer a search, and decide nothing
 
     def __init__(self, *arrays: Array) -> None:
         self.arrays = arrays
@@ -118,6 +125,15 @@ class Numbers(ABC):
     @abstractmethod
     def least_eigenvalue(self) -> Self:
         """Of the matrices along the first two axes. It is undefined unless all are real."""
+
+    @abstractmethod
+    def inverse(self) -> Self:
+        """Of the matrices along the first two axes. It is undefined if one may be singular."""
+
+    @abstractmethod
+    def psd_root(self) -> Self:
+        """The square roots of the symmetric matrices along the first two axes. It is undefined
+        unless one is positive semidefinite."""
 
     def shortened(self) -> Self:
         """The same numbers, in a form that does not grow with each step of a recursion."""

@@ -48,7 +48,7 @@ def _defined(laws: Sequence[FiniteLaw]) -> Array:
     return reduce(and_, (law.defined for law in laws), np.ones(1, bool))
 
 
-def _uniform(ev: Evaluator, t: Term, scope: Scope) -> int:
+def uniform(ev: Evaluator, t: Term, scope: Scope) -> int:
     """An integer that is the same throughout the batch."""
     values = ev.value(t, scope).whole()
     if values.min() != values.max() or values.min() < 0:
@@ -61,7 +61,7 @@ def _law(ev: Evaluator, domain: Term, scope: Scope) -> FiniteLaw:
     if domain is Sign:
         domain = Law([1, 1], [1, -1])
     elif domain.op == "signs":
-        size = _uniform(ev, domain.args[0], scope)
+        size = uniform(ev, domain.args[0], scope)
         if size > 12:
             raise TooLarge
         domain = Law([1] * 2**size, [vec(*s or [0]) for s in product((1, -1), repeat=size)])
@@ -116,7 +116,7 @@ def _ignores_order(ev: Evaluator, binder: Term, size: Term, home: Scope, scope: 
 
 
 def _samples(ev: Evaluator, binder: Term, domain: Term, home: Scope, scope: Scope) -> Members:
-    size = _uniform(ev, domain.args[1], home)
+    size = uniform(ev, domain.args[1], home)
     laws = _coordinate_laws(ev, domain.args[0], size, home)
     if len(laws) == 1 and size > 1 and _ignores_order(ev, binder, domain.args[1], home, scope):
         (law,), kinds = laws, len(laws[0].weights)
@@ -165,7 +165,7 @@ def members(ev: Evaluator, binder: Term, scope: Scope) -> Members:
         case "every" if domain.data in ("real", "int"):
             return listed([term(c) for c in _NUMBERS[: 3 if domain.data == "int" else None]], False)
         case "every" | "space" if domain.sort == "set vector":
-            size = _uniform(ev, domain.args[0], home) if domain.args else 1
+            size = uniform(ev, domain.args[0], home) if domain.args else 1
             probes = ev.definitions.get(domain)
             found = (
                 list(probes.args) if probes is not None else [vec(*v.args[:size]) for v in _VECTORS]
@@ -277,7 +277,7 @@ def membership(
             low, high = (ev.value(end, home) for end in domain.args)
             return compare("le", low, value) & compare("le", value, high)
         case "space":
-            spare = value[_uniform(ev, domain.args[0], home) :]
+            spare = value[uniform(ev, domain.args[0], home) :]
             return reduce(and_, (entry.sign("eq") for entry in spare), Truth.known(True))
         case "finite":
             return _among(value, tuple(ev.value(t, home) for t in domain.args))

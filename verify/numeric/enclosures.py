@@ -133,6 +133,18 @@ class Enclosures(Numbers):
         found = self.holding([matrices.least_eigenvalue(a) for a in each_matrix])
         return type(self)(found.values.reshape(x.shape[:-2]))
 
+    def _each_matrix(self, f: Callable[[matrices.Matrix], matrices.Matrix]) -> Self:
+        x = np.moveaxis(self.values, (0, 1), (-2, -1))
+        found = [f(a) for a in x.reshape(-1, *x.shape[-2:]).tolist()]
+        entries = self.holding([entry for a in found for row in a for entry in row])
+        return type(self)(np.moveaxis(entries.values.reshape(x.shape), (-2, -1), (0, 1)))
+
+    def inverse(self) -> Self:
+        return self._each_matrix(matrices.inverse)
+
+    def psd_root(self) -> Self:
+        return self._each_matrix(matrices.psd_root)
+
     def shortened(self) -> Self:
         return type(self)(each(_shortened, self.values))
 

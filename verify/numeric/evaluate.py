@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache, reduce
-from operator import add, and_, mul
+from operator import add, and_, mul, or_
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from verify.numeric.arrays import Array, Numbers, TooLarge, Truth
 from verify.numeric.sequences import Table
 from verify.numeric.symmetry import ignored_indices, without_indices
 from verify.numeric.values import FiniteLaw, Runs, Value, across, choose, compare
+from verify.terms.linear import symmetric_if, widest
 from verify.terms.operators import computable
 from verify.terms.sequences import is_recursive
 from verify.terms.signs import plainly_nonnegative
@@ -21,10 +22,7 @@ from verify.terms.sorts import BINDERS, RELATIONS
 from verify.terms.term import Term
 
 # No instance gives these a value.
-NOT_COMPUTED = frozenset(
-    {"series", "integral", "given", "past", "O"}
-    | {"prod", "identity", "inv", "matrix_sqrt", "outer", "or"}
-)
+NOT_COMPUTED = frozenset({"series", "prod", "integral", "given", "past", "O"})
 
 
 class Missing(TooLarge):
@@ -171,6 +169,8 @@ class Evaluator:
             case "add" if t.sort in ("int", "real"):
                 return reduce(add, args)
             case "add":
+                if t.sort == "matrix" and len(set(map(len, args))) > 1:
+                    raise TooLarge
                 return reduce(lambda a, b: across(add, a, b), args)
             case "neg":
                 return across(kind.__neg__, args[0])
@@ -200,6 +200,16 @@ class Evaluator:
                 return kind.call("root", *args)
             case "and":
                 return reduce(and_, args)
+            case "or":
+                return reduce(or_, args)
+            case "identity":
+                return matrices.identity(kind, binders.uniform(self, t.args[0], scope))
+            case "outer":  # a short vector is padded, since the size of a matrix matters
+                size = max(*map(len, args), *map(widest, self.definitions.values()))
+                return matrices.outer(args[0], args[1], size)
+            case "matrix_sqrt":
+                root = matrices.entrywise(self._costly(args[0]).psd_root())
+                return self.only(self._is_symmetric(t.args[0], scope), root)
             case "provided":
                 return across(lambda x: kind.select(args[0].where(args[0].sure), x, x), args[1])
             case "implies":
@@ -230,20 +240,40 @@ class Evaluator:
             case "mul" if len(other) <= len(a):
                 return matrices.applied(a, other)
             case "pow" if t.args[1].data <= 1000:
-                rows = np.eye(len(a), dtype=int)[..., None]
-                power: matrices.Matrix = tuple(tuple(map(self.kind.integers, r)) for r in rows)
+                power = matrices.identity(self.kind, len(a))
                 for k, bit in enumerate(f"{int(t.args[1].data):b}"):
                     power = matrices.times(power, power) if k else power
                     power = power if bit == "0" else matrices.times(power, a) if k else a
                 return power
             case "transpose" | "trace" | "det":
                 return getattr(matrices, t.op)(a)
+            case "inv":
+                return matrices.entrywise(self._costly(a).inverse())
             case "eigmin" | "eigmax":
                 entries = matrices.packed(a).reshaped(lambda x: x[0])
                 if t.op == "eigmin":
                     return entries.least_eigenvalue()
                 return -(-entries).least_eigenvalue()
         raise TooLarge
+
+    def _costly(self, a: matrices.Matrix) -> Numbers:
+        """The matrix as one array, for a decomposition."""
+        self.work += 10 * len(matrices.square(a)) ** 3
+        return matrices.packed(a).reshaped(lambda x: x[0])
+
+    def _is_symmetric(self, t: Term, scope: Scope) -> Array:
+        """Where a matrix is so: by its entries, or by its form where these are rounded."""
+        a = self.value(t, scope)
+        equal = compare("eq", a, matrices.transpose(a))
+        if self.kind.STEERS or equal.sure.all():
+            return equal.possible
+        if t in self.definitions and not scope.rebinds(t):
+            return self._is_symmetric(self.definitions[t], self.outside(scope))
+        parts = symmetric_if(t)
+        if parts is None:
+            return equal.sure
+        by_form = reduce(and_, (self._is_symmetric(p, scope) for p in parts), np.ones(1, bool))
+        return np.asarray(equal.sure | by_form)
 
     def only(self, defined: Array, value: Value) -> Value:
         """`value` in these cells, and undefined in the others."""

@@ -50,6 +50,7 @@ def _log_factorials(most: int) -> Array:
 class Floats(Numbers):
     __slots__ = ()
     MOST_CELLS = 3_000_000
+    STEERS = True
 
     @property
     def mid(self) -> Array:
@@ -153,11 +154,36 @@ class Floats(Numbers):
             raise TooLarge
         return np.rint(self.mid).astype(np.int64)
 
-    def least_eigenvalue(self) -> Self:
+    def _matrices(self) -> tuple[Array, Array, Array]:
+        """Those along the first two axes as NumPy takes them, which of them are defined, and the
+        error in the norm of each."""
         x, dx = (np.moveaxis(a, (0, 1), (-2, -1)) for a in np.broadcast_arrays(*self.arrays))
         finite = np.isfinite(x).all((-2, -1))
         x = np.where(finite[..., None, None], x, 0)
-        error = (dx + 4 * EPSILON * np.abs(x)).sum((-2, -1))
+        return x, finite, (dx + 4 * EPSILON * np.abs(x)).sum((-2, -1))
+
+    @classmethod
+    def _from_matrices(cls, x: Array, defined: Array, error: Array) -> Self:
+        mid = np.moveaxis(np.where(defined[..., None, None], x, np.nan), (-2, -1), (0, 1))
+        return cls.rounded(mid, error)
+
+    def inverse(self) -> Self:
+        x, finite, error = self._matrices()
+        least = np.linalg.svdvals(x)[..., -1]
+        regular = finite & (least > 2 * error)
+        x = np.where(regular[..., None, None], x, np.eye(x.shape[-1]))
+        return self._from_matrices(np.linalg.inv(x), regular, error / (least * (least - error)))
+
+    def psd_root(self) -> Self:
+        x, finite, error = self._matrices()
+        values, vectors = np.linalg.eigh(x)
+        roots = np.sqrt(np.maximum(values, 0))
+        root = (vectors * roots[..., None, :]) @ vectors.mT
+        spread = np.fmin(np.sqrt(error), error / roots[..., 0])
+        return self._from_matrices(root, finite & (values[..., 0] >= -error), spread)
+
+    def least_eigenvalue(self) -> Self:
+        x, finite, error = self._matrices()
         if not (np.abs(x - x.mT).max((-2, -1)) > error).any():
             return type(self)(np.where(finite, np.linalg.eigvalsh(x)[..., 0], np.nan), error)
         values, error = np.linalg.eigvals(x), 1e4 * error  # these are less well conditioned

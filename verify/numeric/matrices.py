@@ -1,13 +1,14 @@
 """Square matrices, as tuples of rows. The algebra serves numbers and terms alike."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import cache, reduce
 from itertools import product
 from operator import add, itemgetter, mul
 from typing import Any
 
 import numpy as np
-from flint import arb, arb_poly, fmpq, fmpq_mat
+from flint import arb, arb_mat, arb_poly, ctx, fmpq, fmpq_mat
 
 from verify.numeric import balls
 from verify.numeric.arrays import Array, Numbers, TooLarge
@@ -49,6 +50,25 @@ def applied(a: Matrix, v: Sequence[Any]) -> tuple[Any, ...]:
     return tuple(reduce(add, map(mul, row, v)) for row in a)
 
 
+def identity(kind: type[Numbers], size: int) -> Matrix:
+    if not 1 <= size <= LARGEST:
+        raise TooLarge
+    return entrywise(kind.integers(np.eye(size, dtype=int)[..., None]))
+
+
+def outer(x: Sequence[Numbers], y: Sequence[Numbers], size: int) -> Matrix:
+    if size > LARGEST:
+        raise TooLarge
+    x, y = ([*v, *[v[0].integers(np.zeros(1, int))] * (size - len(v))] for v in (x, y))
+    return tuple(tuple(a * b for b in y) for a in x)
+
+
+def entrywise(whole: Numbers) -> Matrix:
+    """The matrix whose rows and columns are the first two axes of one array."""
+    places = range(len(whole.arrays[0]))
+    return tuple(tuple(whole.reshaped(itemgetter((i, j))) for j in places) for i in places)
+
+
 def packed(*matrices: Matrix) -> Numbers:
     """One array, whose first three axes are the matrix, the row and the column."""
     entries, size = [x for a in matrices for row in a for x in row], len(matrices[0])
@@ -70,17 +90,74 @@ def times(a: Matrix, b: Matrix) -> Matrix:
     """The product of two matrices of numbers."""
     if len(square(a)) != len(square(b)):
         raise TooLarge
-    both, places = packed(transpose(a), b), range(len(a))
+    both = packed(transpose(a), b)
     left, right = both.reshaped(lambda x: x[0, :, :, None]), both.reshaped(lambda x: x[1, :, None])
-    whole = (left * right).fold("sum")
-    return tuple(tuple(whole.reshaped(itemgetter((i, j))) for j in places) for i in places)
+    return entrywise((left * right).fold("sum"))
+
+
+def _undefined(a: Matrix) -> Matrix:
+    return [[balls.NAN] * len(a)] * len(a)
+
+
+def _is_exact(a: Matrix) -> bool:
+    return all(isinstance(x, fmpq) for row in a for x in row)
+
+
+def inverse(a: Matrix) -> Matrix:
+    """Of one matrix of certified numbers. Both libraries refuse one that may be singular."""
+    try:
+        found: Matrix = (fmpq_mat if _is_exact(a) else arb_mat)(a).inv().tolist()
+    except ZeroDivisionError:
+        return _undefined(a)
+    return found
+
+
+def _near_fourth_root(a: Matrix) -> fmpq_mat:
+    """Some B for which BB' is near the square root. Nothing rests on how near it is."""
+    import mpmath
+
+    with mpmath.workprec(ctx.prec + 20):
+        middles = mpmath.matrix([[arb(x).mid() for x in row] for row in a])
+        values, vectors = mpmath.eigsy((middles + middles.T) / 2)
+        near = vectors * mpmath.diag([mpmath.root(max(v, 0), 4) for v in values])
+        return fmpq_mat([[arb(x).mid().fmpq() for x in row] for row in near.tolist()])
+
+
+def psd_root(a: Matrix) -> Matrix:
+    """Of one matrix of certified numbers that is known to be symmetric.
+
+    For psd A and S, ‖√A - S‖ <= ‖A - S²‖^(1/2), since the root is operator monotone. It is also at
+    most ‖A - S²‖ over the least eigenvalue of √A, since X = √A - S solves √A X + X S = A - S². The
+    spectral norm is at least each entry, and at most the sum of the entries' sizes.
+    """
+    if not (least := least_eigenvalue(a)) >= 0:
+        return _undefined(a)
+    places = range(len(a))
+    if all(a[i][j] == 0 for i in places for j in places if i != j):
+        return [[balls.sqrt(a[i][j], surely_defined=True) for j in places] for i in places]
+    factor = _near_fourth_root(a)
+    near = factor * factor.transpose()
+    if _is_exact(a):
+        short = [[_shortened(x) for x in row] for row in near.tolist()]
+        if fmpq_mat(short) ** 2 == fmpq_mat(a) and least_eigenvalue(short) >= 0:
+            return short
+    square = near * near
+    miss = sum(abs(arb(a[i][j] - square[i, j])).upper() for i in places for j in places)
+    reach = arb(miss).upper().sqrt().upper()
+    if least > 0:
+        reach = reach.min((miss / arb(least).sqrt()).upper())
+    return [[near[i, j] + balls.hull(-reach, reach) for j in places] for i in places]
+
+
+def _shortened(x: fmpq) -> fmpq:
+    return balls.exact(Fraction(int(x.p), int(x.q)).limit_denominator(10**9))
 
 
 def least_eigenvalue(a: Matrix) -> balls.Number:
     """Of one matrix of certified numbers. It is `NAN` if an eigenvalue is not real, or if the
     entries are balls and the matrix is not symmetric."""
     pairs = list(product(range(len(a)), repeat=2))
-    if all(isinstance(a[i][j], fmpq) for i, j in pairs):
+    if _is_exact(a):
         return _least_root(a)
     if any(not balls.is_defined(a[i][j]) or not arb(a[i][j]).overlaps(a[j][i]) for i, j in pairs):
         return balls.NAN

@@ -6,6 +6,7 @@ Each `form` can also recognise its terms: `p_norm.read(t)` is `(x, p, d)` or Non
 """
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from verify.errors import BadInput
 from verify.terms import build, spellings
@@ -21,6 +22,42 @@ ORIGIN = build.vec(0)  # in every dimension, since a shorter vector is padded wi
 
 def dimension_of(hypotheses: Iterable[Term]) -> Term | None:
     return next((d for (d,) in has_dimension.among(hypotheses)), None)
+
+
+@lru_cache(maxsize=10_000)
+def widest(t: Term) -> int:
+    """The length of the longest vector that is written out in `t`. A law's weights are none."""
+    parts = [*t.args[0].args, *t.args[1:]] if t.op == "law" else t.args
+    return max([len(t.args) * (t.op in ("vec", "rows")), *map(widest, parts)])
+
+
+def _factors(t: Term) -> list[Term]:
+    """The matrices that `t` is a multiple of the product of."""
+    if t.op in ("mul", "div", "neg"):
+        return [f for arg in t.args if arg.sort == "matrix" for f in _factors(arg)]
+    return [t]
+
+
+def symmetric_if(t: Term) -> list[Term] | None:
+    """Smaller matrices such that `t` is symmetric if they are. None if its form names none."""
+    if t.op in ("matrix_sqrt", "identity") or (t.op == "outer" and t.args[0] is t.args[1]):
+        return []
+    if t.op == "pow" and t.args[1] is ZERO:
+        return []
+    if t.op == "rows" and all(row.op == "vec" for row in t.args):
+        entries = [row.args for row in t.args]
+        return [] if entries == list(zip(*entries)) else None
+    if t.op in ("add", "inv", "pow", "transpose", "named"):
+        return list(t.args if t.op == "add" else t.args[:1])
+    if t.op not in ("mul", "div", "neg"):
+        return None
+    factors, found = _factors(t), []
+    for a, b in zip(factors, factors[::-1]):
+        if a is b:
+            found.append(a)
+        elif a is not build.transpose(b) and b is not build.transpose(a):
+            return None
+    return found
 
 
 def identity(d: Like = dim) -> Term:

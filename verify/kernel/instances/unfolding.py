@@ -206,7 +206,7 @@ class Unfolding:
                 return self._picked(self(t.args[1]), self(t.args[0]))
             case "pick":
                 return self._picked(self(t.args[0]), t.args[1:])
-        if t.op in ("holds", "provided", *NOT_COMPUTED) or " " in t.sort:
+        if t.op in ("holds", "provided", "identity", "or", *NOT_COMPUTED) or " " in t.sort:
             raise TooLarge
         args = [self(arg) for arg in t.args]
         if t.op in ("vec", "rows"):
