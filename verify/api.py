@@ -18,7 +18,7 @@ from verify.library.convex.norms import NormedSpace
 from verify.library.convex.p_norms import PNormGeometry
 from verify.library.convex.proximal import Graph, WeaklyConvex, closeness, hessian, weakly_convex
 from verify.library.convex.proximal_instances import close_pair, graph_pair, proximal_model
-from verify.library.finite import finite_law, free_vectors
+from verify.library.finite import finite_law, finite_laws, free_vectors
 from verify.library.matrices import psd_matrix, symmetric_matrix
 from verify.library.probability import random_sums
 from verify.library.probability.concentration import (
@@ -41,6 +41,8 @@ from verify.library.squares import (
     abs_at_most,
     cauchy_schwarz,
     inner_at_most,
+    inner_is_bounded,
+    is_bounded,
     mean_root,
     norm_of_sum,
     product_at_most,
@@ -141,7 +143,6 @@ from verify.terms.claim import (
 )
 from verify.terms.classes import (
     Differentiable,
-    finite_laws,
     positive_definite,
     psd,
     recursion,
@@ -151,6 +152,7 @@ from verify.terms.linear import KL, TV, dim, entropy, entrywise, identity, logde
 from verify.terms.maps import minimises
 from verify.terms.objects import ConvexSet, Function, Operator
 from verify.terms.sequences import for_each
+from verify.terms.properties import finite, finite_support, nonempty
 from verify.terms.term import Term, substitute, term, variable
 from verify.text.claims import claim_from_text
 from verify.text.files import read_claims

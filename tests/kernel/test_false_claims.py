@@ -28,7 +28,8 @@ EVERY_CASE = pytest.mark.parametrize(
 
 
 def test_every_rule_is_attacked():
-    assert {*CASES, "choose"} == set(RULES)  # tests/kernel/trusted/test_choice.py attacks that one
+    elsewhere = {"choose", "listed", "inhabited", "dominated", "termwise"}  # in files of their own
+    assert {*CASES, *elsewhere} == set(RULES)
     assert sum(map(len, CASES.values())) >= 30
 
 

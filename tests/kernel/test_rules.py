@@ -32,6 +32,7 @@ from verify.terms.build import (
     variables,
     within,
 )
+from verify.terms.properties import finite, nonempty
 from verify.terms.term import substitute, term
 
 LIBRARY = AXIOMS | {name: theorem.sequent for name, theorem in TABLE.items()}
@@ -222,6 +223,14 @@ STEPS = {
     ),
     "least": lambda g: apply("least", by=[throughout(g, *g.domain())]),
     "split": lambda g: apply("split", g.sum(1), g.index()),
+    "listed": lambda g: apply(
+        "listed", g.pick([finite(g.sup(1)), finite(g.mean(1)), nonempty(g.domain()[1])])
+    ),
+    "termwise": lambda g: apply("termwise", g.pick([g.sup, g.mean])(1)),
+    "dominated": lambda g: apply(
+        "dominated", by=[throughout(g, *g.domain())], data=g.pick(["E", "sup"])
+    ),
+    "inhabited": lambda g: apply("inhabited", by=[forall(*g.domain(), g.relation(0))]),
     "flip": lambda g: apply("flip", g.mean(1)),
 }
 

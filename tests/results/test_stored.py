@@ -3,8 +3,8 @@
 import json
 from pathlib import Path
 
-from verify import report
-from verify.results.replay import replay
+from verify import Bregman, Claim, dot, report, variables
+from verify.results.replay import recheck, replay
 from verify.scalar import check
 from verify.terms.build import all_of
 from verify.text import read_statement
@@ -32,3 +32,16 @@ def test_closed_form_certificates_that_name_factors_in_order_still_check():
         claim, *conditions = line.split(" ; ")
         statement = read_statement(claim, conditions)
         assert check(all_of(*statement.parts), statement.conditions, certificate) <= {"z3"}
+
+
+def test_a_proof_that_needs_a_withdrawn_assumption_is_not_rechecked_and_the_others_stand():
+    """`empty` took a set to have a member. `holder` took a definition as an axiom, and stands only
+    beside a claim that has it as a hypothesis. `linear` takes a mean, but only by algebra."""
+    results = json.loads(Path(__file__).with_name("assumptions-0.1.json").read_bytes())
+    v, w = variables("v w", "vector")
+    given, printed = {"holder": Bregman.norms["holder"]}, Bregman.dual_norm(v) * Bregman.norm(w)
+    holder = Claim(id="holder", given=given, left=dot(v, w), printed=printed)
+    for current, names in [({}, ["empty", "holder"]), ({"holder": holder}, ["empty"])]:
+        found = recheck(results, current)
+        assert [(c.id, c.wrong) for c in found] == [(name, False) for name in names]
+    assert "finite_suprema" in found[0].words

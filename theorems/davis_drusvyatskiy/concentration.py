@@ -55,6 +55,7 @@ def two_centres(instance: Instance, **shape: Any) -> None:
     instance.define(x, population.mirror.centre("second"))
 
 
+outcomes: Given = {"outcomes": finite_laws(P)}
 steps: Given = {
     "gap": rhobar > rho,
     "positive_step": tacit(rhobar > 0, words="Lemma 4.3 needs it, and ρ may be negative."),
@@ -66,6 +67,7 @@ drift = Claim(
     given={
         **Bregman.given,
         **risk.given,
+        **outcomes,
         **steps,
         "points": stated(
             "S is any sample, and x and y lie inside the domain of Φ.",
@@ -123,15 +125,20 @@ def generating(p: Proof, point: Term) -> tuple[Fact, Term]:
     return p.bound(whole.says.args[0], whole, p.apply("log", halved), keep=[signed.psi(rate)]), unit
 
 
+def near_centre(p: Proof, symbols: dict[Term, Term]) -> Fact:
+    """The error at the fixed y exceeds that at its centre in the net by little."""
+    p.know(p.given("net", y, part=1))
+    moved = p.use(drift, symbols | {x: y, y: net.centre(y)})
+    return p.bound(moved.says.args[0], moved, p.given("net", y))
+
+
 def chernoff_proof(p: Proof) -> Fact:
     p.fix({S: risk.samples, k: Range(1, N)})
     centre = net.c(k)
     p.know(p.given("net", k, part=2))
     with p.scope():
         p.fix({y: C})
-        p.know(p.given("net", y, part=1))
-        moved = p.use(drift, {x: y, y: net.centre(y)})
-        near = p.bound(moved.says.args[0], moved, p.given("net", y))
+        near = near_centre(p, {})
     with p.scope():
         mgf, unit = generating(p, centre)
     mean, reach = mean_error(p, centre), radius - near.says.args[1]
@@ -188,7 +195,7 @@ def any_radius(instance: Instance, **shape: Any) -> None:
 
 worst = Sup(y, C, error(y))
 cover: Given = {"set": net.inside, "net": net.within(delta)}
-given: Given = {**Bregman.given, **risk.given, **steps, **cover}
+given: Given = {**Bregman.given, **risk.given, **outcomes, **steps, **cover}
 spread = sqrt(alpha) * (rhobar - rho) * radius / 2 - rhobar * delta / sqrt(alpha) - sigma / sqrt(m)
 any_rate = Claim(
     id="concentration.chernoff",
@@ -268,7 +275,9 @@ def as_gradients(p: Proof, of: EnvelopeGradients, reach: Term, rare: Fact, *room
     def excluded(close: Fact) -> Fact:
         p.fix({y: C})
         errors, allowed = close.says.args
-        steps = of.as_prox(p, y, S), p.member(errors, y), close
+        same = of.as_prox(p, y, S)
+        p.finite(y, p.show(errors.args[2] <= largest / of.risk.rhobar, same, p.member(largest, y)))
+        steps = same, p.member(errors, y), close
         near = p.show(of.gap(y, S) <= of.risk.rhobar * allowed, *steps)
         return p.sup(y, p.show(of.gap(y, S) <= reach, near, *room))
 
@@ -299,6 +308,7 @@ gradient = Claim(
     given={
         **Bregman.given,
         **doubled.given,
+        **outcomes,
         **gradients.given,
         **cover,
         **positive_modulus,

@@ -61,9 +61,15 @@ def uncentred(
     convex = always(
         p, [a, theta, u], lambda: p.show(goal, *why(p.prove(conditions[3]))), *conditions
     )
+    chord, raised = (
+        below_chord(p, share, size(centred) - 1),
+        p.apply("exp", convex(L(z) / eta, share, centred)),
+    )
+    for fact in (chord, raised):
+        p.finite(z, fact)
     steps = (
-        p.mean(z, p.apply("exp", convex(L(z) / eta, share, centred))),
-        p.mean(z, below_chord(p, share, size(centred) - 1)),
+        p.mean(z, raised),
+        p.mean(z, chord),
         p.times(p.given(name, part=1), share * exp(-1)),
         p.times(p.scalar(2 * exp(-1) <= 1), share),
     )
@@ -88,7 +94,7 @@ def subgaussian_proof(p: Proof) -> Fact:
             if_not = p.show(goal, *(p.apply("exp", way) for way in ways), value)
         return p.cases(a**2 / 2 <= 1, if_so, if_not)
 
-    each = p.mean(z, always(p, [a, u], pointwise)(rate * eta, L(z) / eta))
+    each = always(p, [a, u], pointwise)(rate * eta, L(z) / eta)
     top, weight = (substitute(t, {a: rate * eta}) for t in (top, weight))
 
     def convex(mixed: Fact) -> list[Fact]:
@@ -96,7 +102,7 @@ def subgaussian_proof(p: Proof) -> Fact:
         return [p.times(mixed, both), p.times(p.square(u - 1), theta * (1 - theta))]
 
     tail = p.times(uncentred(p, "subgaussian", lambda t: t**2, convex), top * weight)
-    return signed.psi_at_most(p, rate, top.args[0], each, tail)
+    return signed.psi_at_most(p, rate, top.args[0], p.mean(z, each), tail)
 
 
 def subexponential_proof(p: Proof) -> Fact:
@@ -126,6 +132,7 @@ def squares_bounded(p: Proof) -> Fact:
 def bounded_proof(p: Proof) -> Fact:
     p.fix({z: P})
     raised = p.apply("exp", p.times(squares_bounded(p), rate**2 / 2))
+    p.finite(z, raised)
     steps = p.mean(z, below_gaussian(p, rate * L(z))), p.mean(z, raised)
     return signed.psi_at_most(p, rate, raised.says.args[1].args[0], *steps)
 

@@ -72,7 +72,7 @@ deviation = Claim(
     cites="Theorem A.2",
     title="Uniform deviation, by the Rademacher complexity",
     given={
-        **G.given,
+        **symmetrisation.given,
         "spread": stated(
             "Y is sup |g(z) − g(z′)|, or anything for which εY has no smaller a generating "
             "function.",

@@ -37,6 +37,7 @@ def shifted_values(p: Proof) -> Fact:
 
 def rarely(p: Proof, failure: Term, theorem: Callable[..., Fact]) -> Fact:
     """Where the values are close and phi_S is weakly convex, Theorem 5.1 rules the failure out."""
+    model.bounded(p)
     p.fix({S: G.samples})
 
     def excluded(near: Fact, _: Fact) -> Fact:
@@ -111,7 +112,10 @@ gradient = replace(
     corrected,
     id="glm.gradient",
     title="Envelope gradients of a generalised linear model",
-    given={**corrected.given, "gap": stated("ρ̄ is 2ρ.", eq(rhobar, 2 * rho))},
+    given={
+        **{name: h for name, h in corrected.given.items() if name != "outcomes"},
+        "gap": stated("ρ̄ is 2ρ.", eq(rhobar, 2 * rho)),
+    },
     left=Pr(S, G.samples, gradient_gap > sqrt(rhobar / (rhobar - rho)) * sqrt(eta)),
     proof=None,
     families=[tilts],

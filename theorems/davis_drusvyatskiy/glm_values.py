@@ -16,7 +16,10 @@ delta = variable("delta", "sample vector")
 model, Y = FeatureLoss(), function("Y")
 f, phi, L, K, B, x0, G = model.f, model.phi, model.L, model.K, model.B, model.x0, model.losses
 s, X, P = G.s, G.T, G.P
-given = labelled(model.given, region="(C2)", lipschitz="(C4)")
+given: Given = {
+    **labelled(model.given, region="(C2)", lipschitz="(C4)"),
+    "outcomes": finite_laws(P),
+}
 rate_of_mean = sqrt(2 * B**2 * K * model.moment / m)
 
 
@@ -41,6 +44,7 @@ def contracted(p: Proof) -> Fact:
 
 
 def complexity_proof(p: Proof) -> Fact:
+    model.bounded(p)
     p.fix({S: G.samples, eps: G.signs, delta: Sample(Signs(K), m), w: Signs(K)})
     p.fix({s: X, u: X, i: Range(1, m), k: Range(1, K)})
 
@@ -142,27 +146,12 @@ failure = G.deviation(S) > threshold
 
 
 def values_proof(p: Proof) -> Fact:
-    p.fix({S: G.samples, s: X, z: P, other: P, k: Range(1, K), rate: Reals})
-    close = p.show(dot(s - x0, s - x0) <= B**2, squared(p, p.given("region", s)))
-
-    def swings(a: Term) -> list[Fact]:
-        each = p.show(
-            dot(s - x0, phi(k, a)) ** 2 <= B**2 * norm(phi(k, a)) ** 2,
-            cauchy_schwarz(p, s - x0, phi(k, a)),
-            p.times(close, norm(phi(k, a)) ** 2),
-        )
-        root = p.axiom(
-            "unsquare", p.sum(k, each), x=sqrt(model.apart(s, x0, a)), y=B * sqrt(model.size(a))
-        )
-        both = p.show(
-            abs(f(s, a) - f(x0, a)) <= model.swing(a),
-            p.given("lipschitz", a, s, x0),
-            p.times(root, L(a)),
-        )
-        return [p.show(side * (f(s, a) - f(x0, a)) <= model.swing(a), both) for side in (1, -1)]
-
+    model.bounded(p)
+    p.fix({S: G.samples, s: X, z: P, other: P, rate: Reals})
     least, most = G.spread(z, other), spread(z, other)
-    below = p.sup(s, p.show(least.args[2] <= most, *swings(z), *swings(other)))
+    below = p.sup(
+        s, p.show(least.args[2] <= most, *(f for a in (z, other) for f in model.swings(p, s, a)))
+    )
     squares = p.times(p.times(below, p.prove(least + most >= 0)), rate**2)
     cosh = p.axiom("cosh_monotone", squares, x=rate * least, y=rate * most)
     psi = G.compared(p, G.spread, spread, rate, p.mean(z, p.mean(other, cosh)))

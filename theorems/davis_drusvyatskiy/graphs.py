@@ -35,6 +35,19 @@ def tolerance(geometry: Geometry) -> Term:
     return substitute(concentration.tolerance, {alpha: geometry.alpha})
 
 
+def finite_error(p: Proof) -> Fact:
+    """The error is bounded on W, as it is near that at one of finitely many centres."""
+    risk, net, k = Risk(Plane), Net(Plane, W), variable("k", "int")
+    error = lam(y, Plane.norm(risk.prox(y, S) - risk.prox(y)))
+    with p.scope():
+        p.fix({y: W})
+        near = concentration.near_centre(p, Bregman.symbols_as(Plane))
+        largest = p.member(Sup(k, Range(1, net.N), error(net.c(k))), net.nearest(y))
+        return p.finite(
+            y, p.show(error(y) <= largest.says.args[1] + near.says.args[1], near, largest)
+        )
+
+
 def proof(p: Proof) -> Fact:
     p.fix({S: samples})
     Plane.prove_norms(p)
@@ -50,6 +63,8 @@ def proof(p: Proof) -> Fact:
         by=[p.axiom("sqrt_sign", x=root.args[0]), p.prove(covering >= 0)],
     )
     rare = p.use(concentration.prox, Bregman.symbols_as(Plane) | {C: W})
+
+    p.know(finite_error(p))
 
     def near(n: int, close: Fact) -> Fact:
         (point, slope), (_, _, own, other) = (f(S) for f in PAIRS[n][:2]), PAIRS[n]
@@ -88,7 +103,7 @@ def proof(p: Proof) -> Fact:
     return unless(p, S, maximum(*strays(Plane)) > allowed, [rare], excluded)
 
 
-def inclusion(geometry: Geometry, stretch: Term, **fields: Any) -> Claim:
+def inclusion(geometry: Geometry, stretch: Term, more: Given, **fields: Any) -> Claim:
     """Both inclusions, where the net covers C + r stretch B."""
     risk, net = Risk(geometry), Net(geometry, W)
     graphs = RiskGraphs(risk)
@@ -135,6 +150,7 @@ def inclusion(geometry: Geometry, stretch: Term, **fields: Any) -> Claim:
             "set": net.inside,
             "net": net.within(delta),
             "points": points,
+            **more,
         },
         left=Pr(S, samples, maximum(*strays(geometry)) > tolerance(geometry)),
         printed=concentration.failure,
@@ -153,6 +169,7 @@ reading = Note(
 corrected = inclusion(
     Plane,
     1 / rhobar,
+    {**concentration.outcomes, "some": stated("W is not empty.", nonempty(W))},
     id="graphs.inclusion.corrected",
     title="The subdifferential graphs are locally close, in Euclidean space",
     proof=proof,
@@ -200,6 +217,7 @@ erratum = Erratum(
 printed = inclusion(
     Bregman,
     rhobar,
+    {},
     id="graphs.inclusion",
     title="The subdifferential graphs are locally close",
     expect="refuted",

@@ -24,6 +24,7 @@ given: Given = {
     **Euclidean.given,
     **regression.given,
     **model.sampled,
+    "outcomes": finite_laws(G.P),
     "concentration": stated(
         "(D5): the mean of z zᵀ has norm at most τ_m, except with probability p_m.",
         Pr(S, G.samples, model.spread(S) > tau) <= pair.p_m,

@@ -8,6 +8,7 @@ S, W = variables("S W", "sample point")
 z, other = variables("z z'", "point")
 f = BoundedDifferences()
 g, Z = f.g, f.Z
+given: Given = {**f.given, "outcomes": finite_laws(f.samples)}
 
 
 def Y(k: Term) -> Term:
@@ -100,7 +101,7 @@ mgf = Claim(
     id="mcdiarmid.mgf",
     cites="Theorem 4.2, (4.7)",
     title="The generating function of a function with bounded differences",
-    given=f.given,
+    given=given,
     left=deviation,
     printed=Sum(i, 1, m, f.psi(i, rate)),
     proof=mgf_proof,
@@ -146,7 +147,7 @@ def like_counts(instance: Instance, m: int) -> None:
 
 
 alike: Given = {
-    **f.given,
+    **given,
     "one_function": stated("The ω_i are one function.", f.one_function),
     "one_law": tacit(
         f.one_law,

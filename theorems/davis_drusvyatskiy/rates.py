@@ -37,6 +37,7 @@ class Tail:
         return {
             **given,
             **self.given,
+            **concentration.outcomes,
             **concentration.positive_modulus,
             "confidence": stated("γ lies between 0 and 1.", gamma_ > 0, gamma_ < 1),
         }

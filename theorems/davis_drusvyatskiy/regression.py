@@ -166,8 +166,9 @@ def subgradient_proof(p: Proof) -> Fact:
         return [falls, p.given("subgradient", nearer), p.given("independence", away)]
 
     limit = in_the_limit(p, theta, rate * mean - dot(v, away), kappa / 2 * norm(away) ** 2, step)
-    variance = p.mean(z, p.square(size - mean))
-    unsigned = p.mean(z, always(p, [tau], abs(tau) ** 2 <= tau**2)(model.score(away, z)))
+    squares = always(p, [tau], abs(tau) ** 2 <= tau**2)(model.score(away, z))
+    p.finite(z, squares)
+    variance, unsigned = p.mean(z, p.square(size - mean)), p.mean(z, squares)
     square = p.show(
         mean**2 <= (model.C * norm(away)) ** 2, variance, unsigned, p.given("second_moment", away)
     )

@@ -9,6 +9,7 @@ S, W = variables("S W", "sample point")
 eps = variable("eps", "sample real")
 G = FunctionClass()
 g, s = G.g, G.s
+given: Given = {**G.given, **G.bounded, "outcomes": finite_laws(G.P)}
 
 
 def apart(k: Term) -> Term:
@@ -57,7 +58,7 @@ symmetrisation = Claim(
     id="rademacher.symmetrisation",
     cites="Theorem A.2",
     title="Symmetrisation: the mean deviation is at most twice the Rademacher complexity",
-    given=G.given,
+    given=given,
     left=E(S, G.samples, G.excess(S)),
     printed=2 * G.expected_complexity,
     proof=proof,

@@ -56,6 +56,18 @@ def b(t: Term, at: Term) -> Term:
     return along(t, space.point(at), space.direction(at))
 
 
+def all_bounded(p: Proof, stacked: Term, length: Fact, short: Fact) -> list[Fact]:
+    """For each i: <a, b> is bounded on T, and so is any linear function of a, b or their stack."""
+    p.fix({v: Vectors})
+    first = p.given("outer", i, space.point(s))
+    both = p.show(dot(stacked, stacked) <= 4 * (L_F * L_G) ** 2, length, first, short)
+    sizes = (a(i, s), first), (b(i, s), short), (stacked, both)
+    linear = [p.for_all(v, inner_is_bounded(p, s, v, vector, size)) for vector, size in sizes]
+    return [
+        p.for_all(i, f) for f in (*linear, inner_is_bounded(p, s, a(i, s), b(i, s), first, short))
+    ]
+
+
 def contracted(p: Proof) -> Fact:
     """<a, b> moves by no more than the stack of √2 L_F a and √2 L_G b."""
     top, bottom = lam(i, s, sqrt(2) * L_F * a(i, s)), lam(i, s, sqrt(2) * L_G * b(i, s))
@@ -91,6 +103,10 @@ def contracted(p: Proof) -> Fact:
         inside = [p.prove(within(half, Space(K))) for half in halves[0]]
         inside.append(p.given("stacking", *halves[0]))
         facts = [p.for_all(i, p.for_all(s, f)) for f in (*inside, p.for_all(other, lipschitz))]
+        with p.aside():
+            bounded = all_bounded(p, G(i, s), p.at(products, *halves[0], *halves[0]), short)
+    for fact in bounded:
+        p.know(fact)
     values = {contraction.F: pairing, contraction.G: G, contraction.m: n, K: 2 * K}
     values[contraction.T] = T
     whole = p.use(contraction.contraction, values, *facts)
@@ -111,7 +127,7 @@ def proof(p: Proof) -> Fact:
     space.choose_directions(p)
     contracts = contracted(p)
     p.fix({eps: signs, delta: sign_vectors})
-    linearised, normed = space.linearised(p, composite), space.normed(p, inner)
+    normed = space.normed(p, inner)
     p.fix({s: T, j: Range(1, n)})
     at = p.know(p.given("duality", s)).says.args[0]
 
@@ -119,6 +135,8 @@ def proof(p: Proof) -> Fact:
         return F.derivative(p, j, at, space.direction(s)).dot(p, weights)
 
     products = p.sum(j, p.times(transposed(a(j, s)), eps[j]))
+    p.finite(s, p.convert(products, eq(space.linear(composite, s), products.says.args[0])))
+    linearised = space.linearised(p, composite)
     first, second = (Sum(j, 1, n, dot(delta[j], f(j, s))) for f in (a, b))
     below = p.show(
         second <= normed.says.args[1],

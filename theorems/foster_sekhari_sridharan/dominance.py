@@ -190,7 +190,7 @@ def three_setups(model: LinearModel, where: str, item: int, ids: list[str]) -> l
             id=name,
             cites=f"Poster, item {item}",
             title=f"{where}: gradient dominance {words}",
-            given={**REGULAR[model], **point, **given},
+            given={**REGULAR[model], **point, **given, **model.finite},
             left=model.excess(w),
             printed=printed,
             proof=partial(proof, model=model),

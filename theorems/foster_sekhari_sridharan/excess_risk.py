@@ -32,12 +32,22 @@ def anywhere(body: Term, level: Term) -> Term:
     return Pr(S, samples, Sup(w, space.W, body) > level)
 
 
+def short_gradient(p: Proof, model: LinearModel, at: Term, example: Term) -> Fact:
+    """One example's gradient is at most R times the bound on the slope."""
+    slope = model.slope(dot(at, model.x(example)), model.y(example))
+    square, length = gradients.size(p, model, at, example), p.given("features", example)
+    return fields.short(p, slope, gradients.SLOPES[model][0], square, length)
+
+
 def except_rarely(
-    p: Proof, chance: Term, model: LinearModel, rare: Fact, pointwise: Pointwise
+    p: Proof, chance: Term, model: LinearModel, rare: Callable[[Proof], Fact], pointwise: Pointwise
 ) -> Fact:
     """`pointwise` rules the event out at w, from a bound on ‖∇L(w)‖ by the empirical gradient."""
-    p.fix({S: samples})
     field = Gradients(model.example_gradient)
+    space.choose_directions(p)
+    field.is_finite(p, partial(short_gradient, p, model))
+    seldom = rare(p)
+    p.fix({S: samples})
 
     def holds(close: Fact) -> Fact:
         with p.scope():
@@ -51,7 +61,7 @@ def except_rarely(
             )
             return p.sup(w, pointwise(p, near))
 
-    return unless(p, S, event_of(chance, S), [rare], holds)
+    return unless(p, S, event_of(chance, S), [seldom], holds)
 
 
 def by_exponent_one(p: Proof, near: Fact, model: LinearModel, dominates: Claim) -> Fact:
@@ -61,12 +71,10 @@ def by_exponent_one(p: Proof, near: Fact, model: LinearModel, dominates: Claim) 
 def by_exponent_two(p: Proof, near: Fact, dominates: Claim, goal: Term) -> Fact:
     """The square of the empirical gradient is at most M times its norm."""
     g, (size, rest) = near.says.args[0], near.says.args[1].args
-    space.choose_directions(p)
     with p.scope():
         pair, large = space.attained(p, w, empirical())
         p.fix({j: Range(1, n)})
-        slope, square = glm.slope(dot(w, glm.x(S[j])), glm.y(S[j])), gradients.size(p, glm, w, S[j])
-        short = fields.short(p, slope, gradients.SLOPES[glm][0], square, p.given("features", S[j]))
+        short = short_gradient(p, glm, w, S[j])
         each = space.along(p, pair, glm.example_gradient(w, S[j]), short)[0]
         bounded = p.show(size <= M, large, p.sum(j, each))
     squared = p.times(near, p.prove(g + size + rest >= 0))
@@ -103,7 +111,7 @@ def theorem(
         left=chance,
         printed=delta,
         trivial=1,
-        proof=lambda p: except_rarely(p, chance, model, rare(p), pointwise),
+        proof=lambda p: except_rarely(p, chance, model, rare, pointwise),
         families=[instances or gradients.sampled(model)],
         notes=[*notes, fields.loose],
     )

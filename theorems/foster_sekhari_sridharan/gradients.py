@@ -129,6 +129,7 @@ def assumptions(model: LinearModel) -> Given:
         **model.joint,
         **draws,
         **confidence,
+        **model.finite,
         **space.plane,
     }
 

@@ -78,9 +78,27 @@ def contracted(p: Proof) -> Fact:
     return p.bound(cited.says.args[0], cited, p.mean(signs, p.sup(s, linear)), *walks)
 
 
+def know_bounded(p: Proof) -> None:
+    """From now on it is known that the predictions and the slopes are bounded on T."""
+    with p.aside():
+        p.fix({z: P, s: space.T})
+        at = p.know(p.given("duality", s)).says.args[0]
+        sizes = space.holder(p, at, x(z), p.given("weights", at), p.given("features", z))
+        square = p.given("bounded", z, at)
+        ends = (p.axiom("unsquare", square, x=side * slope(at, z), y=A) for side in (1, -1))
+        each = (
+            is_bounded(p, s, dot(at, x(z)), B * R, *sizes),
+            is_bounded(p, s, slope(at, z), A, *ends),
+        )
+        facts = [p.for_all(z, fact) for fact in each]
+    for fact in facts:
+        p.know(fact)
+
+
 def mean_proof(p: Proof) -> Fact:
     space.choose_directions(p)
     space.choose_axes(p)
+    know_bounded(p)
     p.fix({S: samples})
     complexity, symmetrised = p.mean(S, contracted(p)), field.symmetrised(p)
     return p.bound(symmetrised.says.args[0], symmetrised, complexity)

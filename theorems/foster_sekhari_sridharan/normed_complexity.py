@@ -13,7 +13,10 @@ w, (s, z) = variable("w", "vector"), variables("s z", "point")
 S, eps = variable("S", "sample point"), variable("eps", "sample real")
 P, (M, delta) = variable("P", "law point"), variables("M delta")
 samples, signs, surprise = Sample(P, n), Sample(Sign, n), log(1 / delta)
-draws: Given = {"sample_size": stated("The sample is not empty.", n >= 1)}
+draws: Given = {
+    "sample_size": stated("The sample is not empty.", n >= 1),
+    "outcomes": finite_laws(P),
+}
 confidence: Given = {"confidence": stated("δ is a probability.", delta > 0, delta <= 1)}
 
 
@@ -35,6 +38,19 @@ class Gradients:
     @property
     def projections(self) -> FunctionClass:
         return FunctionClass(lam(s, z, space.linear(lambda at: self.of(at, z), s)), space.T, P, n)
+
+    def is_finite(self, p: Proof, short: Callable[[Term, Term], Fact]) -> None:
+        """Each sample's deviation is finite, where `short(w, z)` bounds the norm of a gradient."""
+        k = p.new("j", "int")
+        with p.aside():
+            p.fix({S: samples, w: space.W, z: P, k: Range(1, n)})
+            pair, large = space.attained(p, w, self.error(w))
+            true, drawn = (space.along(p, pair, self.of(w, a), short(w, a)) for a in (z, S[k]))
+            means, most = (p.mean(z, true[0]), p.sum(k, drawn[1])), 2 * true[0].says.args[1]
+            each = p.for_all(
+                S, p.finite(w, p.show(space.norm(self.error(w)) <= most, large, *means))
+            )
+        p.know(each)
 
     def symmetrised(self, p: Proof) -> Fact:
         """The mean deviation, by the complexity of the projections. S is fixed."""
@@ -98,6 +114,12 @@ def self_bounding(p: Proof) -> tuple[Fact, Fact]:
 
 def proof(p: Proof) -> Fact:
     space.choose_directions(p)
+    with p.aside():
+        p.fix({z: P, s: space.T})
+        at = p.know(p.given("duality", s)).says.args[0]
+        sizes = space.along(p, s, gradient(at, z), p.given("bounded", at, z))
+        bounded = p.for_all(z, is_bounded(p, s, G.g(s, z), M, *sizes))
+    p.know(bounded)
     p.fix({S: samples, eps: signs, s: space.T, i: Range(1, n)})
     sign, mgf = self_bounding(p)
     level = M * (surprise + mgf.says.args[1].args[0])

@@ -1,5 +1,7 @@
 """A single ReLU under a soft margin: its step is replaced by a ramp, at the cost of a bump."""
 
+from functools import partial
+
 from verify import *
 
 from . import lipschitz_fields as fields
@@ -51,13 +53,29 @@ def converges(p: Proof, curve: Term, scale: Term, L: Term, v: Term) -> Fact:
         )
         small = square_at_most(p, scale(z), 1, *(p.given("lengths", z, part=k) for k in (0, 1)))
         moves = product_at_most(p, small, moves)
-        bounded = product_at_most(p, small, always(p, [a], clip(a) ** 2 <= 1)(ends[0]))
+        bounded = product_at_most(p, small, clipped(p, curve(s)))
         q = lam(t, z, scale(z) * curve(t))
         moves = p.convert(moves, (q(s, z) - q(u, z)) ** 2 <= L**2 * (s - u) ** 2)
         bounded = p.convert(bounded, q(s, z) ** 2 <= 1)
         facts = [p.for_all(z, p.for_all(w, fact)) for fact in (bounded, p.for_all(other, moves))]
     values = {fields.q: q, fields.v: v, fields.L: L, delta: delta / 2}
     return p.use(fields.tail, values | dict.fromkeys((fields.A, fields.B, fields.R), 1), *facts)
+
+
+def clipped(p: Proof, value: Term) -> Fact:
+    """The square of a ramp or a bump is at most 1."""
+    return always(p, [a], clip(a) ** 2 <= 1)(value.args[1].args[1])
+
+
+def short_ramp(p: Proof, at: Term, example: Term) -> Fact:
+    height, ends = ramp(margin(at, example)), [p.given("lengths", example, part=k) for k in (0, 1)]
+    square = product_at_most(p, square_at_most(p, length(example), 1, *ends), clipped(p, height))
+    return fields.short(p, -length(example) * height, term(1), square, p.given("features", example))
+
+
+def short_bump(p: Proof, at: Term, example: Term) -> Fact:
+    height, unit = bump(margin(at, example)), p.show(space.norm(e) <= 1, p.given("unit"))
+    return fields.short(p, height, term(1), clipped(p, height), unit)
 
 
 def residual(p: Proof, pair: Term, example: Term) -> list[Fact]:
@@ -72,12 +90,14 @@ def residual(p: Proof, pair: Term, example: Term) -> list[Fact]:
 
 
 def proof(p: Proof) -> Fact:
+    space.choose_directions(p)
+    ramps.is_finite(p, partial(short_ramp, p))
+    bumps.is_finite(p, partial(short_bump, p))
     rare = [
         converges(p, ramp, lam(z, -length(z)), 1 / (2 * width), x),
         converges(p, bump, lam(z, 1), 1 / width, lam(z, e)),
     ]
     p.fix({S: samples, w: space.W, z: P, j: Range(1, n)})
-    space.choose_directions(p)
     pair, large = space.attained(p, w, relu.error(w))
     surplus = E(z, P, bump(margin(w, z))) - sample_mean(bump)
     along = p.times(p.given("unit"), abs(surplus))

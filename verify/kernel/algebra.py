@@ -15,11 +15,13 @@ from flint import fmpq, fmpz
 from verify.kernel.ring import ARITHMETIC, Monomial, Polynomial, Ratio, arithmetic, rational
 from verify.kernel.samples import Scope, coordinate, splice
 from verify.terms.build import ONE, ZERO, dot, exp, log, node, sqrt
+from verify.terms.properties import FINITE
 from verify.terms.sorts import BINDERS, RELATIONS, fits
 from verify.terms.term import Term, fresh, substitute, variable
 
-MOST_POWER = 64  # a higher power is an atom
-# A supremum over one of these is taken to be finite, and `trusts` says so. Any other is an atom.
+MOST_POWER = (
+    64  # Terms that do not vary leave a supremum over one of these. Any other supremum is an atom.
+)
 BOUNDED = ("var", "apply", "range", "finite", "sign", "signs", "sample", "law")
 _LETTER = {"int": "j", "real": "s", "vector": "v", "point": "z"}
 
@@ -54,6 +56,8 @@ def _normal(t: Term, scope: Scope) -> Term:
         gap = _ratio(t.args[1] - t.args[0], scope)
         gap = gap.scaled(1 / (abs(gap.lead) if t.op in ("le", "lt") else gap.lead))
         return node(t.op, Ratio.number(0).term(t.args[0].sort), gap.term(t.args[0].sort))
+    if t.op == "holds" and t.data == FINITE:  # a mean that does not exist may yet cancel to 0
+        return t
     if t.op in ("cut", "put"):
         return splice(_inside(t, scope), scope, _gap, lambda index: _normal(index, scope))
     if t.op == "at":

@@ -10,6 +10,7 @@ from verify.kernel.abstraction import is_closed_form
 from verify.kernel.axioms import AXIOMS
 from verify.kernel.checker import Fact, Sequent, Step, infer, same
 from verify.kernel.closed.certificate import is_evident
+from verify.kernel.finiteness import mentioned
 from verify.kernel.rejection import Rejected
 from verify.kernel.trusted import TABLE
 from verify.terms import store
@@ -61,11 +62,13 @@ def cited_by(certificate: Certificate) -> list[str]:
 def granted(claim: Claim) -> dict[Term, str]:
     """What a proof may assume, with the name of the hypothesis that grants it.
 
-    A closed-form hypothesis is defined where it is true.
+    A closed-form hypothesis is defined where it is true. The means and suprema that the statement
+    mentions are finite; for those of its conclusion, the name is empty.
     """
     pairs = [(p, name) for name, h in claim.hypotheses.items() for p in h.parts]
     implied = [(c, name) for p, name in pairs if is_closed_form(p) for c in conditions(p)]
-    return dict(implied + pairs)
+    said = [*pairs, *((p, "") for p in claim_goals(claim).values())]
+    return dict(implied + [(q, name) for p, name in said for q in mentioned(p)] + pairs)
 
 
 @dataclass(frozen=True)

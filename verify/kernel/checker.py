@@ -12,13 +12,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Any
 
 from verify.errors import BadInput
 from verify.kernel.abstraction import abstracted
-from verify.kernel.algebra import BOUNDED, normal, ratio
+from verify.kernel.algebra import normal, ratio
 from verify.kernel.closed import certificate as closed
+from verify.kernel.finiteness import finitely_many, is_law, needed_by_algebra, termwise
 from verify.kernel.rejection import Rejected, require
 from verify.terms.build import (
     E,
@@ -28,7 +28,6 @@ from verify.terms.build import (
     eq,
     forall,
     implies,
-    lam,
     member_of,
     node,
     put,
@@ -37,8 +36,9 @@ from verify.terms.build import (
     within,
 )
 from verify.terms.defined import conditions, negation
+from verify.terms.properties import FINITE, FINITE_SUPPORT, NONEMPTY, finite, nonempty
 from verify.terms.sorts import RELATIONS, is_domain
-from verify.terms.term import Term, skeleton, substitute, subterms
+from verify.terms.term import Term, skeleton, substitute
 
 PIECEWISE = ("abs", "min", "max", "if")
 _SEAL = object()
@@ -147,8 +147,10 @@ class _Rules:
         self._assumes = frozenset().union(*(p.assumes for p in step.premises))
         self._trusts = frozenset().union(*(p.trusts for p in step.premises))
 
-    def _need(self, p: Term) -> None:
-        if not any(same(p, fact.says) for fact in (*self._step.premises, *self._sides)):
+    def _need(self, *needs: Term) -> None:
+        for p in needs:
+            if any(same(p, fact.says) for fact in (*self._step.premises, *self._sides)):
+                continue
             fact = self._side(p)
             require(isinstance(fact, Fact) and same(fact.says, p), "a side condition is not met")
             self._sides.append(fact)
@@ -158,13 +160,16 @@ class _Rules:
     def _defined(self, *terms: Term) -> None:
         for t in terms:
             try:
-                for condition in conditions(t, simple=True):
-                    self._need(condition)
+                self._need(*conditions(t, simple=True))
             except Rejected:
                 if conditions(t) == conditions(t, simple=True):
                     raise
-                for condition in conditions(t):
-                    self._need(condition)
+                self._need(*conditions(t))
+            self._need(*needed_by_algebra(t))
+
+    def _finite(self, t: Term) -> None:
+        if finitely_many(t.args[1]) != ():
+            self._need(finite(t))
 
     def _drop(self, p: Term) -> None:
         self._assumes = frozenset(a for a in self._assumes if not same(a, p))
@@ -225,17 +230,10 @@ class _Rules:
         terms, cited = self._step.terms, self._library[self._step.data]
         values = dict(zip(terms[::2], terms[1::2], strict=True))
         require(not cited.chosen, "it says only that something exists")
-        trusts = cited.trusts.union(*map(_standing, (cited.conclusion, *cited.hypotheses)))
-        for value in (unnamed(v) for v in values.values() if is_domain(v.sort)):
-            self._defined(value)
-            *indices, domain = value.args if value.op == "lam" else [value]
-            if "finite_suprema" in trusts and unnamed(domain).op != "var":
-                require(unnamed(domain).op in BOUNDED, "a supremum over that set may be infinite")
-                probe = node("sup", member_of(domain, "x"), domain, 0)  # defined if it has a member
-                self._defined(lam(*indices, probe) if indices else probe)
+        self._defined(*(value for value in values.values() if is_domain(value.sort)))
         for hypothesis in cited.hypotheses:
             self._need(substitute(hypothesis, values))
-        self._trusts |= trusts
+        self._trusts |= cited.trusts
         return substitute(cited.conclusion, values)
 
     def choose(self, *values_parameters_premise: Term) -> Term:
@@ -347,15 +345,18 @@ class _Rules:
         op = self._step.data
         require(op in ("sum", "E", "sup"), "that is no sum, mean or supremum")
         a, b = (node(op, x, domain, side) for side in _parts(relation, "le", "lt", "eq"))
-        require(op != "sup" or unnamed(domain).op in BOUNDED, "it may be infinite")
         self._defined(node(op, x, domain, 0))
+        if relation.op != "eq":
+            self._finite(b if op == "sup" else node(op, x, domain, gap(relation)))
         return node("le" if relation.op == "lt" and op != "E" else relation.op, a, b)
 
     def upper(self, supremum: Term, value: Term, *bounded: Term) -> Term:
-        """A supremum bounds each value. Over a set such as the reals, first show it finite."""
+        """A supremum bounds each value. A premise may show it finite, as for `least`."""
         x, domain, body = _parts(supremum, "sup")
-        if unnamed(domain).op not in BOUNDED:
+        if bounded:
             require(same(self.least(*bounded).args[0], supremum), "it may be infinite")
+        else:
+            self._finite(unnamed(supremum))
         self._need(within(value, domain))
         return substitute(body, {x: value}) <= supremum
 
@@ -363,7 +364,6 @@ class _Rules:
         x, domain, relation = _parts(p, "forall")
         body, bound = _parts(relation, "le")
         require(x not in bound.free, "that is no upper bound")
-        require(unnamed(domain).op in (*BOUNDED, "every", "space", "interval"), "it may be empty")
         supremum = node("sup", x, domain, body)
         self._defined(supremum)
         return supremum <= bound
@@ -404,6 +404,8 @@ class _Rules:
         y, other, body = _parts(inner, "sum", "E")
         require(x is not y and x not in other.free and y not in domain.free, "they are entangled")
         self._defined(domain, other)
+        if finitely_many(domain):  # unless one of the two is plainly a finite sum
+            self._need(*finitely_many(other) or ())
         swapped = node(unnamed(inner).op, y, other, node(unnamed(outer).op, x, domain, body))
         return eq(outer, swapped)
 
@@ -414,6 +416,10 @@ class _Rules:
         z, other, body = _parts(inner, "E")
         require(S is not z and not {S, z} & (i.free | law.free | other.free), "they are entangled")
         drawn = _coordinate_law(law, i, self._need)
+        if S in body.free:
+            self._need(*finitely_many(law) or ())
+        else:
+            self._finite(unnamed(inner))
         if same(other, law):
             values = {S: put(S, i, z[i]), z: put(z, i, S[i])}
         else:
@@ -427,29 +433,64 @@ class _Rules:
         _parts(law, "sign", "signs")
         return eq(mean, E(x, law, substitute(body, {x: -x})))
 
+    # Finiteness
+
+    def listed(self, p: Term) -> Term:
+        """A law or a list has a member. A domain of finitely many makes all over it finite."""
+        (t,) = _parts(p, "holds")
+        if p.data == NONEMPTY:
+            require(is_law(t) or unnamed(t).op in ("finite", "every", "space"), "it may be empty")
+            self._defined(t)
+            return p
+        require(p.data in (FINITE, FINITE_SUPPORT), "no rule gives that property")
+        x, domain, _ = _parts(t, "E", "sup") if p.data == FINITE else (member_of(t, "x"), t, t)
+        needs = finitely_many(domain)
+        require(needs is not None, "it may have infinitely many members")
+        self._need(*needs or ())
+        self._defined(node("sup", x, domain, 0))
+        return p
+
+    def inhabited(self, p: Term) -> Term:
+        """A set with a member is not empty. In such a set, what holds for all members and does not
+        depend on which holds outright."""
+        if p.op == "in":
+            return nonempty(p.args[1])
+        x, domain, q = _parts(p, "forall")
+        require(x not in q.free, f"it depends on {x}")
+        self._need(nonempty(domain))
+        return q
+
+    def dominated(self, p: Term) -> Term:
+        """A supremum is finite if its body is below that of a finite one, and a mean is if the
+        absolute value of its body is. Either is if the bodies are equal."""
+        x, domain, relation = _parts(p, "forall")
+        (small, large), op = _parts(relation, "le", "eq"), self._step.data
+        require(op in ("E", "sup"), "that is no mean or supremum")
+        (body,) = _parts(small, "abs") if (op, relation.op) == ("E", "le") else [small]
+        self._need(finite(node(op, x, domain, large)))
+        return finite(node(op, x, domain, body))
+
+    def termwise(self, t: Term, *known: Term) -> Term:
+        """A mean or a supremum is finite if those of the parts of its body are."""
+        whole = finite(t)
+        self._defined(t)
+        self._need(*termwise(unnamed(t), known))
+        return whole
+
 
 # How many of a rule's arguments are premises; None where the rule counts them itself. Without this,
 # a certificate could pass a term where a proved proposition is meant.
 _PREMISES: dict[str, int | None] = {
     **dict.fromkeys(("assume", "member", "split", "telescope", "exchange", "swap", "flip"), 0),
-    **dict.fromkeys(("branch", "peel"), 0),
+    **dict.fromkeys(("branch", "peel", "listed"), 0),
     **dict.fromkeys(("discharge", "detach", "generalise", "specialise", "absurd", "congruence"), 1),
     **dict.fromkeys(("restate", "bounds", "part", "coordinate", "monotone", "least"), 1),
-    "choose": 1,
+    **dict.fromkeys(("choose", "inhabited", "dominated"), 1),
     **dict.fromkeys(("cases", "product", "induction"), 2),
-    **dict.fromkeys(("cite", "combine", "closed_form", "upper", "conjoin"), None),
+    **dict.fromkeys(("cite", "combine", "closed_form", "upper", "conjoin", "termwise"), None),
 }
-_TERMS = {"upper": 2, "closed_form": 1, "conjoin": 0}
+_TERMS = {"upper": 2, "closed_form": 1, "conjoin": 0, "termwise": 1}
 RULES = tuple(_PREMISES)
-
-
-@lru_cache(maxsize=100_000)
-def _standing(p: Term) -> frozenset[str]:
-    """What is taken for granted of the means and suprema in `p`, unless they are plainly finite."""
-    names = {"E": "finite_means", "sup": "finite_suprema"}
-    binders = [t for t in subterms(p) if t.op in names]
-    plain = ("sign", "signs", "range", "finite", "law")
-    return frozenset(names[t.op] for t in binders if unnamed(t.args[1]).op not in plain)
 
 
 def infer(step: Step, side: Callable[[Term], Fact], library: Mapping[str, Sequent]) -> Fact:
@@ -466,5 +507,4 @@ def infer(step: Step, side: Callable[[Term], Fact], library: Mapping[str, Sequen
     except (BadInput, ArithmeticError, LookupError, RecursionError, TypeError, ValueError) as error:
         raise Rejected(f"{step.rule}: {error or type(error).__name__}") from error
     require(says.sort == "prop", "that is no proposition")
-    trusts = rules._trusts | _standing(says)
-    return Fact(says, rules._assumes, trusts, step, tuple(rules._sides), _SEAL)
+    return Fact(says, rules._assumes, rules._trusts, step, tuple(rules._sides), _SEAL)

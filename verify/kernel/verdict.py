@@ -8,6 +8,7 @@ from functools import partial
 from verify.errors import Fault
 from verify.kernel.argument import Argument
 from verify.kernel.checker import Fact
+from verify.kernel.finiteness import taken_for_granted
 from verify.kernel.lines import try_lines
 from verify.kernel.witness import PRECISIONS, Reading, Witness, admission, conclusion
 from verify.numeric import balls
@@ -126,7 +127,8 @@ def judge(
     decisive = [r.witness for r in (counterexample, worst, evidence.informative) if r] + [false_on]
     decisive += [r.witness for r in evidence.readings if r.broken is not None][:1]
     deciding = tuple(r.witness for r in evidence.readings if r.witness in decisive)
-    trusts = derivation.trusts if derivation else frozenset()
+    granted = taken_for_granted(claim.conclusion, *claim.also, *claim.assumptions)
+    trusts = derivation.trusts | granted if derivation else frozenset()
     trusts = evidence.admission(counterexample.witness).trusts if counterexample else trusts
     too_large = sum(stands is None for *_, stands in tried)
     counts = len(tried) - too_large, too_large

@@ -26,14 +26,12 @@ def always(
 ) -> Callable[..., Fact]:
     """An inequality for all `names` that meet the conditions: a closed form, or what a
     function proves. The result takes a term for each name, and proves the conditions of them."""
-    with p.scope():
+    with p.aside():
         p.known, outside = [], p.known  # so that the other hypotheses do not crowd the prover
         try:
-            shown = set(p.lines)
             p.domains = {}
             supposed = [p.know(p.step("assume", condition)) for condition in conditions]
             fact = _closed_form(p, goal, supposed) if isinstance(goal, Term) else goal()
-            p.hide(*(p.lines.keys() - shown))
         finally:
             p.known = outside
             p.failed.clear()

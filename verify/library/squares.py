@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from verify.terms.build import E, dot, norm, sqrt
+from verify.terms.build import E, dot, norm, sqrt, total
 from verify.terms.term import Term
 
 if TYPE_CHECKING:
@@ -78,3 +78,20 @@ def squared(p: Proof, fact: Fact) -> Fact:
     """x² <= y², from x <= y, where both are plainly nonnegative."""
     x, y = fact.says.args
     return p.line("square both sides", p.step("combine", x**2 <= y**2, x + y, by=[fact]))
+
+
+def is_bounded(p: Proof, x: Term, value: Term, most: Term, *steps: Fact) -> Fact:
+    """The supremum of |value| over a fixed x is finite, where the steps give -most <= value <= most
+    and `most` does not hold x."""
+    with p.aside():
+        below = abs_at_most(p, value, most, *steps)
+    return p.finite(x, below)
+
+
+def inner_is_bounded(p: Proof, x: Term, a: Term, b: Term, *squares: Fact) -> Fact:
+    """The same of <a, b>. `squares` bound <a, a> and <b, b>, unless they do not hold x."""
+    most = total(dot(v, v) for v in (a, b) if x not in v.free) + total(
+        f.says.args[1] for f in squares
+    )
+    signs = (p.axiom("inner_square", v=a + side * b) for side in (1, -1))
+    return is_bounded(p, x, dot(a, b), most / 2, *signs, *squares)

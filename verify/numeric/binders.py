@@ -17,8 +17,8 @@ from verify.numeric import conjugate
 from verify.numeric.arrays import Array, Numbers, TooLarge, Truth, raised
 from verify.numeric.symmetry import coordinate_read, exchangeable
 from verify.numeric.values import FiniteLaw, Runs, Value, across, choose, compare, stack
-from verify.terms.build import Law, Reals, Sign, Sup, maximum, member_of, unnamed, vec
-from verify.terms.properties import FINITE_SUPPORT, NONEMPTY
+from verify.terms.build import Law, Reals, Sign, Sup, maximum, member_of, norm, trace, unnamed, vec
+from verify.terms.properties import FINITE, FINITE_SUPPORT, NONEMPTY
 from verify.terms.term import Term, term
 
 if TYPE_CHECKING:
@@ -300,8 +300,13 @@ def membership(
 
 
 def has_property(ev: Evaluator, p: Term, scope: Scope) -> Truth:
-    """Listing the members of a set or a law shows that it has some, or finitely many. Of any other
-    property it shows nothing."""
+    """Listing the members of a set or a law shows that it has some, or finitely many, and that a
+    mean or a supremum over it is finite. Of any other property it shows nothing."""
+    if p.data == FINITE:
+        t = p.args[0]
+        size = abs(t) if t.sort == "real" else norm(t) if t.sort == "vector" else abs(trace(t))
+        has_value: Truth = ev.value(size > -1, scope)
+        return has_value
     if p.data not in (NONEMPTY, FINITE_SUPPORT):
         return Truth.unknown()
     domain, home = ev.resolve(p.args[0], scope)

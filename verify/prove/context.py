@@ -12,8 +12,8 @@ from verify.kernel.algebra import normal
 from verify.kernel.checker import Fact, Sequent, Step, infer, same
 from verify.kernel.rejection import Rejected
 from verify.kernel.trusted import TABLE
-from verify.prove import signs
-from verify.prove.matching import guesses
+from verify.prove import finiteness, signs
+from verify.prove.matching import guesses, opened
 from verify.terms.build import ZERO, placeholders, unnamed, within
 from verify.terms.defined import negation
 from verify.terms.sorts import RELATIONS
@@ -44,6 +44,7 @@ class Context:
         self.failed: set[Any] = set()  # attempts at signs that failed with what is known now
         self._in_progress: list[Term] = []  # a side condition, then those that it asked for
         self._spent = 0
+        self.lacking = ""  # the remedy, if the latest step failed to show something finite
         self._made = 0  # variables, by `new`
 
     def spend(self, monomials: int) -> None:
@@ -161,10 +162,7 @@ class Context:
     def lookup(self, goal: Term) -> Fact | None:
         """The goal from a single known fact, which may be universal."""
         for fact in self.relevant(goal):
-            body, names = fact.says, list[Term]()
-            while body.op in ("forall", "implies"):
-                names += body.args[:1] if body.op == "forall" else []
-                body = body.args[-1]
+            names, body = opened(fact.says)
             if body.op != goal.op and not {body.op, goal.op} <= {"le", "lt", "eq"}:
                 continue
             if not _variables(body) <= goal.free.union(names):
@@ -209,6 +207,11 @@ class Context:
         found = signs.relation(self, goal) if goal.op in RELATIONS else self.lookup(goal)
         if found is None and goal.op == "in":
             found = self._membership(goal)
+        if found is None and goal.op == "holds" and goal.data in finiteness.PROPERTIES:
+            found = finiteness.shown(self, goal)
+            self.lacking = "" if found else finiteness.remedy(self, goal)
+            if found is None:
+                raise Stuck(self.lacking)
         if found is None:
             raise Stuck("cannot show", goal)
         return found
@@ -248,4 +251,4 @@ def _variables(p: Term) -> frozenset[Term]:
 def _gives(p: Term, goal: Term) -> bool:
     if goal.op in ("le", "lt", "eq"):
         return signs.proportion(goal, p) is not None
-    return normal(p) is normal(goal)
+    return same(p, goal) or normal(p) is normal(goal)

@@ -78,6 +78,7 @@ def _attempt(prover: Prover, claim: Claim) -> Argument:
         goals.update(prover.goals(claim, p))  # those before an error stay
     except (Rejected, ArithmeticError) as error:
         obstacle = str(error) or "the algebra is too large"
+        obstacle += f"; {p.lacking}" if p.lacking not in obstacle else ""
     if not goals:
         return Argument(claim, None, {}, obstacle)
     written = certificate.write(goals, p.lines)

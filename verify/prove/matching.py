@@ -27,6 +27,15 @@ def _parts(t: Term) -> tuple[Term, ...]:
     return tuple(part for part in subterms(t) if part.op not in _ARITHMETIC)
 
 
+def opened(p: Term) -> tuple[list[Term], Term]:
+    """The variables of a universal fact, and what it says of them under its conditions."""
+    names: list[Term] = []
+    while p.op in ("forall", "implies"):
+        names += p.args[:1] if p.op == "forall" else []
+        p = p.args[-1]
+    return names, p
+
+
 def guesses(body: Term, names: list[Term], goal: Term) -> Iterator[dict[Term, Term]]:
     """Values for `names` under which parts of `body` become parts of `goal`, larger parts first."""
     wanted = frozenset(names)

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import chain
 
 from verify.kernel.abstraction import is_closed_form
 from verify.kernel.algebra import factors, is_zero, normal, ratio
 from verify.kernel.certificate import Line
 from verify.kernel.checker import PIECEWISE, Fact, Sequent, branches, choice, gap
+from verify.kernel.finiteness import is_law
 from verify.kernel.rejection import Rejected
 from verify.kernel.ring import Ratio
 from verify.kernel.trusted import Theorem
@@ -41,6 +42,7 @@ class Proof(Context):
 
     def line(self, why: str, fact: Fact) -> Fact:
         """Show this fact as a line of the derivation, for this reason."""
+        self.lacking = ""
         own = fact.says.free.union(*(p.free for p in fact.assumes if p.op != "forall"))
         own = own.union(*(self.domains[x].free for x in own & self.domains.keys()))
         self.lines[fact] = Line(
@@ -52,6 +54,14 @@ class Proof(Context):
         """Leave these out of the derivation as it is shown. They are checked all the same."""
         for fact in facts:
             self.lines.pop(fact, None)
+
+    @contextmanager
+    def aside(self) -> Iterator[None]:
+        """A scope whose lines are hidden."""
+        shown = set(self.lines)
+        with self.scope():
+            yield
+        self.hide(*(self.lines.keys() - shown))
 
     # Sources of facts
 
@@ -232,6 +242,15 @@ class Proof(Context):
         """One value is at most the supremum."""
         fact = self.step("upper", supremum, value, by=bounded)
         return self.line("a value is at most the supremum", fact)
+
+    def finite(self, x: Term, fact: Fact) -> Fact:
+        """From a <= b at a fixed x of a set, the supremum of a is finite if that of b is. At an
+        outcome of a law so is the mean of a, if a is an absolute value or plainly nonnegative."""
+        op = "E" if is_law(self.domains[x]) else "sup"
+        a, b = fact.says.args
+        if op == "E" and fact.says.op == "le" and unnamed(a).op != "abs":
+            fact = self.step("combine", abs(a) <= b, 1, 1, by=[fact, self.unfold(abs(a))])
+        return self.know(self.step("dominated", by=[self.for_all(x, fact)], data=op))
 
     def rescale(self, x: Term, c: Term, body: Term) -> Fact:
         """sup (c body) <= c sup body over a fixed x, for c >= 0."""

@@ -21,7 +21,7 @@ from verify.results.formulas import untabled
 from verify.results.instances import same_values
 from verify.results.numbers import UNKNOWN
 from verify.results.record import foundations, record
-from verify.results.withdrawn import excused, without_definitions
+from verify.results.withdrawn import as_trusted_today, excused
 from verify.terms.claim import Claim
 from verify.terms.tidy import simplified
 from verify.text.claims import claim_from_text
@@ -95,7 +95,7 @@ def _complaints(finding: Finding, current: Mapping[str, Claim]) -> Iterator[str]
         if _statement(today) != _statement(claim):
             yield "the statement has changed since the audit"
             return
-        claim, finding = today, without_definitions(finding)
+        claim, finding = today, as_trusted_today(finding)
     if not _shows_hypotheses(finding, claim, in_words=claim.id in current):
         yield "the hypotheses that its statement shows are not those of its evidence"
         return

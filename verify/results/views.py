@@ -12,8 +12,8 @@ from verify.terms.build import ONE
 from verify.terms.claim import Claim
 
 _STANDING = {
-    "finite_means": "Every expectation in the proof exists and is finite.",
-    "finite_suprema": "Every supremum is finite, and its set is not empty.",
+    "finite_means": "Every mean that the statement mentions exists and is finite.",
+    "finite_suprema": "Every supremum that the statement mentions is finite, over a nonempty set.",
     "z3": "The z3 solver's word that a system of polynomial inequalities has no solution.",
 }
 

@@ -17,19 +17,13 @@ from verify.terms.build import (
     placeholders,
 )
 from verify.terms.claim import Hypothesis
-from verify.terms.properties import finite_support, is_symmetric
+from verify.terms.properties import is_symmetric
 from verify.terms.sequences import recursive
 from verify.terms.term import Like, Term, term
 
 
 def symmetric(matrix: Term) -> Hypothesis:
     return Hypothesis((is_symmetric(matrix),))
-
-
-def finite_laws(*laws: Term) -> Hypothesis:
-    """Each law has finitely many outcomes, so that a proof may take any mean under it."""
-    words = "There are finitely many outcomes, so every mean that the proof takes exists."
-    return Hypothesis(tuple(map(finite_support, laws)), words)
 
 
 def psd(matrix: Term) -> Hypothesis:

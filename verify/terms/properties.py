@@ -8,7 +8,8 @@ recognise its terms: `curves_at_least.read(p)` is `(f, m, space)` or None.
 from collections.abc import Callable
 from typing import NamedTuple
 
-from verify.terms.build import holds
+from verify.errors import BadInput
+from verify.terms.build import holds, unnamed
 from verify.terms.forms import form
 from verify.terms.term import Term
 
@@ -19,6 +20,7 @@ GRADIENT = "#2 is the gradient of #1 on #3"
 HESSIAN = "#1 has the Hessian #2"
 LEGENDRE = "#1 is Legendre with gradient #2, and #3 is convex and inside #4, its open domain"
 SUBDIFFERENTIAL = "#3 is the subdifferential of #1 on #2"
+FINITE = "#1 is finite"
 NONEMPTY = "#1 is not empty"
 FINITE_SUPPORT = "#1 has finitely many outcomes"
 DIMENSION = "the dimension is #1"
@@ -36,6 +38,14 @@ ONE_LAW = "#1 and #2 have the same law"
 
 def nonempty(domain: Term) -> Term:
     return holds(NONEMPTY, domain)
+
+
+def finite(t: Term) -> Term:
+    """The body of this mean is integrable; or that of this supremum is bounded above, on a set that
+    is not empty."""
+    if unnamed(t).op not in ("E", "sup"):
+        raise BadInput(f"`{t}` is no mean or supremum, so it is finite wherever it is defined")
+    return holds(FINITE, unnamed(t))
 
 
 def finite_support(law: Term) -> Term:

@@ -40,6 +40,7 @@ from verify.terms.build import (
     where,
     within,
 )
+from verify.terms.properties import finite_support
 from verify.terms.term import term
 
 
@@ -214,7 +215,7 @@ def swapping_draws_of_unlike_laws(true):
     def mean(body):
         return E(S, DRAWN, E(z, P if true else Q, body))
 
-    return by_sides(mean(S[1]) <= mean(z), [n >= 1], "swap", mean(S[1]), 1)
+    return by_sides(mean(S[1]) <= mean(z), [n >= 1, finite_support(P)], "swap", mean(S[1]), 1)
 
 
 @attacks("swap")

@@ -12,6 +12,7 @@ from verify.terms.build import (
     variables,
 )
 from verify.terms.claim import Claim
+from verify.terms.properties import nonempty
 from verify.terms.term import term, variable
 
 x, y, z = variables("x y z")
@@ -56,12 +57,12 @@ def claim(goal, hypotheses, proof, name="case"):
 
 
 def inhabited(domain, x):
-    """A true claim of a set variable, since its suprema are taken to be finite."""
+    """A true claim of a set variable, which has a member."""
 
-    def proof(p, h):
+    def proof(p, h, _):
         return p.step("least", by=[h])
 
-    return claim(y >= 0, [forall(x, domain, y >= 0)], proof, "inhabited")
+    return claim(y >= 0, [forall(x, domain, y >= 0), nonempty(domain)], proof, "inhabited")
 
 
 def vacuously(p, domain):

@@ -10,6 +10,7 @@ from verify.library.convex.geometry import Euclidean
 from verify.library.convex.proximal import Fermat, Graph, WeaklyConvex, rho
 from verify.library.coordinates import Coordinates
 from verify.library.probability.processes import FunctionClass
+from verify.library.squares import cauchy_schwarz, inner_is_bounded, is_bounded, squared
 from verify.terms.build import (
     E,
     Pr,
@@ -17,6 +18,7 @@ from verify.terms.build import (
     Space,
     Sum,
     Sup,
+    Vectors,
     dot,
     eq,
     forall,
@@ -104,6 +106,41 @@ class FeatureLoss:
         }
 
     # Moves
+
+    def swings(self, p: Proof, point: Term, draw: Term) -> list[Fact]:
+        """The loss at a point of X is above and below that at x0 by at most `swing`."""
+        n, move = p.new("k", "int"), self.f(point, draw) - self.f(self.x0, draw)
+        away, feature = point - self.x0, self.phi(n, draw)
+        close = p.show(dot(away, away) <= self.B**2, squared(p, p.given("region", point)))
+        with p.scope():
+            p.fix({n: Range(1, self.K)})
+            steps = cauchy_schwarz(p, away, feature), p.times(close, norm(feature) ** 2)
+            summed = p.sum(
+                n, p.show(dot(away, feature) ** 2 <= (self.B * norm(feature)) ** 2, *steps)
+            )
+        sizes = sqrt(self.apart(point, self.x0, draw)), self.B * sqrt(self.size(draw))
+        root = p.times(p.axiom("unsquare", summed, x=sizes[0], y=sizes[1]), self.L(draw))
+        both = p.show(
+            abs(move) <= self.swing(draw), p.given("lipschitz", draw, point, self.x0), root
+        )
+        return [p.show(side * move <= self.swing(draw), both) for side in (1, -1)]
+
+    def bounded(self, p: Proof) -> None:
+        """From now on it is known that the losses, and all linear functions, are bounded on X."""
+        s, way, draw = p.new("s", "vector"), p.new("v", "vector"), p.new("z", "point")
+        with p.aside():
+            p.fix({draw: self.losses.P, way: Vectors, s: Euclidean.X})
+            start = self.f(self.x0, draw)
+            sizes = [p.prove(side * start <= abs(start)) for side in (1, -1)]
+            most = abs(start) + self.swing(draw)
+            losses = is_bounded(p, s, self.f(s, draw), most, *sizes, *self.swings(p, s, draw))
+            steps = squared(p, p.given("region", s)), p.square(s - 2 * self.x0)
+            short = p.show(dot(s, s) <= 2 * self.B**2 + 2 * dot(self.x0, self.x0), *steps)
+            linear = p.know(p.for_all(way, inner_is_bounded(p, s, s, way, short)))
+            scored = p.finite(s, p.inside(abs, self.scores_weighed(p, s, way, draw)))
+            facts = p.for_all(draw, losses), linear, p.for_all(draw, p.for_all(way, scored))
+        for fact in facts:
+            p.know(fact)
 
     def _scored(self, p: Proof, point: Term, draw: Term) -> Coordinates:
         p.know(p.given("scores", draw, point))

@@ -126,7 +126,7 @@ class Geometry:
 
     def prove_norms(self, p: Proof) -> None:
         """For the Euclidean norm, prove `norms` and keep them under their names."""
-        with p.scope():
+        with p.aside():
             p.fix({c: Reals, v: Vectors, w: Vectors})
             sizes, scaled = (self.norm(c * v), abs(c) * self.norm(v)), []
             for (a, b), (s, t) in [(sizes, (c, abs(c))), (sizes[::-1], (abs(c), c))]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from verify.kernel import trusted
 from verify.library.convex.geometry import Bregman
+from verify.library.squares import is_bounded
 from verify.terms.build import (
     E,
     Range,
@@ -106,10 +107,20 @@ class NormedSpace:
     # Moves
 
     def choose_directions(self, p: Proof) -> None:
-        """Choose T, and keep what is known of it as `duality`."""
+        """Choose T, and keep what is known of it as `duality`. W must not be empty."""
         chosen = trusted.T, trusted.point, trusted.direction, trusted.norming
         values = dict(zip(chosen, (self.T, self.point, self.direction, self.norming)))
         p.keep("duality", p.choose(trusted.hahn_banach, values | {trusted.W: self.W}))
+        with p.aside():
+            p.fix({w: self.W})
+            some = p.step("inhabited", by=[p.given("duality", w, w, part=2)])
+            some = p.step("inhabited", by=[p.for_all(w, some)])
+        p.know(some)
+        with p.aside():
+            p.fix({v: Vectors, s: self.T})
+            reading = dot(self.direction(s), v)
+            each = p.for_all(v, is_bounded(p, s, reading, self.norm(v), *self.along(p, s, v)))
+        p.know(each)
 
     def choose_axes(self, p: Proof) -> None:
         """Keep what is known of the first two axes, as `axes`."""
@@ -224,4 +235,7 @@ class NormedSpace:
             at = p.know(p.given("duality", s)).says.args[0]
             pairing = p.given("duality", s, field(at), part=1)
             whole = Sup(w, self.W, self.norm(field(w)))
-            return p.sup(s, p.show(self.linear(field, s) <= whole, pairing, p.member(whole, at)))
+            below = p.show(self.linear(field, s) <= whole, pairing, p.member(whole, at))
+            bounded, converse = p.finite(s, below), p.sup(s, below)
+        p.know(bounded)
+        return converse

@@ -26,6 +26,7 @@ from verify.terms.build import (
     unnamed,
 )
 from verify.terms.claim import Hypothesis, stated
+from verify.terms.properties import finite
 from verify.terms.sorts import element
 from verify.terms.term import Term, fresh, variable
 
@@ -129,6 +130,13 @@ class FunctionClass:
     @property
     def given(self) -> dict[str, Hypothesis]:
         return {"sample_size": stated("The sample is not empty.", self.m >= 1)}
+
+    @property
+    def bounded(self) -> dict[str, Hypothesis]:
+        sizes = forall(z, self.P, finite(self._largest(lambda s: abs(self.g(s, z)))))
+        return {
+            "bounded_class": stated("At each outcome, the values of the class are bounded.", sizes)
+        }
 
     @property
     def opposite(self) -> FunctionClass:

@@ -24,6 +24,7 @@ from verify.terms.build import (
     within,
 )
 from verify.terms.claim import Hypothesis, stated
+from verify.terms.properties import finite
 from verify.terms.term import Term, variable
 
 if TYPE_CHECKING:
@@ -34,6 +35,7 @@ s, u = placeholders(__name__, "s u", "point")
 i, j = placeholders(__name__, "i j", "int")
 (eps,) = placeholders(__name__, "eps", "sample real")
 (delta,) = placeholders(__name__, "delta", "sample vector")
+(w,) = placeholders(__name__, "w", "vector")
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,12 @@ class LipschitzPair:
                 forall(i, indices, forall([s, u], self.T, moves)),
             ),
         }
+
+    @property
+    def bounded(self) -> dict[str, Hypothesis]:
+        F, G = (finite(Sup(s, self.T, abs(a))) for a in (self.F(i, s), dot(w, self.G(i, s))))
+        parts = (forall(i, Range(1, self.m), p) for p in (F, forall(w, Signs(self.K), G)))
+        return {"bounded_class": stated("Each F(i, ·) and G(i, ·) is bounded on T.", *parts)}
 
     def sign(self, p: Proof) -> Fact:
         """The scalar complexity is nonnegative, as each point alone has mean zero."""
