@@ -158,6 +158,9 @@ gradient = replace(
                 "gap",
             ),
             Change(r"Say that $t \ge 0$."),
+            Change(
+                "The proof that is checked takes the data to have finitely many values.", "outcomes"
+            ),
         ],
         effect=r"The rate $m^{-1/4}$, the bound on the graphs and Theorem 5.4 are untouched.",
     ),

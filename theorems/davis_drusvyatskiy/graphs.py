@@ -211,6 +211,12 @@ erratum = Erratum(
             "enlargement",
         ),
         Change(r"Say that $\bar{\rho} > 0$ and $s \ge 0$."),
+        Change(
+            "The proof that is checked takes the data to have finitely many values, and C not to "
+            "be empty.",
+            "outcomes",
+            "some",
+        ),
     ],
     effect="No later result uses Theorem 4.5, and Theorem 4.4 stands.",
 )

@@ -39,13 +39,17 @@ def short_gradient(p: Proof, model: LinearModel, at: Term, example: Term) -> Fac
     return fields.short(p, slope, gradients.SLOPES[model][0], square, length)
 
 
+def know_deviation_finite(p: Proof, model: LinearModel) -> None:
+    space.choose_directions(p)
+    Gradients(model.example_gradient).is_finite(p, partial(short_gradient, p, model))
+
+
 def except_rarely(
     p: Proof, chance: Term, model: LinearModel, rare: Callable[[Proof], Fact], pointwise: Pointwise
 ) -> Fact:
     """`pointwise` rules the event out at w, from a bound on ‖∇L(w)‖ by the empirical gradient."""
     field = Gradients(model.example_gradient)
-    space.choose_directions(p)
-    field.is_finite(p, partial(short_gradient, p, model))
+    know_deviation_finite(p, model)
     seldom = rare(p)
     p.fix({S: samples})
 

@@ -28,6 +28,7 @@ stationary: Given = {"stationary": stated("w is stationary.", slope <= 0)}
 
 
 def proof(p: Proof) -> Fact:
+    theorem.know_deviation_finite(p, robust)
     p.fix({S: samples})
 
     def excluded(close: Fact) -> Fact:

@@ -10,7 +10,8 @@ from fractions import Fraction
 from itertools import count
 
 from verify.kernel.algebra import ratio
-from verify.terms.build import ZERO, unnamed
+from verify.terms.build import ZERO, all_of, dot, eq, placeholders, unnamed, within
+from verify.terms.properties import GRADIENT, HESSIAN, SUBDIFFERENTIAL
 from verify.terms.sorts import BINDERS, RELATIONS
 from verify.terms.term import Term
 
@@ -89,11 +90,27 @@ class Scaling:
             self._done[t] = self._exponent(t, {})
         return self._done[t]
 
+    def _differentiated(self, p: Term, bound: Mapping[Term, Form]) -> None:
+        """A gradient or a subgradient has the unit of its function over that of its point, and a
+        Hessian has the point's twice."""
+        x, v = placeholders(__name__, "x v", "vector")
+        inside = {**bound, x: self._any(), v: self._any()}
+        if p.data == HESSIAN:
+            Phi, hessian = p.args
+            self.exponent(eq(dot(hessian(x, v), x) * x, Phi(x) * v), inside)
+        elif p.data == GRADIENT:
+            f, slope, U = p.args
+            self.exponent(all_of(within(x, U), eq(dot(slope(x), x), f(x))), inside)
+        elif p.data == SUBDIFFERENTIAL:
+            f, X, slopes = p.args
+            self.exponent(all_of(within(x, X), within(v, slopes(x)), eq(dot(v, x), f(x))), inside)
+
     def _exponent(self, t: Term, bound: Mapping[Term, Form]) -> Form:
         if t.op == "var":
             fixed = t.sort.endswith(("int", "point"))
             return bound[t] if t in bound else {} if fixed else {(t, 0): Fraction(1)}
         if t.op == "holds":
+            self._differentiated(t, bound)
             return {}
         if t.op == "named":
             return self.exponent(t.args[0], bound)

@@ -9,9 +9,19 @@ from verify.results.finding import Repair, Units
 from verify.results.formulas import formula
 from verify.terms.build import ONE, ZERO, unnamed
 from verify.terms.claim import Claim, Verdict
+from verify.terms.properties import (
+    FINITE,
+    FINITE_SUPPORT,
+    GRADIENT,
+    HESSIAN,
+    NONEMPTY,
+    SUBDIFFERENTIAL,
+)
 from verify.terms.term import Term, subterms
 
 _IN_WORDS = "a hypothesis that is given in words may not survive the rescaling"
+# Every rescaling that `Scaling` allows keeps these properties.
+_KEPT = (FINITE, FINITE_SUPPORT, NONEMPTY, GRADIENT, HESSIAN, SUBDIFFERENTIAL)
 _WORDS = {
     "none": "The hypotheses and the left side admit no rescaling.",
     "consistent": "Both sides scale alike.",
@@ -21,7 +31,7 @@ _WORDS = {
 
 def _spoken_of(claim: Claim) -> list[Term]:
     """The symbols in hypotheses that are given only in words."""
-    words = [t for t in subterms(*claim.assumptions) if t.op == "holds"]
+    words = [t for t in subterms(*claim.assumptions) if t.op == "holds" and t.data not in _KEPT]
     return [x for x in claim.symbols if any(x in t.free for t in words)]
 
 
