@@ -296,7 +296,8 @@ null_set = _row(
     "null_set",
     "A nonnegative variable of mean zero is 0 almost surely, and a mean ignores what else happens",
     "Rudin, Real and Complex Analysis, Chapter 1",
-    [forall(z, P, f(z) >= 0), E(z, P, f(z)) <= 0, forall(z, P, b.implies(f(z) <= 0, g(z) >= 0))],
+    [forall(z, P, f(z) >= 0), E(z, P, f(z)) <= 0, forall(z, P, b.implies(f(z) <= 0, g(z) >= 0))]
+    + [has.finite(E(z, P, h(z))) for h in (f, g)],
     E(z, P, g(z)) >= 0,
 )
 szarek = _row(
