@@ -151,8 +151,8 @@ from verify.terms.classes import (
 from verify.terms.linear import KL, TV, dim, entropy, entrywise, identity, logdet, norm, simplex
 from verify.terms.maps import minimises
 from verify.terms.objects import ConvexSet, Function, Operator
-from verify.terms.sequences import for_each
 from verify.terms.properties import finite, finite_support, nonempty
+from verify.terms.sequences import for_each
 from verify.terms.term import Term, substitute, term, variable
 from verify.text.claims import claim_from_text
 from verify.text.files import read_claims

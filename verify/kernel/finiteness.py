@@ -44,7 +44,8 @@ def _may_be_infinite(t: Term) -> bool:
 
 def _may_be_empty(domain: Term) -> bool:
     """The ends of a range or an interval are among the conditions for a supremum to be defined."""
-    return not is_law(domain) and unnamed(domain).op in ("var", "apply", "region", "if", "pick")
+    known = ("range", "interval", "finite", "every", "space")
+    return not is_law(domain) and unnamed(domain).op not in known
 
 
 def _meaning(t: Term) -> tuple[Term, ...]:
