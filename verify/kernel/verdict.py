@@ -58,7 +58,7 @@ class _Evidence:
     part, so it is done only for those that would count."""
 
     def __init__(self, claim: Claim, witnesses: Sequence[Witness]) -> None:
-        self.admission = partial(admission, claim)
+        self.witnesses, self.admission = witnesses, partial(admission, claim)
         attempts = (conclusion(claim, witness) for witness in witnesses)
         self.readings = [reading for reading in attempts if reading and reading.defined]
         by_ratio = sorted(self.readings, key=lambda r: (r.ratio is None, -(r.ratio or 0)))
@@ -93,10 +93,12 @@ def _decide(argument: Argument, evidence: _Evidence, false: Fact | None) -> tupl
     if suspect := next((r for r in evidence.readings if r.broken is not None), None):
         return Verdict.UNDECIDED, f"{gap}; it fails on {evidence.described(suspect)}"
     if not evidence.worst:
-        met = (
-            f": it met only {evidence.described(evidence.readings[0])}" if evidence.readings else ""
+        unmet = next(filter(None, (evidence.admission(w).unmet for w in evidence.witnesses)), None)
+        nearest = f"; the nearest is not shown to meet the hypothesis {unmet}" if unmet else ""
+        return (
+            Verdict.UNDECIDED,
+            f"{gap}; the search certified no instance of the hypotheses{nearest}",
         )
-        return Verdict.UNDECIDED, f"{gap}; the search certified no instance of the hypotheses{met}"
     if not evidence.informative:
         return Verdict.UNDECIDED, f"{gap}; {VACUOUS}"
     return Verdict.SUPPORTED, gap

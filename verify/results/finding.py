@@ -160,6 +160,7 @@ class Constant(Interval):
     name: str
     direction: Literal["min", "max"] | None
     exact: str | None
+    conjecture: NotRequired[str | None]
     audited_at: str
     witness: Values | None
 

@@ -68,6 +68,17 @@ class Reasons:
 
         return _NAME.sub(spelt, words)
 
+    def in_words(self, reason: str) -> str:
+        """The reason for a verdict, with what a hypothesis says beside its name."""
+
+        def spelt(found: re.Match[str]) -> str:
+            h = self.given.get(found[1])
+            return (
+                f"{found[0]} ({' and '.join(p['text'] for p in h['says']):.200})" if h else found[0]
+            )
+
+        return re.sub(r"the hypothesis (\S+)$", spelt, reason)
+
     def of(self, why: str) -> Reason:
         lemmas = {t["name"]: t for t in self.finding.get("trusted") or () if t["kind"] == "lemma"}
         is_claim = why in (self.finding.get("rests_on") or ())

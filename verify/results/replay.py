@@ -101,10 +101,16 @@ def _complaints(finding: Finding, current: Mapping[str, Claim]) -> Iterator[str]
         return
     argument = _argument(claim, evidence, evidence["cited"], current, {})
     judgement = judge(argument, witnesses)
+    # 0.1.0, which wrote no path, gave the verdict on the trial value of a sharpened constant.
+    if best is not None and ("path" in evidence["constant"] or best.general.sharpen is None):
+        judgement = best.judged(judgement)
     whole = record(argument, judgement)
     again = _fields(whole, Conclusions.__annotations__)
     if best is not None:
-        again["constant"] = shown_constant(best, judgement.verdict)
+        shown = shown_constant(best, judgement.verdict, finding["constant"].get("conjecture"))
+        if "conjecture" not in finding["constant"]:
+            del shown["conjecture"]
+        again["constant"] = shown
     if all(a.claim.id in current for a in (argument, *foundations(argument))):
         again |= _fields(whole, _SHOWN)
     else:  # the words of its hypotheses are not at hand

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 from verify.arguments import listed, require_strings
 from verify.errors import BadInput
 from verify.options import EFFORTS, TIME_LIMITS, Options
+from verify.results.coverage import best_constant, covered
 from verify.results.finding import Constant, Finding, Interval, Values
 from verify.run import interpreters
 
@@ -51,12 +52,14 @@ class Result:
 
     def _rows(self) -> list[tuple[str, str]]:
         rows = [(self.verdict, self.echo), ("because", self.reason)]
+        if self.verdict == "supported":
+            rows.append(("covered", covered(self.finding)))
         if self.verdict == "refuted":
             values = (f"{name} = {value}" for name, value in (self.witness or {}).items())
             rows.append(("false at", ", ".join(values).replace("'", "")))
         if c := self.constant:
-            between = f"between {c['low'] or 'unknown'} and {c['high'] or 'unknown'}"
-            rows.append((f"best {c['name']}", c["exact"] or between))
+            rows.append((f"best {c['name']}", best_constant(c) or "unknown"))
+            rows.append(("conjecture", c.get("conjecture") or ""))
         return [(label, words) for label, words in rows if words]
 
     def __repr__(self) -> str:

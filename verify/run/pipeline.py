@@ -1,5 +1,6 @@
 """The way of one claim: prove and search, judge, record, explain."""
 
+from dataclasses import replace
 from time import perf_counter
 
 from verify.errors import BadInput
@@ -12,6 +13,7 @@ from verify.options import EFFORTS, Effort, Options
 from verify.prove.contradiction import is_contradictory
 from verify.prove.derive import derive
 from verify.results.constant import shown_constant, write_bracket
+from verify.results.coverage import rising
 from verify.results.digest import sealed
 from verify.results.finding import Finding
 from verify.results.formulas import tabled
@@ -21,6 +23,7 @@ from verify.run.sharpen import sharpened
 from verify.search.attack import Attack, attack
 from verify.search.domain import undefined
 from verify.terms.claim import Claim
+from verify.terms.order import order_of
 
 Decision = tuple[Argument, Attack, Judgement]
 
@@ -46,7 +49,8 @@ def _search_then_prove(claim: Claim, seed: int, effort: Effort) -> Decision:
 def audit(claim: Claim, options: Options) -> Finding:
     """The finding on one claim, as an entry of results.json."""
     start, effort = perf_counter(), EFFORTS[options.effort]
-    best = None if claim.sharpen is None else sharpened(claim, options.seed, effort)
+    has_constant = claim.sharpen is not None or order_of(claim) is not None
+    best, conjecture = sharpened(claim, options.seed, effort) if has_constant else (None, None)
     claim = claim if best is None else best.claim
     if not claim.families and (hole := undefined(claim, options.seed, effort)):
         raise BadInput(where_undefined(claim, hole))
@@ -54,16 +58,20 @@ def audit(claim: Claim, options: Options) -> Finding:
     argument, found, judgement = decide(claim, options.seed, effort)
     if judgement.worst is None and is_contradictory(argument):
         raise BadInput("the claim says nothing: its conditions cannot all hold")
+    rows = searched(found.populations)
+    if best is not None:
+        best = replace(best, rising=rising(rows) is not None)
+        judgement = best.judged(judgement)
     finding = record(argument, judgement)
     if claim.echo:
         finding["echo"] = claim.echo
     finding |= {
         "instances": found.evaluations,
-        "searched": searched(found.populations),
+        "searched": rows,
         "profiles": profiles(claim, found.populations),
     }
     if best is not None:
-        finding["constant"] = shown_constant(best, judgement.verdict)
+        finding["constant"] = shown_constant(best, judgement.verdict, conjecture)
         finding["evidence"]["constant"] = write_bracket(best)
     if judgement.counterexample:
         finding["seconds_to_witness"] = round(found.seconds_to_witness or perf_counter() - start, 4)

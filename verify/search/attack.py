@@ -109,6 +109,9 @@ def _attack(
         found.evaluations += search.evaluations
         found.counterexample = search.counterexample()
     found.others += _ordinary_points(found.populations, effort.probes)
+    if found.populations and not (found.witnesses or found.others):  # to name what is not met
+        nearest = max(found.populations, key=lambda p: p.score)
+        found.others.append(Witness(nearest.instance, nearest.point()))
     return found
 
 

@@ -10,7 +10,7 @@ from verify.numeric.instance import Point
 from verify.numeric.knobs import Knob
 from verify.numeric.ranges import ranges
 from verify.options import Effort
-from verify.search.generic import instances
+from verify.search.attack import attack
 from verify.search.shrink import shrink
 from verify.search.threshold import BEYOND, FARTHEST, ROUNDS, Threshold, counterexamples, size
 from verify.terms.claim import Claim
@@ -18,6 +18,7 @@ from verify.terms.term import term
 
 STARTS = [Fraction(10) ** k for k in (0, -2, 2, -9, 9)]  # where a first counterexample is sought
 STARTS += [-STARTS[0], -STARTS[-1]]
+LEAPS = (Fraction(1, 2), 3, 30)  # beyond a threshold, in multiples of it
 
 
 def _broken_at(
@@ -40,7 +41,7 @@ def _way(found: Threshold) -> int:
     return next((way for way in (1, -1) if found.solved(way)), 0)
 
 
-def _short_counterexample(claim: Claim, last: Threshold) -> tuple[Fraction, Witness] | None:
+def _short_counterexample(last: Threshold) -> tuple[Fraction, Witness]:
     """A refuted value near the threshold, and a witness of few digits for it."""
     value = last.value - last.way * BEYOND * size(last.value)
     objective = last.objective(last.part)
@@ -53,10 +54,21 @@ def _short_counterexample(claim: Claim, last: Threshold) -> tuple[Fraction, Witn
         value = last.value
     elif len(point) < 6:
         point = shrink(point, made.knobs, breaks, 1)
-    again = (new for new in instances(at(claim, term(value))) if new.shape == made.shape)
-    return next(
-        ((value, Witness(new, point)) for new in again if new.knobs.keys() == point.keys()), None
-    )
+    return value, Witness(made, point)
+
+
+def _from_afar(last: Threshold, seed: int, effort: Effort) -> Threshold:
+    """A search stops at the first size that breaks a claim, so it may creep for ever. At a safe
+    value it runs in full, as a plain check does, and its worst instance has a threshold too."""
+    for leap in LEAPS:
+        value = last.value + last.way * leap * max(abs(last.value), size(last.value))
+        found = attack(at(last.claim, term(value)), seed, effort)
+        if witness := found.counterexample or found.worst:
+            solved = replace(last, witness=witness).solved(last.way)
+            last = solved.pushed(effort) if solved else last
+        if not found.counterexample:
+            break
+    return last
 
 
 def search_constant(claim: Claim, seed: int, effort: Effort) -> tuple[Bracket, Threshold | None]:
@@ -81,4 +93,6 @@ def search_constant(claim: Claim, seed: int, effort: Effort) -> tuple[Bracket, T
         beyond = last.value + way * BEYOND * size(last.value)
         if (found := _broken_at(claim, beyond, seed, effort)) is None:
             break
-    return Bracket(claim, term(last.value), way, _short_counterexample(claim, last)), last
+    if found is not None or last.witness.instance.shape.keys() - {"tied"}:
+        last = _from_afar(last, seed, effort)
+    return Bracket(claim, term(last.value), way, _short_counterexample(last)), last

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from verify.numeric.rounding import DOWN, UP
+from verify.results.coverage import best_constant, covered
 from verify.results.finding import Described, ErratumRecord, Example, Finding, Formula
 from verify.results.numbers import bracket_end
 from verify.results.reasons import Reasons
@@ -116,13 +117,16 @@ def remarks(finding: Finding, whole: bool = True) -> list[str]:
         parts = [part["text"] for part in finding["statement"]["parts"]]
         lines.append(f"{'not all true' if parts[1:] else 'false'}: {'; '.join(parts)}")
         lines += instance(finding["counterexample"])
-    elif finding["reason"]:
-        lines.append(finding["reason"])
-    elif not finding["as_expected"]:
+    if finding["reason"]:
+        lines.append(Reasons(finding).in_words(finding["reason"]))
+    elif not (finding["as_expected"] or finding["counterexample"]):
         lines.append("The verdict is not the one that its module expects.")
+    if finding["verdict"] == "supported":
+        lines.append(covered(finding))
     if (units := finding.get("units")) and units["flagged"] and "erratum" not in finding:
         lines.append(f"units: {Reasons(finding).in_symbols(units['words'])}")
     if constant := finding.get("constant"):
-        ends = f"[{constant['low'] or 'unknown'}, {constant['high'] or 'unknown'}]"
-        lines.append(f"best constant: {constant['exact'] or f'in {ends}'}")
+        lines += [f"best constant: {known}" for known in [best_constant(constant)] if known]
+        if conjecture := constant.get("conjecture"):
+            lines.append(f"conjecture: {conjecture}")
     return lines
