@@ -101,7 +101,9 @@ def _symbols(spelt: dict[Term, Term], given: dict[str, list[Term]]) -> Iterator[
     groups: dict[tuple[str, tuple[str, ...]], list[Formula]] = {}
     for x in sorted(spelt, key=lambda x: (" " in x.sort, x.sort, x.name.lower(), x.name)):
         names = [name for name, parts in given.items() if any(x in p.free for p in parts)]
-        groups.setdefault((x.sort, tuple(names) * (" " in x.sort)), []).append(formula(spelt[x]))
+        group = groups.setdefault((x.sort, tuple(names) * (" " in x.sort)), [])
+        if all(shown["text"] != text(spelt[x]) for shown in group):  # placeholders share names
+            group.append(formula(spelt[x]))
     for (sort, spoken_of), formulas in groups.items():
         yield Symbols(formulas, _kind(sort, len(formulas) > 1), list(spoken_of))
 
