@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from tests.kernel.false_claims import algebra, binders, citing, logic  # noqa: F401 (to fill CASES)
+from tests.kernel.false_claims import algebra, binders, citing, logic, squares  # noqa: F401
 from tests.kernel.false_claims.cases import CASES, claim
 from verify.kernel.checker import RULES
 from verify.prove.derive import derive

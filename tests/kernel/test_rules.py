@@ -34,6 +34,7 @@ from verify.terms.build import (
 )
 from verify.terms.properties import finite, nonempty
 from verify.terms.term import substitute, term
+from verify.terms.unrolling import unrolled
 
 LIBRARY = AXIOMS | {name: theorem.sequent for name, theorem in TABLE.items()}
 LIBRARY["above_all"] = Sequent((), node("lt", *variables("a b")), chosen=(*variables("b"),))
@@ -206,7 +207,31 @@ def peel(g):
     return apply("peel", whole, data=g.pick(["first", "last", "one", "none"]))
 
 
+def unroll(g):
+    x, value = g.pick([(g.pick(g.integers), g.pick([0, 1, 2])), (g.pick(g.reals), g.real(0))])
+    p, equation = g.relation(2), node(g.pick(["eq", "eq", "eq", "le"]), x, value)
+    written = unrolled(p, {x: term(g.pick([value, value, value, 1]))})
+    goal, premise = g.pick([(p, written), (written, p), (written, p), (g.relation(0), p)])
+    return apply("unroll", goal, by=[apply("restate", premise, by=[premise]), equation])
+
+
+def evaluate(g):
+    x, c = g.pick(g.reals), lambda: term(g.pick([-1, 0, 1, 2]))
+    goal = node(g.order(), c() * x + c(), g.pick([c(), x * x, node("sqrt", x + 1), g.real(0)]))
+    return apply(
+        "evaluate", goal, by=[node(g.pick(["eq", "eq", "le"]), x, c())][: g.pick([1, 1, 0])]
+    )
+
+
+def squares(g):
+    v, w, c = g.vector(0), g.vector(0), lambda: term(g.pick([-1, 0, 1, 2, 2, node("sqrt", 2)]))
+    u = g.pick([v, w, v + w, v - w])
+    form = total(c() * node("dot", *pair) for pair in ((v, v), (w, w), (u, g.pick([u, v]))))
+    return apply("squares", form, by=[node("eq", u, c() * v + c() * w)][: g.pick([0, 1])])
+
+
 STEPS = {
+    **{f.__name__: f for f in (unroll, evaluate, squares)},
     **{f.__name__: f for f in (discharge, generalise, specialise, cases, absurd, congruence, cite)},
     **{f.__name__: f for f in (restate, combine, closed_form, member, bounds, part, upper)},
     **{f.__name__: f for f in (exchange, swap, telescope, choose, induction, peel)},

@@ -20,6 +20,8 @@ from verify.kernel.algebra import normal, ratio
 from verify.kernel.closed import certificate as closed
 from verify.kernel.finiteness import finitely_many, is_law, needed_by_algebra, termwise
 from verify.kernel.rejection import Rejected, require
+from verify.numeric.arrays import TooLarge
+from verify.numeric.squares import Equations
 from verify.terms.build import (
     E,
     Every,
@@ -39,6 +41,7 @@ from verify.terms.defined import conditions, negation
 from verify.terms.properties import FINITE, FINITE_SUPPORT, NONEMPTY, finite, nonempty
 from verify.terms.sorts import RELATIONS, is_domain
 from verify.terms.term import Term, skeleton, substitute
+from verify.terms.unrolling import unrolled
 
 PIECEWISE = ("abs", "min", "max", "if")
 _SEAL = object()
@@ -300,6 +303,24 @@ class _Rules:
         self._trusts |= closed.check(plain, known, self._step.data)
         return goal
 
+    def unroll(self, p: Term, q: Term, *equations: Term) -> Term:
+        """p is q, with the values that equations give to variables, and finite sums spelt out."""
+        values = {x: value for x, value in (_parts(e, "eq") for e in equations) if x.op == "var"}
+        require(same(unrolled(p, values), unrolled(q, values)), "the two statements differ")
+        return p
+
+    def evaluate(self, goal: Term, *equations: Term) -> Term:
+        """A statement about numbers to which the equations give values."""
+        require(Equations(_parts(e, "eq") for e in equations).imply(goal), "that is not certain")
+        return goal
+
+    def squares(self, form: Term, *equations: Term) -> Term:
+        """A quadratic form in vectors is nonnegative, if its matrix is positive semidefinite."""
+        require(
+            Equations(_parts(e, "eq") for e in equations).is_sum_of_squares(form), "it may fall"
+        )
+        return form >= 0
+
     # Binders
 
     def member(self, value: Term, domain: Term) -> Term:
@@ -488,8 +509,10 @@ _PREMISES: dict[str, int | None] = {
     **dict.fromkeys(("choose", "inhabited", "dominated"), 1),
     **dict.fromkeys(("cases", "product", "induction"), 2),
     **dict.fromkeys(("cite", "combine", "closed_form", "upper", "conjoin", "termwise"), None),
+    **dict.fromkeys(("unroll", "evaluate", "squares"), None),
 }
 _TERMS = {"upper": 2, "closed_form": 1, "conjoin": 0, "termwise": 1}
+_TERMS |= dict.fromkeys(("unroll", "evaluate", "squares"), 1)
 RULES = tuple(_PREMISES)
 
 
@@ -504,6 +527,8 @@ def infer(step: Step, side: Callable[[Term], Fact], library: Mapping[str, Sequen
         says = getattr(rules, step.rule)(*step.terms, *(p.says for p in step.premises))
     except Rejected:
         raise
+    except TooLarge:
+        raise Rejected(f"{step.rule}: a number has no known value") from None
     except (BadInput, ArithmeticError, LookupError, RecursionError, TypeError, ValueError) as error:
         raise Rejected(f"{step.rule}: {error or type(error).__name__}") from error
     require(says.sort == "prop", "that is no proposition")

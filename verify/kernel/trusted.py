@@ -11,12 +11,16 @@ Every function is taken to be measurable.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial, reduce
+from operator import add
 
 from verify.kernel.checker import Sequent
 from verify.terms import build as b
+from verify.terms import maps
 from verify.terms import properties as has
 from verify.terms.build import E, Range, Space, Sum, Vectors, dot, eq, forall, lam, norm, within
 from verify.terms.convexity import below_graph, convex, divergence, is_ball, is_norm, minimises
+from verify.terms.interpolation import above_tangent, interpolates
 from verify.terms.term import Term, variable
 
 
@@ -209,6 +213,61 @@ balanced_subgradients = _row(
     E(z, P, dot(e(z), e(z))) <= E(z, P, L(z) ** 2),
     chosen=[e],
 )
+
+# Classes of functions and operators, on the whole space
+
+NESTEROV = "Nesterov, Introductory Lectures on Convex Optimization"
+_above, _below = has.curves_at_least(f, mu, Vectors), has.curves_at_most(f, modulus, Vectors)
+_subgradient, _values = partial(has.is_subgradient, f, x), (x, u, f(x), y, v, f(y))
+_at_x, _at_y = _subgradient(u), has.is_subgradient(f, y, v)
+_smooth, A = has.gradient(f, G, Vectors), variable("A", maps.SET_VALUED)
+_bent, _room = G(x) - G(w) - mu * (x - w), modulus * (y - w) - (G(y) - G(w))
+_square, _proximal_step = dot(y - x, y - x), f(x) + norm(x - w) ** 2 / (2 * s)
+# fmt: off
+_row("gradient", "A gradient is a subgradient", VARIATIONAL, [_smooth], _subgradient(G(x)))
+_row("one_subgradient", "A gradient is the only subgradient", VARIATIONAL,
+     [_smooth, _at_x], eq(u, G(x)))
+_row("subgradients", "A weakly convex function has subgradients", VARIATIONAL, [_above],
+     forall(x, Vectors, _subgradient(e(x))), chosen=[e])
+_row("lower_model", "A function lies above the parabola of its least curvature", NESTEROV,
+     [_above, _at_x], above_tangent(x, u, f(x), y, f(y), mu))
+_row("upper_model", "A function lies below the parabola of its greatest curvature", NESTEROV,
+     [_below, _at_x], f(y) <= f(x) + dot(u, y - x) + modulus / 2 * _square)
+_row("two_points", "The interpolation inequality for curvature between two bounds",
+     "Taylor, Hendrickx and Glineur, Math. Program. 161 (2017)",
+     [_above, _below, mu < modulus, _at_x, _at_y], interpolates(*_values, mu, modulus))
+_row("bounded_slope", "No subgradient is longer than a Lipschitz constant", VARIATIONAL,
+     [maps.has_lipschitz_values(f, B), _at_x], dot(u, u) <= B**2)
+_row("proximal_step", "The step from a proximal point to its centre is a subgradient", VARIATIONAL,
+     [s > 0, forall(y, Vectors, _proximal_step <= f(y) + norm(y - w) ** 2 / (2 * s))],
+     _subgradient((w - x) / s))
+_row("quadratic", "For a quadratic with Hessian Q, (Q − μ)(L − Q) has a square root",
+     inner_product.source, [has.is_quadratic(f, Vectors), _smooth, _above, _below],
+     forall([x, y], Vectors, eq(f(y), f(x) + dot(G(x) + G(y), y - x) / 2)),
+     forall([x, y, w], Vectors, eq(dot(e(x) - e(w), e(y) - e(w)), dot(_bent, _room))), chosen=[e])
+_row("monotone_graph", "A maximal monotone operator is monotone", VARIATIONAL,
+     [has.is_maximal_monotone(A), within(u, A(x)), within(v, A(y))], dot(v - u, y - x) >= 0)
+_row("direction", "Cauchy–Schwarz, which a vector's own direction attains", INEQUALITIES, [],
+     forall([u, v], Vectors, dot(u, v) <= norm(u) * norm(v)),
+     forall([u, v], Vectors, dot(u, v) ** 2 <= dot(u, u) * dot(v, v)),
+     forall([u, v], Vectors, dot(e(u), v) <= norm(v)),
+     forall(u, Vectors, eq(dot(e(u), u), norm(u))), forall(u, Vectors, dot(e(u), e(u)) <= 1),
+     chosen=[e])
+# fmt: on
+SUMMANDS = [*zip((f, g, F), (mu, rho, rhobar), (u, v, w))]  # a function, its curvature, its slope
+for _count, _set in ((n, within_set) for n in (1, 2, 3) for within_set in (None, C)):
+    _parts = SUMMANDS[:_count]
+    _sum, _pull = lam(y, reduce(add, (h(y) for h, _, _ in _parts))), b.total(t[2] for t in _parts)
+    _row(
+        f"optimality_{_count}" + "_over_set" * (_set is C),
+        "At a minimum, subgradients of the summands balance" + ", up to a normal" * (_set is C),
+        f"{VARIATIONAL}, Theorem 8.15 and Corollary 10.9",
+        [*(has.curves_at_least(h, c, Vectors) for h, c, _ in _parts), maps.minimises(x, _sum, _set)]
+        + [has.is_convex_set(C)] * (_set is C),
+        *(has.is_subgradient(h, x, slope) for h, _, slope in _parts),
+        forall(y, C, dot(_pull, y - x) >= 0) if _set is C else eq(_pull, b.vec(0)),
+        chosen=[t[2] for t in _parts],
+    )
 
 # Norms
 

@@ -9,6 +9,8 @@ from flint import arb
 
 from verify.errors import BadInput
 from verify.kernel.instances.hypotheses import INFINITE, Hypotheses
+from verify.kernel.instances.interpolation import extended
+from verify.kernel.rejection import Rejected
 from verify.numeric import balls
 from verify.numeric.arrays import TooLarge
 from verify.numeric.enclosures import Enclosures
@@ -90,6 +92,7 @@ def _meets(name: str, p: Term, claim: Claim, witness: Witness, ev: Evaluator) ->
                 return Admission(name, broken=True)
             if bits == PRECISIONS[0]:
                 said = [claim.conclusion, *claim.also, *claim.assumptions]
+                said += map(ev.calls.meaning, ev.calls.listed)
                 if (trusts := Hypotheses(ev, said).shown(p)) is not None:
                     return Admission(trusts=trusts)
         if not finite or (ev.most_cells > LIGHT and bits > PRECISIONS[0]):
@@ -107,6 +110,13 @@ def admission(claim: Claim, witness: Witness) -> Admission:
         raise BadInput(f"the family {family} gives a symbol two meanings, or one of another sort")
     ev, trusts = witness.evaluator(), frozenset[str]()
     parts = [(name, p) for name, h in claim.hypotheses.items() for p in h.parts]
+    if ev.calls.listed:
+        try:
+            with balls.precision(PRECISIONS[0]):
+                met, trusts = extended(ev, claim.assumptions), frozenset(["interpolation"])
+        except Rejected:
+            return Admission("that its table of values extends to the stated classes")
+        parts = [(name, p) for name, p in parts if p not in met]
     for name, p in sorted(parts, key=lambda pair: pair[1].op in ("forall", "holds")):
         if not (found := _meets(name, p, claim, witness, ev)):
             return found

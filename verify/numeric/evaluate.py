@@ -13,6 +13,7 @@ from verify.numeric import binders, matrices
 from verify.numeric.arrays import Array, Numbers, TooLarge, Truth
 from verify.numeric.sequences import Table
 from verify.numeric.symmetry import ignored_indices, without_indices
+from verify.numeric.tables import Calls
 from verify.numeric.values import FiniteLaw, Runs, Value, across, choose, compare
 from verify.terms.linear import symmetric_if, widest
 from verify.terms.operators import computable
@@ -73,10 +74,20 @@ class Evaluator:
         self.operations = self.work = 0  # on arrays, and on the numbers of one instance
         self._tables: dict[Term, Table] = {}
         self._ignored = ignored_indices(definitions)
+        self.calls = Calls(definitions)
 
     def __call__(self, t: Term) -> Value:
+        if self.calls.listed and self.root.values.keys().isdisjoint(self.calls.listed[:1]):
+            self._fill_table()
+        t = self.calls.written(t) if self.calls.listed else t
         with np.errstate(all="ignore"):
             return self.value(without_indices(t, self._ignored), self.root)
+
+    def _fill_table(self) -> None:
+        """In order, so that a long recursion is not followed down from its end."""
+        with np.errstate(all="ignore"):
+            for call in self.calls.listed:
+                self.value(call, self.root)
 
     def truth(self, p: Term) -> Truth:
         """Of a proposition. It is unknown where it cannot be enumerated."""
@@ -143,6 +154,9 @@ class Evaluator:
         if op == "num":
             return _constant(kind, t)
         if op in ("var", "named", "apply"):
+            tabulated = op == "apply" and self.calls.listed and scope is self.root
+            if tabulated and (meaning := self.calls.meaning(t)) is not t:
+                return self.value(meaning, scope)
             if op == "apply" and is_recursive(meaning := self.definition(t.args[0])):
                 if meaning not in self._tables:
                     self._tables[meaning] = Table(self, meaning)

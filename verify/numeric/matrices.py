@@ -207,3 +207,22 @@ def _first_root(p: Any) -> balls.Number:
     if (step := abs(f(low) / slope(low))).is_finite():
         high = (low + n * step).upper()
     return balls.hull(low, high)
+
+
+def is_semidefinite(a: Array) -> bool:
+    """Whether a symmetric matrix of certified numbers is certainly positive semidefinite, by
+    Gaussian elimination. Balls go first, since exact entries grow long."""
+
+    def by_elimination(rest: Array) -> bool:
+        while len(rest):
+            row, rest = rest[0], rest[1:, 1:]
+            if row[0] > 0:
+                rest = rest - np.outer(row[1:] / row[0], row[1:])
+            elif not all(x == 0 for x in row):
+                return False
+        return True
+
+    rounded = np.frompyfunc(arb, 1, 1)(a)
+    return by_elimination(rounded) or (
+        all(isinstance(x, fmpq) for x in a.flat) and by_elimination(a)
+    )

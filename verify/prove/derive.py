@@ -16,6 +16,7 @@ from verify.prove.proof import Proof
 from verify.prove.prover import Prover
 from verify.prove.written import Written
 from verify.terms.claim import Claim
+from verify.terms.declared import is_about_vectors
 
 
 def _provers(claim: Claim) -> Iterator[Prover]:
@@ -28,6 +29,10 @@ def _provers(claim: Claim) -> Iterator[Prover]:
         from verify.prove.closed_forms import ClosedForms
 
         yield ClosedForms()
+        if is_about_vectors(claim.conclusion, *claim.also):
+            from verify.prove.gram.fixed import FixedHorizon
+
+            yield FixedHorizon()
         from verify.prove.pointwise.prover import Pointwise
 
         yield Pointwise()

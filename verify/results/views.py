@@ -14,6 +14,8 @@ from verify.terms.claim import Claim
 _STANDING = {
     "finite_means": "Every mean that the statement mentions exists and is finite.",
     "finite_suprema": "Every supremum that the statement mentions is finite, over a nonempty set.",
+    "interpolation": "The interpolation theorems: a table of points, slopes and values that meets "
+    "a class's inequalities between every two points extends to a member of that class.",
     "z3": "The z3 solver's word that a system of polynomial inequalities has no solution.",
 }
 

@@ -25,6 +25,7 @@ from verify.search.threshold import BEYOND, Threshold, size
 from verify.search.unbounded import paths
 from verify.terms.build import ONE, eq
 from verify.terms.claim import Claim
+from verify.terms.declared import is_about_methods
 from verify.terms.order import order_of
 from verify.terms.solving import solution
 from verify.terms.term import Term, term
@@ -38,6 +39,11 @@ def sharpened(claim: Claim, seed: int, effort: Effort) -> tuple[Bracket, Term | 
     """The bracket, and a closed form that its refuted end suggests."""
     if (order := order_of(claim)) is not None:
         return _up_to_a_constant(claim, order, seed, effort), None
+    if is_about_methods(claim):
+        from verify.search.gram.constant import brackets as by_gram_model
+
+        if solved := list(by_gram_model(claim, effort)):
+            return next((b for b in solved if derive(b.claim).proves), solved[0]), None
     found, threshold = search_constant(claim, seed, effort)
     if threshold is None:
         return _with_path(found, found.refuted and found.refuted[1]), None

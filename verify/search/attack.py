@@ -16,6 +16,7 @@ from verify.search.population import Population
 from verify.search.shape_by_shape import ShapeByShape, SimplePoints
 from verify.search.strategy import Strategy
 from verify.terms.claim import Claim
+from verify.terms.declared import is_about_methods
 from verify.terms.term import Like
 
 FIRST_PASS_SHAPES = 3
@@ -53,6 +54,22 @@ def attack(
     Where the kernel cannot show that a witness meets the hypotheses, the search runs again without
     that shape. The witness is still handed on, so that the verdict can name it.
     """
+    if not is_about_methods(claim):
+        return _on_instances(claim, seed, effort, ceiling, proved)
+    from verify.search.gram.attack import attack as by_gram_model
+
+    solved = by_gram_model(claim, effort)
+    found = Attack() if solved.is_settled else _on_instances(claim, seed, effort, ceiling, proved)
+    found.evaluations += len(solved.trials)
+    found.counterexample = solved.counterexample or found.counterexample
+    found.others += filter(None, [found.worst and solved.worst])
+    found.worst = found.worst or solved.worst
+    return found
+
+
+def _on_instances(
+    claim: Claim, seed: int, effort: Effort, ceiling: Fraction | None, proved: bool
+) -> Attack:
     every, again = tee(generic.instances(claim))
     found = first = _attack(claim, every, seed, effort, ceiling, proved)
     unshown: list[Witness] = []

@@ -4,6 +4,7 @@ A family also builds whatever its theorem says exists.
 """
 
 from collections import defaultdict
+from itertools import product as every_pair
 
 import pytest
 
@@ -11,7 +12,8 @@ from verify import *
 from verify.kernel import trusted as t
 from verify.library.convex.mirrors import clip
 from verify.library.convex.proximal_instances import Model, graph_distance, subgradients
-from verify.terms.build import Region
+from verify.numeric.knobs import Knob
+from verify.terms.build import Region, total
 
 ATTACKS = defaultdict(list)
 s, (x, v), (label, k) = variable("s"), variables("x v", "vector"), variables("z k", "int")
@@ -200,6 +202,93 @@ def tilts_and_kinks(instance, size, d):
     instance.define(t.least, space.solve(pull, weight))
     share = space.each(lambda a: clip(a / weight, -1, 1), pull - t.least)
     instance.define(t.e, lam(label, (kink - weight) * share - (tilt - pull)))
+
+
+# Classes of functions and operators
+
+
+def rows(*names):
+    return [t.TABLE[name] for name in names]
+
+
+def _wavy(instance, size, name, low):
+    """A parabola with a ripple, whose curvature lies between `low` and the number returned."""
+    wave, pull = instance.vector(f"{name}_wave", size), instance.vector(f"{name}_pull", size)
+    level = instance.real(low) + dot(wave, wave)
+    instance.define(
+        function(name), lam(x, level * dot(x, x) / 2 + cos(dot(wave, x)) + dot(pull, x))
+    )
+    return lam(x, level * x - sin(dot(wave, x)) * wave + pull), level + dot(wave, wave)
+
+
+@attacks(
+    *rows(
+        "gradient", "one_subgradient", "subgradients", "lower_model", "upper_model", "two_points"
+    ),
+    *rows("proximal_step", "monotone_graph"),
+    shapes=sizes(1, 2, 3),
+)
+def rippled_parabolas(instance, size):
+    slope, high = _wavy(instance, size, "f", t.mu)
+    free_vectors(instance, size, t.x, t.y)
+    for symbol, meaning in ((t.G, slope), (t.e, slope), (t.u, slope(t.x)), (t.v, slope(t.y))):
+        instance.define(symbol, meaning)
+    instance.define(t.modulus, high)
+    instance.define(t.s, instance.share("step") / (1 + abs(t.mu)))
+    instance.define(t.w, t.x + t.s * t.u)
+    instance.define(t.A, lam(x, Finite(slope(x))))
+    instance.knobs[t.mu] = Knob(Fraction(0)) if size == 2 else instance.knobs[t.mu]
+    instance.definitions[Vectors] = Finite(t.x, t.y)
+
+
+ATTACKS["monotone_graph"][0] = Family("convex gradients", rippled_parabolas, sizes(2))
+
+
+@attacks(*rows("bounded_slope"), shapes=sizes(1, 3))
+def sines(instance, size):
+    wave = instance.vector("wave", size)
+    free_vectors(instance, size, t.x)
+    instance.define(t.f, lam(x, sin(dot(wave, x))))
+    instance.define(t.u, cos(dot(wave, t.x)) * wave)
+    instance.define(t.B, norm(wave))
+
+
+@attacks(*rows("quadratic"))
+def quadratics(instance):
+    low, width = instance.real(t.mu), instance.positive("width")
+    shares, pull = [instance.share(name) for name in "ab"], instance.vector("pull", 2)
+    instance.define(t.modulus, low + width)
+    curved = vec(*((low + share * width) * x[n] for n, share in enumerate(shares, 1)))
+    root = vec(*(width * sqrt(share * (1 - share)) * x[n] for n, share in enumerate(shares, 1)))
+    instance.define(t.f, lam(x, dot(curved, x) / 2 + dot(pull, x)))
+    instance.define(t.G, lam(x, curved + pull))
+    instance.define(t.e, lam(x, root))
+    instance.definitions[Vectors] = Finite(*(instance.vector(name, 2) for name in "pqr"))
+
+
+@attacks(*rows("direction"), shapes=sizes(1, 3))
+def directions(instance, size):
+    instance.define(t.e, lam(x, x / norm(x)))
+    instance.definitions[Vectors] = Finite(*(instance.vector(name, size) for name in "pq"))
+
+
+def _balanced(instance, count, over_set):
+    """Parabolas about their own centres, whose sum is least at their mean, or at an end of a
+    set."""
+    parts, centres = t.SUMMANDS[:count], [instance.vector(f"centre{n}_", 1) for n in range(count)]
+    weights = [instance.positive(low) for _, low, _ in parts]
+    mean = total(c * centre for c, centre in zip(weights, centres)) / total(weights)
+    instance.define(t.x, vec(clip(mean[1], -1, 1)) if over_set else mean)
+    instance.define(t.C, Region(lam(x, 1 - x[1] ** 2), vec(-1), vec(0), vec(1)))
+    free_vectors(instance, 1, t.y)
+    for (f, low, slope), centre in zip(parts, centres):
+        instance.define(f, lam(x, low * dot(x - centre, x - centre) / 2))
+        instance.define(slope, low * (t.x - centre))
+
+
+for count, over_set in every_pair((1, 2, 3), (False, True)):
+    name = f"optimality_{count}" + "_over_set" * over_set
+    attacks(*rows(name), shapes=[{"count": count, "over_set": over_set}])(_balanced)
 
 
 # Norms

@@ -15,6 +15,7 @@ from verify.numeric.floats import Floats
 from verify.prove.derive import derive
 from verify.terms import properties
 from verify.terms.build import node
+from verify.terms.interpolation import above_tangent
 from verify.terms.term import Term, term
 
 DRAWS = 300
@@ -23,6 +24,12 @@ DRAWS = 300
 def numeric(p):
     """A fact as a formula. The second difference of a quadratic gives its Hessian exactly. That
     the chosen `slopes` are the subdifferential only says what they are."""
+    if p.op == "forall" and p.args[2].op == "holds":
+        return [Term("forall", (*p.args[:2], *numeric(p.args[2])))]
+    if found := properties.is_subgradient.read(p):  # of a function whose curvature is known
+        f, x, u = found
+        low = next(low for h, low, _ in t.SUMMANDS if h is f)
+        return [above_tangent(x, u, f(x), t.y, f(t.y), low)]
     if p.op != "holds":
         return [p]
     if p is properties.subdifferential(t.g, t.X, t.slopes):
@@ -101,6 +108,14 @@ NEAR_MISSES = [
     (t.fermat, within(t.rhobar * (t.least - t.y), t.slopes(t.least))),
     (t.p_norm_order, forall(t.v, Vectors, t.size(t.v) <= sqrt(t.n) * t.p_norm(t.v))),
     one_half_for_both(),
+    (
+        TABLE["two_points"],
+        substitute(
+            TABLE["two_points"].sequent.conclusion, {t.modulus: (t.mu + 9 * t.modulus) / 10}
+        ),
+    ),
+    (TABLE["lower_model"], substitute(TABLE["lower_model"].sequent.conclusion, {t.mu: t.modulus})),
+    tighter(TABLE["bounded_slope"], Fraction(99, 100)),
 ]
 
 

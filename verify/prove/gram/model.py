@@ -1,0 +1,256 @@
+"""The Gram model of a claim: all that its hypotheses say of the finitely many points that occur."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache, partial
+
+from verify.kernel.algebra import normal
+from verify.kernel.checker import gap
+from verify.prove.context import Stuck
+from verify.prove.gram.classes import Classes, Family
+from verify.prove.gram.given import Given, Said
+from verify.prove.gram.nonlinear import bounds_on, squared
+from verify.prove.gram.shapes import Shape
+from verify.prove.gram.span import Sample, Span
+from verify.terms.build import eq, lam
+from verify.terms.sequences import rule_in
+from verify.terms.sorts import BINDERS
+from verify.terms.steps import Step, step_in
+from verify.terms.term import Like, Term, substitute, term
+
+MOST_STEPS, MOST_INEQUALITIES = 200, 60_000
+
+
+@dataclass(frozen=True, eq=False)
+class Inequality:
+    """Its gap is `shape` at these vectors and values, which are places in the model's lists."""
+
+    shape: Shape
+    vectors: tuple[int, ...]
+    values: tuple[int, ...]
+    said: Callable[[], Said]
+    is_equation: bool = False
+    is_near: bool = True  # it is between neighbouring iterates, or has a point that is no iterate
+
+
+@cache
+def _indices(t: Term) -> frozenset[int]:
+    """Those at which `t` reads sequences."""
+    if t.op == "apply" and t.args[1].op == "num" and t.args[1].sort == "int" and not t.args[2:]:
+        return frozenset([int(t.args[1].data)])
+    return frozenset().union(*map(_indices, t.args))
+
+
+def calls_in(*terms: Term, seen: set[Term] | None = None) -> Iterator[Term]:
+    """Each once, inner ones first, but none under a binder."""
+    seen = set() if seen is None else seen
+    for t in terms:
+        if t not in seen and t.op not in (*BINDERS, "lam"):
+            seen.add(t)
+            yield from calls_in(*t.args[: 1 if t.op == "named" else None], seen=seen)
+            yield from [t] * (t.op == "apply")
+
+
+def _are_near(points: Iterable[Term]) -> bool:
+    """An average of many iterates counts as no iterate."""
+    latest = [max(found) for found in map(_indices, points) if 0 < len(found) < 4]
+    return not latest or max(latest) - min(latest) <= 1
+
+
+class Model:
+    """`numbers` are the terms to be bounded, and `facts` are known beside the hypotheses.
+
+    An endless condition is taken as far as the terms ask, and at each of `indices`, which may be
+    symbolic. `sample` has values for the parameters and indices that are to stay in coefficients.
+    It only guides choices, such as which points coincide: every inequality holds for all values.
+    """
+
+    def __init__(
+        self,
+        given: Given,
+        numbers: Sequence[Term],
+        facts: Sequence[Said] = (),
+        sample: Mapping[Term, Like] | None = None,
+        indices: Sequence[Term] = (),
+    ) -> None:
+        self.given, self.fixed = given, list[tuple[Term, Term]]()
+        self.sample = self.resampled(sample or {})
+        self.span = Span(given, self.sample)
+        self.vectors: dict[Term, int] = {}
+        self.values: dict[Term, int] = {}
+        self.inequalities: list[Inequality] = []
+        self.calls: dict[Term, dict[Term, None]] = defaultdict(dict)  # by symbol, as written
+        self.stated: list[Term] = []  # the hypotheses, taken apart
+        self._seen: set[Term] = set()
+        self._merged: set[tuple[Term, Term]] = set()
+        self._unsquared: list[Said] = []
+        self.classes = Classes(given, self.span, self.calls, self.take)
+        said = [part for s in (*given.said, *facts) for part in given.parts(s)]
+        self.note(*numbers, *(s.says for s in said))
+        said = self._numbers_fixed([*said, *self._cases(said, indices)])
+        self.stated = [s.says for s in said]
+        for s in said:
+            self.take(s)
+        self.goals = [self._single(t, lambda: said[0]) for t in numbers]
+        self._close()
+        for family in self.classes.universal():
+            self._add(family)
+        self._close()
+        for family in self.classes.between_points():
+            self._add(family)
+        self._bound_values(numbers)
+        self._identify()
+
+    def resampled(self, values: Mapping[Term, Like]) -> Sample:
+        found = Sample()
+        for name, value in (*values.items(), *self.fixed):
+            found.add(name, term(value))
+        return found
+
+    # What the hypotheses say
+
+    def note(self, *terms: Term) -> None:
+        for call in calls_in(*terms, seen=self._seen):
+            self.calls[call.args[0]][call] = None
+
+    def _last_needed(self, step: Step) -> int:
+        reads = step.reads if step.head is None else {step.head: step.ahead}
+        ahead = max(reads.values(), default=0)
+        calls = (c for t, d in reads.items() if d == ahead for c in self.calls[t.args[0]])
+        return max([step.first, *(j - ahead for c in calls for j in _indices(c))])
+
+    def _cases(self, said: Sequence[Said], indices: Sequence[Term]) -> list[Said]:
+        """Of the conditions that hold at many indices."""
+        given, found = self.given, list[Said]()
+
+        def add(rule: Said, k: Like) -> None:
+            found.extend(parts := list(given.parts(given.written(given.at(rule, k)))))
+            self.note(*(part.says for part in parts))
+
+        for s in (s for s in said if rule_in(s.says)):
+            for index in indices:
+                add(s, index)
+        steps = {s: step for s in said if not indices and (step := step_in(s.says))}
+        reached, before = {s: step.first for s, step in steps.items()}, -1
+        while before < len(found):
+            before = len(found)
+            for s, step in steps.items():
+                if (last := self._last_needed(step)) - step.first > MOST_STEPS:
+                    raise Stuck(f"a Gram model takes at most {MOST_STEPS} steps")
+                for k in range(reached[s], last + 1):
+                    add(s, k)
+                reached[s] = max(reached[s], last + 1)
+        return found
+
+    def _numbers_fixed(self, said: list[Said]) -> list[Said]:
+        """Takes in the equations that give numbers their values, such as step sizes."""
+        waiting = [s for s in said if s.says.op == "eq" and s.says.args[0].op == "apply"]
+        waiting = [s for s in waiting if s.says.args[0].sort == "real"]
+        waiting.sort(key=lambda s: max(_indices(s.says.args[0]), default=0))
+        for _ in range(3):
+            for s in waiting:
+                if not self.sample.knows(s.says.args[0]) and self.sample.knows(s.says.args[1]):
+                    self.fixed.append((s.says.args[0], s.says.args[1]))
+                    self.sample.add(*s.says.args)
+                    self.given.fix_number(s)
+        return said
+
+    def take(self, said: Said) -> None:
+        """What a Gram matrix cannot express is left out, which can only weaken the model."""
+        says = said.says
+        self.note(says)
+        with suppress(Stuck):
+            if self.classes.takes(said) or says.op not in ("le", "lt", "eq"):
+                return
+            if says.args[0].sort == "vector":
+                self.span.define(said)
+            elif square := squared(self.given, said):
+                self._unsquared.append(said)
+                self._include(square)
+            elif says.args[0].sort != "matrix":
+                self._include(said)
+
+    def _close(self) -> None:
+        """Takes in what proximal points, projections and resolvents are."""
+        while self.classes.explain_calls():
+            pass
+        self._identify()
+
+    def _identify(self) -> None:
+        """A function has one value at one point, however that point is written."""
+        before = -1
+        while before < len(self.span.definitions):
+            before = len(self.span.definitions)
+            for calls in [*map(list, self.calls.values())]:
+                first: dict[tuple[object, ...], Term] = {}
+                for call in calls:
+                    if call.sort in ("real", "vector") and call.args[-1].sort == "vector":
+                        with suppress(Stuck):
+                            key = (*map(normal, call.args[1:-1]), self.span.mark(call.args[-1]))
+                            self._merge(call, first.setdefault(key, call))
+
+    def _merge(self, call: Term, other: Term) -> None:
+        if normal(call) is normal(other) or (call, other) in self._merged:
+            return
+        self._merged.add((call, other))
+        if points := self.span.equal(call.args[-1], other.args[-1]):
+            hole = self.given.new("point", "vector")
+            context = lam(hole, call.args[0](*call.args[1:-1], hole))
+            says = eq(call, context(other.args[-1]))
+            prove = lambda: self.given.step("congruence", context, by=[points.fact])  # noqa: E731
+            self.take(Said(says, prove, "the two points are equal"))
+
+    def _bound_values(self, numbers: Sequence[Term]) -> None:
+        terms = [*numbers, *self.stated]
+        for said in bounds_on(self.given, self.values, terms, self._unsquared):
+            with suppress(Stuck):
+                self._include(said)
+
+    # Inequalities
+
+    def vector(self, v: Term) -> int:
+        if v not in self.vectors:
+            self.span.linear(v)
+            self.note(v)
+        return self.vectors.setdefault(v, len(self.vectors))
+
+    def value(self, t: Term) -> int:
+        self.note(t)
+        return self.values.setdefault(normal(t), len(self.values))
+
+    def _single(self, number: Term, said: Callable[[], Said], equal: bool = False) -> Inequality:
+        shape = Shape.of(number, self.sample.knows)
+        places = tuple(map(self.vector, shape.vectors)), tuple(map(self.value, shape.values))
+        return Inequality(shape, *places, said, equal)
+
+    def _include(self, said: Said) -> None:
+        found = self._single(gap(said.says), lambda: said, said.says.op == "eq")
+        if found.shape.products or found.shape.values:
+            self.inequalities.append(found)
+
+    def _add(self, family: Family) -> None:
+        """The shape is found once. Each member only names its vectors and values."""
+        with suppress(Stuck):
+            shape = Shape.of(gap(family.template), self.sample.knows)
+            if len(self.inequalities) + len(family.members) > MOST_INEQUALITIES:
+                return
+            if any(t.op != "apply" for t in shape.values):  # such as a norm
+                for member in family.members:
+                    self.take(family.said(member))
+                return
+            atoms = [*shape.vectors, *shape.values]
+            own = [[k for k, x in enumerate(family.variables) if x in t.free] for t in atoms]
+
+            @cache
+            def place(n: int, *terms: Term) -> int:
+                t = substitute(atoms[n], {family.variables[k]: u for k, u in zip(own[n], terms)})
+                return self.vector(t) if t.sort == "vector" else self.value(t)
+
+            for member in family.members:
+                places = tuple(place(n, *(member[k] for k in ks)) for n, ks in enumerate(own))
+                split = places[: len(shape.vectors)], places[len(shape.vectors) :]
+                said, near = cache(partial(family.said, member)), _are_near(member)
+                equal = family.template.op == "eq"
+                self.inequalities.append(Inequality(shape, *split, said, equal, near))

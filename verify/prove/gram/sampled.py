@@ -1,0 +1,237 @@
+"""A model in numbers: each vector as coordinates in a basis of free atoms, each inequality as a
+matrix."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache, cached_property
+from itertools import groupby
+
+import numpy as np
+from flint import fmpq
+
+from verify.kernel.ring import Ratio, rational
+from verify.numeric import balls
+from verify.numeric.arrays import Array
+from verify.prove.gram.model import Inequality, Model
+from verify.prove.gram.shapes import Linear, Shape
+from verify.prove.gram.solver import Program, null_space, precise
+from verify.prove.gram.span import Sample
+from verify.terms.term import Term
+
+NEGLIGIBLE = fmpq(1, 10**100)  # what the rounding of irrational coefficients leaves of a zero
+
+
+def zeros(*shape: int) -> Array:
+    return np.full(shape, fmpq(0), object)
+
+
+def simple(a: Array, denominator: int) -> Array:
+    """The nearest fractions with at most this denominator, to floats, fractions or Arb
+    midpoints."""
+
+    def nearest(x: object) -> fmpq:
+        exact = Fraction(x) if isinstance(x, float) else balls.rational(x)
+        return balls.exact((exact or Fraction(0)).limit_denominator(denominator))
+
+    return np.array([nearest(x) for x in a.ravel().tolist()], object).reshape(a.shape)
+
+
+@dataclass(frozen=True)
+class Block:
+    """Inequalities of one shape, to be evaluated together."""
+
+    matrix: Array
+    weights: Array
+    constant: fmpq
+    vectors: Array
+    values: Array
+
+
+class Sampled:
+    def __init__(self, model: Model, sample: Sample | None = None) -> None:
+        self.model, self.sample, span = model, sample or model.sample, model.span
+        self.numbers = cache(self._numbers)
+        calls = [c for calls in model.calls.values() for c in calls if c.sort == "vector"]
+        forms = [span.linear(v) for v in model.vectors] + [
+            d.value for d in span.definitions.values()
+        ]
+        named = [x for x in model.given.claim.symbols if x.sort == "vector"]
+        atoms = dict.fromkeys(a for v in (*forms, *map(span.linear, named + calls)) for a in v)
+        self.basis = [a for a in atoms if a not in span.definitions]
+        self.atoms = dict(zip(self.basis, zeros(1, 1) + np.eye(len(self.basis), dtype=int)))
+        for atom in span.ordered():
+            self.atoms[atom] = self.coordinates(span.definitions[atom].value)
+        size = len(model.vectors), len(self.basis)
+        self.exact = np.array([*map(self.coordinates, forms[: size[0]])], object).reshape(size)
+        self.floats = self.exact.astype(float)
+        self.floats[np.abs(self.floats) < float(NEGLIGIBLE)] = 0
+        self.rows = [row for row in model.inequalities if not self._is_idle(row)]
+
+    def coordinates(self, v: Linear) -> Array:
+        return sum((self.atoms[a] * self.sample(c) for a, c in v.items()), zeros(len(self.basis)))
+
+    def _numbers(self, shape: Shape) -> tuple[Array, Array, fmpq]:
+        matrix = zeros(len(shape.vectors), len(shape.vectors))
+        for place, c in shape.products.items():
+            matrix[place] = self.sample(c) / 2
+        weights = np.array([self.sample(c) for c in shape.values.values()], object)
+        return matrix + matrix.T, weights, self.sample(shape.constant)
+
+    def _is_idle(self, row: Inequality) -> bool:
+        """Whether it says nothing of the unknowns, as one between a point and itself does."""
+        matrix, weights, _ = self.numbers(row.shape)
+        if len(set(row.values)) == len(row.values) > 0:
+            return False
+        v = self.floats[list(row.vectors)]
+        spread = np.bincount(np.array(row.values, int), weights.astype(float))
+        seen = v.T @ (matrix.astype(float) @ (v @ np.sqrt(np.arange(2, v.shape[1] + 2))))
+        return bool(np.abs([*spread, *seen]).max(initial=0) < 1e-13)
+
+    def blocks(self, rows: Sequence[Inequality]) -> list[Block]:
+        found = []
+        for shape, alike in groupby(rows, lambda row: row.shape):
+            vectors, values = zip(*((row.vectors, row.values) for row in alike))
+            found.append(Block(*self.numbers(shape), np.array(vectors, int), np.array(values, int)))
+        return found
+
+
+def gaps(blocks: Sequence[Block], vectors: Array, values: Array, unit: object = 1) -> Array:
+    """Of each inequality, with these vectors (as rows) and values, in their type of number."""
+    kind, gram = vectors.dtype, vectors @ vectors.T
+    found = [np.zeros(0, kind)]
+    for b in blocks:
+        matrix, weights, constant = (
+            np.asarray(x, object if kind.hasobject else float)
+            for x in (b.matrix, b.weights, b.constant)
+        )
+        total = (values[b.values] * weights).sum(1) + constant[()] * unit
+        for i, j in zip(*np.nonzero(np.triu(matrix != 0))):
+            total = total + gram[b.vectors[:, i], b.vectors[:, j]] * (
+                matrix[i, j] * int(1 + (i != j))
+            )
+        found.append(total)
+    return np.concatenate(found)
+
+
+class Reduced:
+    """The program that seeks the least c for which `c*bound - left` follows from `rows`. Without a
+    bound it takes the trace of the Gram matrix, so that only the sign of c has a meaning.
+
+    Along a direction that no square measures, such as a translation, the Gram matrix is unbounded
+    and a proof's matrix is zero. Such directions replace the atoms `origins`, and their inner
+    products become linear unknowns, like the function values.
+    """
+
+    def __init__(
+        self,
+        sampled: Sampled,
+        rows: Sequence[Inequality],
+        left: Inequality,
+        bound: Inequality | None,
+    ) -> None:
+        self.sampled, self.rows, self.left, self.bound = sampled, list(rows), left, bound
+        self.forms = [left, bound or left, *rows]
+        directions, self.origins = self._unbounded()
+        self.directions = simple(directions, 10**6)
+        self.kept = [k for k in range(len(sampled.basis)) if k not in self.origins]
+        self.exact = sampled.exact.copy()
+        for o, direction in zip(self.origins, self.directions):
+            used = np.flatnonzero(direction != 0)
+            column = sampled.exact[:, used] @ direction[used]
+            self.exact[:, o] = [x if abs(x) > NEGLIGIBLE else fmpq(0) for x in column]
+        sizes = (
+            np.concatenate([np.ravel(x) for x in sampled.numbers(r.shape)]) for r in self.forms
+        )
+        largest = [max(abs(size), default=0) or fmpq(1) for size in sizes]
+        self.scales = np.array([(1 if k == 1 else -1) / x for k, x in enumerate(largest)], object)
+        if bound is None:
+            self.scales[1] = fmpq(0)
+
+    def _unbounded(self) -> tuple[Array, list[int]]:
+        """Directions on which one factor of every inner product vanishes."""
+        sampled = self.sampled
+
+        @cache
+        def factors(shape: Shape) -> Array:
+            found = np.zeros((len(shape.factors), 2, len(shape.vectors)))
+            for n, k in np.ndindex(found.shape[:2]):
+                for atom, c in shape.factors[n][k].items():
+                    found[n, k, shape.vectors.index(atom)] = float(sampled.sample(c))
+            return found
+
+        pairs = np.concatenate(
+            [factors(r.shape) @ sampled.floats[list(r.vectors)] for r in self.forms]
+        )
+        squares = (pairs[:, 0] == pairs[:, 1]).all(1)
+        free, origins = null_space(pairs[squares, 0], 1e-10)
+        for one, other in pairs[~squares][::-1]:
+            if min(np.abs(free @ side).max(initial=0) for side in (one, other)) > 1e-10:
+                fewer, places = null_space((free @ other)[None], 0)
+                free, origins = fewer @ free, [origins[k] for k in places]
+        return free, origins
+
+    @cached_property
+    def shifts(self) -> dict[Term, Linear]:
+        """Each atom's share of the unbounded directions."""
+        basis, found = self.sampled.basis, {}
+        origins = [basis[o] for o in self.origins]
+        for atom, coordinates in self.sampled.atoms.items():
+            used = np.flatnonzero(coordinates != 0)
+            shares = simple(self.directions[:, used] @ coordinates[used] + fmpq(0), 10**30)
+            if shift := {o: Ratio.number(rational(c)) for o, c in zip(origins, shares) if c}:
+                found[atom] = shift
+        return {atom: shift for atom, shift in found.items() if atom not in origins}
+
+    def matrices(self, coordinates: Array, one: Sequence[int], other: Sequence[int]) -> Array:
+        """These rows and columns of each form's matrix."""
+        found = np.empty((len(self.forms), len(one), len(other)), coordinates.dtype)
+        for k, (form, scale) in enumerate(zip(self.forms, self.scales)):
+            v = coordinates[list(form.vectors)]
+            matrix = (self.sampled.numbers(form.shape)[0] * scale).astype(v.dtype)
+            found[k] = v[:, one].T @ matrix @ v[:, other]
+        if self.bound is None:
+            found[1] = np.equal.outer(one, other).astype(int) * np.isin(other, self.kept)
+        return found + fmpq(0) if found.dtype == object else found
+
+    @cached_property
+    def exact_matrices(self) -> Array:
+        return self.matrices(self.exact, self.kept, self.kept)
+
+    @cached_property
+    def equations(self) -> Array:
+        """Each form's weights on the values, and then on the products of origins and kept atoms."""
+        weights = zeros(len(self.forms), len(self.sampled.model.values))
+        for k, (form, scale) in enumerate(zip(self.forms, self.scales)):
+            for place, c in zip(form.values, self.sampled.numbers(form.shape)[1]):
+                weights[k, place] += c * scale
+        crossed = self.matrices(self.exact, self.origins, self.kept)
+        return np.hstack([weights, crossed.reshape(len(weights), -1) * 2])
+
+    @cached_property
+    def signs(self) -> Array:
+        """What must be nonnegative: the multiplier of each inequality, and then the constant,
+        unless all constants are zero."""
+        constants = self.scales * [self.sampled.numbers(form.shape)[2] for form in self.forms]
+        self.is_homogeneous = not any(constants)
+        constants[1] += self.bound is None
+        own = np.eye(len(self.forms), dtype=int)[:, self.signed] + fmpq(0)
+        return own if self.is_homogeneous else np.column_stack([own, constants])
+
+    @cached_property
+    def signed(self) -> list[int]:
+        return [k for k, row in enumerate(self.rows, 2) if not row.is_equation]
+
+    @cached_property
+    def program(self) -> Program:
+        matrices = self.matrices(self.exact.astype(float), self.kept, self.kept)
+        return Program(matrices, self.signs.astype(float), self.equations.astype(float))
+
+    def precise_program(self) -> Program:
+        return Program(*map(precise, (self.exact_matrices, self.signs, self.equations)))
+
+    def unscaled(self, multipliers: Array) -> Array:
+        """c, and the multipliers of the rows as the model states them."""
+        found = multipliers * np.abs(self.scales[1:] / self.scales[0]).astype(multipliers.dtype)
+        found[0] = multipliers[0] if self.bound is None else found[0]
+        return np.asarray(found)

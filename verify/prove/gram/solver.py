@@ -1,0 +1,234 @@
+"""A primal-dual interior-point method for the semidefinite program of a Gram model.
+
+    minimise z[0]  such that  M[0] + Σ z[j] M[j+1] is positive semidefinite,
+                              s[0] + Σ z[j] s[j+1] >= 0,  e[0] + Σ z[j] e[j+1] = 0.
+
+The z are a proof's multipliers. The dual variables are a worst case: its Gram matrix for M, its
+slacks for s and its function values for e. Steps take the direction of Helmberg, Kojima and
+Monteiro with Mehrotra's corrector. The same code runs on floats, and on object arrays of Arb
+midpoints.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from flint import arb, arb_mat
+
+from verify.numeric.arrays import Array
+
+MOST_STEPS = 80
+TO_BOUNDARY = 0.95  # the share of the longest feasible step that is taken
+STALLED = 4  # steps without progress, after which rounding errors have taken over
+
+_middles = np.frompyfunc(lambda x: arb(x).mid(), 1, 1)
+
+
+def precise(a: Any) -> Array:
+    """The entries as Arb numbers without radius, at the present precision."""
+    return np.asarray(_middles(np.asarray(a, object)), object)
+
+
+def _is_precise(a: Array) -> bool:
+    return bool(a.dtype == object)
+
+
+def _to_arb(a: Array) -> arb_mat:
+    return arb_mat(*a.shape, a.ravel().tolist())
+
+
+def _from_arb(a: arb_mat) -> Array:
+    return np.array(a.mid().entries(), object).reshape(a.nrows(), a.ncols())
+
+
+def times(a: Array, b: Array) -> Array:
+    if not (_is_precise(a) and a.size and b.size):
+        return np.asarray(a @ b)
+    product = _to_arb(a.reshape(-1, a.shape[-1])) * _to_arb(b.reshape(len(b), -1))
+    return _from_arb(product).reshape(a.shape[:-1] + b.shape[1:])
+
+
+def _inverse(a: Array) -> Array:
+    if not (_is_precise(a) and a.size):
+        return np.asarray(np.linalg.inv(a.astype(float)), a.dtype)
+    try:
+        return _from_arb(_to_arb(a).solve(_to_arb(np.eye(len(a))), algorithm="approx"))
+    except ZeroDivisionError:
+        raise np.linalg.LinAlgError from None
+
+
+def _cholesky(a: Array) -> Array:
+    if not _is_precise(a):
+        return np.linalg.cholesky(a)
+    low = 0 * a
+    for j in range(len(a)):
+        column = precise(a[j:, j] - low[j:, :j] @ low[j, :j])
+        if not column[0] > 0:
+            raise np.linalg.LinAlgError
+        low[j:, j] = precise(column / column[0].sqrt())
+    return low
+
+
+def eliminated(rows: Array, tolerance: float, first: int = 0) -> tuple[Array, list[int]]:
+    """Gauss-Jordan with complete pivoting among the columns from `first` on: the rows that have a
+    pivot, and its column in each. Entries within the tolerance count as zero."""
+    rows, pivots = rows.copy(), list[int]()
+    sizes = np.abs(rows.astype(float))
+    while (k := len(pivots)) < len(rows) and sizes[k:, first:].max(initial=0) > tolerance:
+        i, j = np.unravel_index(sizes[k:, first:].argmax(), sizes[k:, first:].shape)
+        rows[[k, k + i]], sizes[[k, k + i]] = rows[[k + i, k]], sizes[[k + i, k]]
+        pivots.append(int(j) + first)
+        rows[k] = rows[k] / rows[k, pivots[-1]]
+        others = np.flatnonzero((sizes[:, pivots[-1]] > 0) & (np.arange(len(rows)) != k))
+        block = np.ix_(others, np.flatnonzero(sizes[k] > 0))
+        rows[block] -= np.outer(rows[others, pivots[-1]], rows[k, block[1][0]])
+        sizes[block] = np.abs(rows[block].astype(float))
+    return rows[: len(pivots)], pivots
+
+
+def null_space(rows: Array, tolerance: float, first: int = 0) -> tuple[Array, list[int]]:
+    """A basis, as rows: each is 1 in one of the columns returned, and 0 in the others of them."""
+    reduced, pivots = eliminated(rows, tolerance, first)
+    free = [j for j in range(rows.shape[1]) if j not in pivots]
+    basis = np.eye(rows.shape[1], dtype=int)[free].astype(rows.dtype)
+    basis[:, pivots] = -reduced[:, free].T
+    return basis, free
+
+
+@dataclass(frozen=True)
+class Program:
+    matrices: Array  # M
+    signs: Array  # s
+    equations: Array  # e
+
+
+@dataclass(frozen=True)
+class Iterate:
+    multipliers: Array  # z
+    squares: Array  # the matrix that they give
+    signs: Array  # the numbers that they give
+    gram: Array
+    slacks: Array
+    error: float  # the largest of the relative gap and the two residuals
+
+    @property
+    def value(self) -> float:
+        return float(self.multipliers[0])
+
+
+def _least_squares(rows: Array) -> Callable[[Array], tuple[Array, Array]]:
+    """For a right side r: the y with rows rowsᵀ y = r, and rowsᵀ y. In floats that goes by a QR
+    factorisation, since forming the product would lose half of the digits."""
+    if _is_precise(rows):
+        whole = _to_arb(rows)
+        inverse = _inverse(_from_arb(whole * whole.transpose()))
+        return lambda r: (y := times(inverse, r), _from_arb(_to_arb(y[None]) * whole)[0])
+    q, triangle = np.linalg.qr(rows.T)
+    inverse = np.linalg.inv(triangle)
+    return lambda r: (inverse @ (y := r @ inverse), q @ y)
+
+
+def _longest(change: Array, changes: Array) -> float:
+    """The step that keeps the identity plus `change`, and ones plus `changes`, positive."""
+    least = [*np.linalg.eigvalsh(change.astype(float))[:1], *changes.astype(float), -1e-9]
+    return float(-1 / min(least))
+
+
+def _symmetric(a: Array) -> Array:
+    return np.asarray((a + a.T) / 2)
+
+
+class _Path:
+    """The central path of the program, with its equations solved for some of the multipliers."""
+
+    def __init__(self, program: Program, start: Iterate | None) -> None:
+        self.tidy: Callable[[Any], Array] = np.asarray
+        tolerance = 1e-11
+        if _is_precise(program.matrices):
+            self.tidy, tolerance = precise, 1e-40
+        basis, free = null_space(program.equations.T, tolerance, first=1)
+        self.basis = basis = self.tidy(basis)
+        if np.abs(times(basis[0], program.equations).astype(float)).max(initial=0) > 1e-7:
+            raise np.linalg.LinAlgError  # no multipliers cancel the function values
+        self.size = n = program.matrices.shape[1]
+        flat = program.matrices.reshape(basis.shape[1], n * n)
+        self.rows = times(basis, np.hstack([flat, program.signs]))
+        seen = self.rows[1:].astype(float)
+        if len(seen) and np.linalg.matrix_rank(seen @ seen.T, hermitian=True) < len(seen):
+            kept = [0, *sorted(j + 1 for j in eliminated(seen.T, 1e-10)[1])]  # equations may repeat
+            self.rows, self.basis = self.rows[kept], basis[kept]
+        self.cost = self.basis[1:, 1]
+        ones = np.ones(program.signs.shape[1])
+        begun = (np.eye(n), ones, np.eye(n), ones)
+        if start is not None:
+            begun = (start.gram, start.slacks, start.squares, start.signs)
+        self.X, self.x, self.S, self.s = map(self.tidy, begun)
+        self.z = self.tidy(np.zeros(len(self.cost)))
+        if start is not None and len(free) == len(self.basis):
+            self.z = self.tidy(start.multipliers[np.array(free[1:], int) - 1])
+
+    def _parts(self, flat: Array) -> tuple[Array, Array]:
+        return flat[: self.size**2].reshape(self.size, self.size), flat[self.size**2 :]
+
+    def iterate(self) -> Iterate:
+        point = np.concatenate([self.tidy([1.0]), self.z])
+        primal, dual = (np.append(*pair) for pair in ((self.X, self.x), (self.S, self.s)))
+        self.off = times(point, self.rows) - dual
+        self.short = self.cost - times(self.rows[1:], primal)
+        self.gap = self.tidy(primal @ dual)[()]
+        multipliers = times(point, self.basis)[1:]
+        residuals = (np.abs(r.astype(float)).max(initial=0) for r in (self.off, self.short))
+        error = max(float(self.gap) / max(abs(float(multipliers[0])), 1e-4), *residuals)
+        return Iterate(multipliers, self.S, self.s, self.X, self.x, error)
+
+    def step(self) -> None:
+        """In the scaling by the Cholesky factors of both matrices, Newton's system is a
+        projection."""
+        n, count = self.size, len(self.cost)
+        right, low = _cholesky(self.X), _cholesky(self.S)
+        left, back = _inverse(low), _inverse(right)
+        weights = self.tidy((self.x / self.s) ** 0.5)
+        turned = times(self.rows[1:, : n * n].reshape(count * n, n), left.T).reshape(count, n, n)
+        blocks = times(turned.transpose(0, 2, 1).reshape(count * n, n), right)
+        rows = np.hstack([blocks.reshape(count, n * n), self.rows[1:, n * n :] * weights])
+        solve, (off, offs) = _least_squares(rows), self._parts(self.off)
+        fixed = times(low.T, right) + times(times(left, off), right)
+        mean, wanted, wanteds = self.gap / (n + len(self.x)), 0 * self.X, 0 * self.x
+        for share in (1, TO_BOUNDARY):  # the predictor, then the corrector
+            free = times(times(left, wanted), back.T) - fixed
+            frees = (wanteds / self.s - self.x) / weights - offs * weights
+            aim = self.tidy(np.append(free, frees))
+            dz, reached = solve(self.tidy(times(rows, aim) - self.short))
+            scaled, scaleds = self._parts(aim - reached)
+            dX, dx = _symmetric(times(times(left.T, scaled), right.T)), scaleds * weights
+            dS, ds = self._parts(self.off + times(dz, self.rows[1:]))
+            a = min(1, share * _longest(times(times(back, dX), back.T), dx / self.x))
+            b = min(1, share * _longest(times(times(left, dS), left.T), ds / self.s))
+            new = self.X + a * dX, self.x + a * dx, self.S + b * dS, self.s + b * ds
+            fall = float(((new[0] * new[2]).sum() + new[1] @ new[3]) / self.gap)
+            centre = mean * min(1, max(fall**2, 1e-3))
+            wanted = self.tidy(np.eye(n, dtype=int) * centre - times(dS, dX))
+            wanteds = centre - dx * ds
+        self.X, self.x, self.S, self.s, self.z = map(self.tidy, (*new, self.z + b * dz))
+
+
+def follow(program: Program, error: float, start: Iterate | None = None) -> Iterator[Iterate]:
+    """The iterates that improve on all before them, until one is within `error` or they stall."""
+    least, stalled = np.inf, 0
+    try:
+        with np.errstate(all="ignore"):
+            path = _Path(program, start)
+        for _ in range(MOST_STEPS):
+            with np.errstate(all="ignore"):
+                found = path.iterate()
+            if found.error < least:
+                least, stalled = found.error, 0
+                yield found
+            stalled += least < 1e-5
+            if least <= error or stalled > STALLED or not found.error < 1e14:
+                return
+            with np.errstate(all="ignore"):
+                path.step()
+    except np.linalg.LinAlgError:
+        return

@@ -1,0 +1,155 @@
+"""Solves a model's program, on few of its inequalities where those suffice."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import blake2b
+
+import numpy as np
+
+from verify.numeric import balls
+from verify.numeric.arrays import Array
+from verify.prove.gram.model import Inequality
+from verify.prove.gram.sampled import Reduced, Sampled, gaps
+from verify.prove.gram.solver import Iterate, follow
+
+ERROR, PRECISE_ERROR, BITS = 1e-13, 1e-44, 400
+SOLVED = 1e-5  # the error up to which an iterate says anything
+MOST_ENTRIES = 8_000_000  # of all the matrices of one program
+MOST_PRECISE = 10_000  # likewise, for one that is solved in high precision
+ROUNDS = 5
+FEW = 600  # inequalities, which are as soon solved at once as round by round
+_SOLVED: dict[bytes, list[Iterate]] = {}  # the search, the bracket and the proof ask the same
+
+
+def _remembered(reduced: Reduced, precisely: bool, start: Iterate | None = None) -> list[Iterate]:
+    program = reduced.program
+    parts = (program.matrices, program.signs, program.equations)
+    key = blake2b(
+        b"".join([bytes([precisely]), *(repr(a.shape).encode() + a.tobytes() for a in parts)])
+    )
+    if key.digest() not in _SOLVED:
+        if len(_SOLVED) > 20:
+            _SOLVED.clear()
+        with balls.precision(BITS):
+            asked = (reduced.precise_program(), PRECISE_ERROR) if precisely else (program, ERROR)
+            _SOLVED[key.digest()] = [it for it in follow(*asked, start) if it.error < SOLVED]
+    return _SOLVED[key.digest()]
+
+
+@dataclass(frozen=True)
+class Configuration:
+    """A vector for each atom of the basis, as rows, and each of the model's values."""
+
+    atoms: Array
+    values: Array
+
+
+@dataclass(frozen=True)
+class Solution:
+    reduced: Reduced
+
+    @cached_property
+    def iterates(self) -> list[Iterate]:
+        """The best comes last. There are none if the solver failed."""
+        return _remembered(self.reduced, False)
+
+    @cached_property
+    def precise(self) -> Iterate | None:
+        """To some forty digits, if the program is small."""
+        size = self.reduced.program.matrices.size + self.reduced.program.signs.size
+        if not self.iterates or size > MOST_PRECISE:
+            return None
+        found = _remembered(self.reduced, True, self.iterates[len(self.iterates) // 3])
+        return found[-1] if found and found[-1].error < 1e-28 else None
+
+    @property
+    def value(self) -> float:
+        """The worst ratio, as far as floats can tell."""
+        return float(self.reduced.unscaled(self.iterates[-1].multipliers)[0])
+
+    def on(self, rows: Sequence[Inequality]) -> "Solution":
+        return Solution(Reduced(self.reduced.sampled, rows, self.reduced.left, self.reduced.bound))
+
+    @cached_property
+    def sparser(self) -> "Solution":
+        """Without the inequalities whose multipliers tend to zero."""
+        last, signed = self.iterates[-1], self.reduced.signed
+        idle = {k for k, y, slack in zip(signed, last.signs, last.slacks) if y < max(slack, 1e-9)}
+        return self.on([row for k, row in enumerate(self.reduced.rows, 2) if k not in idle])
+
+    @cached_property
+    def complete(self) -> "Solution":
+        """On all the model's inequalities, if they are few."""
+        rows = self.reduced.sampled.rows
+        return self.on(rows) if len(self.reduced.rows) < len(rows) <= FEW else self
+
+    def configuration(self, it: Iterate, cut: float = 0) -> Configuration:
+        """The worst case of an iterate, in the dimensions whose eigenvalues are above `cut` times
+        the largest. The most important dimension comes first."""
+        reduced, program = self.reduced, self.reduced.program
+        count = len(reduced.sampled.model.values)
+        wanted = -np.tensordot(program.matrices, it.gram) - program.signs @ it.slacks
+        wanted[1] += 1
+        for columns in (
+            count,
+            program.equations.shape[1],
+        ):  # if it can be, with no help from origins
+            unknowns = np.zeros(program.equations.shape[1])
+            unknowns[:columns] = np.linalg.lstsq(
+                program.equations[1:, :columns], wanted[1:], 1e-11
+            )[0]
+            if np.abs(program.equations[1:] @ unknowns - wanted[1:]).max() < 1e-11 + 10 * it.error:
+                break
+        sizes, axes = np.linalg.eigh(it.gram)
+        large = np.flatnonzero(sizes > cut * sizes.max(initial=0))[::-1]
+        sizes, axes = np.sqrt(sizes[large]), axes[:, large]
+        atoms = np.zeros((len(reduced.sampled.basis), max(len(large), 1)))
+        atoms[reduced.kept, : len(large)] = axes * sizes
+        origins = unknowns[count:].reshape(len(reduced.origins), len(reduced.kept)) @ axes / sizes
+        atoms[:, : len(large)] += reduced.directions.astype(float).T @ origins
+        unit = 1 if reduced.is_homogeneous else it.slacks[-1]
+        return Configuration(atoms / np.sqrt(unit), unknowns[:count] / unit)
+
+    def violated(self) -> list[Inequality]:
+        """The model's other inequalities that this worst case breaks, the most broken first."""
+        sampled, have = self.reduced.sampled, set(self.reduced.rows)
+        others, found = (
+            [r for r in sampled.rows if r not in have],
+            self.configuration(self.iterates[-1]),
+        )
+        vectors = sampled.floats @ found.atoms
+        short = gaps(sampled.blocks(others), vectors, found.values)
+        short = np.where([row.is_equation for row in others], -np.abs(short), short)
+        limit = -max(1e-7, self.iterates[-1].error ** 0.5) * np.abs(vectors).max(initial=0) ** 2
+        return [others[k] for k in np.argsort(short) if short[k] < limit]
+
+
+def fits_in_memory(sampled: Sampled, count: int) -> bool:
+    return count * (len(sampled.basis) ** 2 + count) <= MOST_ENTRIES
+
+
+def solved(sampled: Sampled, left: Inequality, bound: Inequality | None) -> Solution | None:
+    """First on neighbouring points, then with the inequalities that the worst case breaks, while
+    that lowers the value. None if no bound follows, or the program is too large."""
+    rows, best = [row for row in sampled.rows if row.is_near or row.is_equation], None
+    for _ in range(ROUNDS):
+        if not fits_in_memory(sampled, len(rows)):
+            break
+        found = Solution(Reduced(sampled, rows, left, bound))
+        if not found.iterates:
+            new = sampled.rows
+        elif (
+            best
+            and found.value > best.value - 1e-8 * abs(best.value)
+            and len(rows) == len(sampled.rows)
+        ):
+            break
+        else:
+            best, new = found, found.violated()
+            new = sampled.rows if new and len(sampled.rows) <= FEW else new[: len(rows)]
+        wanted = {*rows, *new}
+        if len(wanted) == len(rows):
+            break
+        rows = [row for row in sampled.rows if row in wanted]
+    return best

@@ -1,0 +1,212 @@
+"""Solves a claim's program at several horizons and values of its parameters, and makes a witness of
+the worst case."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain, islice
+
+import numpy as np
+
+from verify.kernel.algebra import normal
+from verify.kernel.certificate import granted
+from verify.kernel.rejection import Rejected
+from verify.kernel.witness import Reading, Witness, read
+from verify.options import Effort
+from verify.prove.gram.fixed import Comparison, adverse_piece
+from verify.prove.gram.given import Given, Said
+from verify.prove.gram.worst import Configuration, Solution
+from verify.prove.proof import Proof
+from verify.search.gram.configurations import CLOSE, rounded, worst_cases
+from verify.search.gram.parameters import Parameters, Values, fixing
+from verify.search.gram.polish import System, scattered
+from verify.search.gram.table import tabulated
+from verify.terms.build import eq
+from verify.terms.claim import Claim
+from verify.terms.signs import plainly_nonnegative
+from verify.terms.term import Term
+from verify.terms.unrolling import unrolled
+
+NOISE = 2e-11  # an excess below this may be the solver's error
+HORIZONS = (1, 2, 3, 4, 6, 8, 11, 16, 23, 32, 45, 64)
+ALWAYS = 4  # the horizon up to which the search goes on, though the ratio falls
+SAMPLES, FOLLOWED = 12, 2  # values of the parameters at the first horizons, and at the later ones
+CERTIFIED = 3  # configurations of one solution that are put to the kernel
+
+
+def given_by(claim: Claim) -> Given:
+    """With a proof of its own, which cites no other claim."""
+    return Given(claim, Proof(claim.hypotheses, granted(claim), lambda other: NotImplemented))
+
+
+def comparisons(given: Given, part: Term) -> Iterator[Comparison]:
+    """One for each piece of a maximum on the lesser side."""
+    goal = unrolled(part, given.values)
+    if (piece := adverse_piece(goal)) is None:
+        yield Comparison(given, goal)
+        return
+    for value in piece.args if piece.op != "abs" else (piece.args[0], -piece.args[0]):
+        case = Said.of(given.p.step("assume", eq(piece, normal(value))), "in this case")
+        yield Comparison(given, goal, [case])
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One inequality of a claim, with all its parameters fixed."""
+
+    claim: Claim
+    sides: Comparison
+    values: Values = field(default_factory=dict)
+
+    @cached_property
+    def solution(self) -> Solution | None:
+        """A ratio says nothing of where the bound is negative, so there the difference is tried."""
+        found = self.sides.by_ratio()
+        if found and (found.value > 1 + NOISE or plainly_nonnegative(self.sides.bound)):
+            return found
+        other = self.sides.by_difference()
+        return found if other and found and other.value < 1e-7 else other
+
+    @property
+    def excess(self) -> float:
+        """Positive if the model has a counterexample, and infinite if it has no bound at all."""
+        if (found := self.solution) is None:
+            return np.inf
+        return found.value - (found.reduced.bound is not None)
+
+    @property
+    def is_false(self) -> bool:
+        error = self.solution.iterates[-1].error if self.solution else 0
+        return self.excess > max(NOISE, 10 * error) - 2 * NOISE * self.claim.strict
+
+    def configurations(self, loss: float, exact: bool = False) -> Iterator[Configuration]:
+        sampled, found = self.sides.sampled, self.solution
+        if found is not None:
+            system = System(sampled, found.reduced.left, found.reduced.bound)
+            yield from worst_cases(system, found, loss, exact)
+        system = System(sampled, self.sides.model.goals[2], None)
+        for start in scattered(system, (1, 1, 2, 2, 3, 5), 0) if self.is_false else ():
+            for target, margin in ((1, 1e-2), (1e-2, 1e-5)):
+                at = system.polished(start, target, margin)
+                yield from filter(None, [at and rounded(system, at, target / 2)])
+
+    def readings(self, loss: float = CLOSE, exact: bool = False) -> Iterator[Reading]:
+        """Of the witnesses that the kernel admits."""
+        said = [
+            unrolled(p, self.sides.given.values) for p in (self.claim.conclusion, *self.claim.also)
+        ]
+        with suppress(Rejected, ArithmeticError, np.linalg.LinAlgError):
+            for at in islice(self.configurations(loss, exact), CERTIFIED):
+                yield from filter(None, [read(self.claim, tabulated(self.sides.sampled, at, said))])
+
+    def counterexample(self) -> Witness | None:
+        loss = min(self.excess / (1 + self.excess) / 2, 0.25) if self.excess < np.inf else 0.25
+        by_difference = self.solution is not None and self.solution.reduced.bound is None
+        found = self.readings(0.25 if by_difference else max(loss, 1e-12)) if self.is_false else ()
+        return next((r.witness for r in found if r.broken is not None), None)
+
+
+def trial(claim: Claim, values: Values, part: Term) -> Trial | None:
+    """The case with the greatest excess. None if the claim has no Gram model."""
+    with suppress(Rejected, ArithmeticError):
+        cases = comparisons(given_by(fixing(claim, values)), part)
+        return max((Trial(claim, sides, values) for sides in cases), key=lambda t: t.excess)
+    return None
+
+
+@dataclass
+class Outcome:
+    counterexample: Witness | None = None
+    worst: Witness | None = None
+    trials: list[Trial] = field(default_factory=list)
+    is_settled: bool = False  # whether no other search could find more
+
+
+class _Search:
+    def __init__(self, claim: Claim, part: Term, found: Outcome, refuting: bool = True) -> None:
+        self.claim, self.part, self.found, self.refuting = claim, part, found, refuting
+        self.parameters = Parameters(claim, given_by(claim).values)
+        self.failures = 0
+
+    def at(self, n: int, ranks: tuple[int, ...]) -> Trial | None:
+        horizons = self.parameters.at(n)
+        values = None if horizons is None else self.parameters.with_ranks(horizons, ranks)
+        if values is None or not (found := trial(self.claim, values, self.part)):
+            return None
+        self.found.trials.append(found)
+        return found
+
+    def refutes(self, found: Trial | None) -> bool:
+        """A model that is looser than the claim may look false everywhere, so few such are
+        tried."""
+        if not (self.refuting and found and found.is_false) or self.failures >= 4:
+            return False
+        witness = found.counterexample()
+        self.failures += witness is None
+        self.found.counterexample = witness or self.found.counterexample
+        return witness is not None
+
+    def run(self, samples: int, longest: int) -> None:
+        allowed = (n for n in range(200) if self.parameters.at(n) is not None)
+        if (least := next(allowed, None)) is None:
+            return
+        horizons = [least]
+        if self.parameters.horizons:
+            horizons += [
+                n + max(least - 1, 0)
+                for n in HORIZONS
+                if least < n + max(least - 1, 0) and n <= longest
+            ]
+        history: dict[tuple[int, ...], list[float]] = {}
+        followed = list(islice(self.parameters.ranks(self.parameters.at(least) or {}), samples))
+        for k, n in enumerate(horizons):
+            for ranks in followed:
+                if self.refutes(found := self.at(n, ranks)):
+                    earlier = range(horizons[k - 1] + 1, n) if k else ()
+                    any(self.refutes(self.at(m, ranks)) for m in earlier)
+                    return
+                if found and found.solution:
+                    history.setdefault(ranks, []).append(found.excess)
+            if k and self.failures < 4:
+                followed = sorted(
+                    set(followed) & history.keys(), key=lambda r: (-round(history[r][-1], 7), r)
+                )
+                followed = followed[: FOLLOWED if n < ALWAYS else 1]
+                followed = [r for r in followed if n < least + ALWAYS - 1 or _may_cross(history[r])]
+            elif k:
+                return
+
+
+def _may_cross(excesses: list[float]) -> bool:
+    """Whether it rises, and fast enough to pass 0. The horizons grow by a constant factor."""
+    if len(excesses) < 3 or (rise := excesses[-1] - excesses[-2]) < 1e-7:
+        return False
+    return excesses[-1] + 6 * rise > 0 or rise > excesses[-2] - excesses[-3]
+
+
+def _worst_first(trials: list[Trial]) -> list[Trial]:
+    return sorted(trials, key=lambda t: -round(t.excess, 8))
+
+
+def worst_trials(claim: Claim, effort: Effort) -> list[Trial]:
+    """Of the conclusion, whether or not it is false."""
+    search = _Search(claim, claim.conclusion, Outcome(), refuting=False)
+    search.run(SAMPLES, _longest(effort) // 4)
+    return _worst_first(search.found.trials)
+
+
+def _longest(effort: Effort) -> int:
+    return effort.generations * 4 // 3
+
+
+def attack(claim: Claim, effort: Effort) -> Outcome:
+    found, main = Outcome(), list[Trial]()
+    for part in (p for p in (claim.conclusion, *claim.also) if p.op in ("le", "lt")):
+        _Search(claim, part, found).run(SAMPLES, _longest(effort))
+        if found.counterexample:
+            return Outcome(found.counterexample, found.counterexample, found.trials, True)
+        main = main or _worst_first(found.trials)
+    best = next(chain.from_iterable(t.readings() for t in main[:2] + main[2:][-1:]), None)
+    is_settled = best is not None and not any(t.is_false for t in found.trials)
+    return Outcome(None, best.witness if best else None, found.trials, is_settled)

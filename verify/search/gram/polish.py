@@ -1,0 +1,108 @@
+"""Moves vectors and values until they meet all of a model's inequalities and reach a target, by the
+method of Levenberg and Marquardt on what falls short. The dimension stays as it is given."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from verify.numeric.arrays import Array
+from verify.prove.gram.model import Inequality
+from verify.prove.gram.sampled import Block, Sampled, gaps
+from verify.prove.gram.worst import Configuration
+
+STEPS, PATIENCE = 60, 8
+
+
+class System:
+    """The inequalities, each scaled to a largest coefficient of 1, and then the two sides."""
+
+    def __init__(self, sampled: Sampled, left: Inequality, bound: Inequality | None) -> None:
+        self.sampled, self.has_bound = sampled, bound is not None
+        self.blocks = [*sampled.blocks(sampled.rows), *sampled.blocks([left])]
+        self.blocks += sampled.blocks([bound or left])
+        self.equal = np.array([row.is_equation for row in sampled.rows], bool)
+        sizes = [max(map(abs, [*b.matrix.flat, *b.weights, b.constant])) or 1 for b in self.blocks]
+        counts = [len(b.vectors) for b in self.blocks]
+        self.scales = np.repeat([1 / float(size) for size in sizes], counts)
+
+    def gaps(self, at: Configuration) -> Array:
+        """Unscaled, and exact if the configuration is."""
+        coordinates = self.sampled.exact if at.atoms.dtype == object else self.sampled.floats
+        return gaps(self.blocks, coordinates @ at.atoms, at.values)
+
+    def meets(self, found: Array, tolerance: float = 0) -> bool:
+        own = found[:-2]
+        return bool((own >= -tolerance).all() and (own[self.equal] <= tolerance).all())
+
+    def reached(self, found: Array) -> float:
+        """The ratio of the two sides; or the left side, if there is no bound."""
+        left, bound = map(float, found[-2:])
+        return left if not self.has_bound else left / bound if bound > 0 else -np.inf
+
+    def _slopes(self, at: Configuration, wanted: Array) -> Array:
+        vectors, start, found = self.sampled.floats @ at.atoms, 0, []
+        for block in self.blocks:
+            chosen = wanted[start : start + len(block.vectors)]
+            start += len(block.vectors)
+            found.append(self._of_block(block, chosen, vectors, len(at.values)))
+        return np.asarray(np.vstack(found) * self.scales[wanted, None])
+
+    def _of_block(self, block: Block, chosen: Array, vectors: Array, count: int) -> Array:
+        places = block.vectors[chosen]
+        pulls = 2 * block.matrix.astype(float) @ vectors[places]
+        by_atoms = self.sampled.floats[places].transpose(0, 2, 1) @ pulls
+        by_values = np.zeros((len(places), count))
+        where = np.arange(len(places))[:, None], block.values[chosen]
+        np.add.at(by_values, where, block.weights.astype(float))
+        return np.hstack([by_atoms.reshape(len(places), np.prod(by_atoms.shape[1:])), by_values])
+
+    def polished(self, start: Configuration, target: float, margin: float) -> Configuration | None:
+        """Each inequality gets this margin, and the bound keeps its value. None if that fails."""
+        kept = float(self.gaps(start)[-1])
+        left = target * kept if self.has_bound else target
+        aims = np.append(margin * ~self.equal, self.scales[-2:] * [left, kept])
+        both_ways = np.append(self.equal, [False, self.has_bound])
+
+        def shortfall(at: Configuration) -> Array:
+            found = (self.gaps(at) * self.scales - aims).astype(float)
+            found[-1] *= self.has_bound
+            return np.asarray(np.where(both_ways, found, np.minimum(found, 0)))
+
+        at = Configuration(start.atoms.astype(np.longdouble), start.values.astype(np.longdouble))
+        short, history = shortfall(at), list[float]()
+        for _ in range(STEPS):
+            history.append(size := float(np.linalg.norm(short)))
+            if np.abs(short).max() <= max(margin / 4, 1e-16):
+                return at
+            if (
+                not np.isfinite(size)
+                or size > 0.7 * (history[-PATIENCE - 1 : -PATIENCE] or [np.inf])[0]
+            ):
+                break
+            rough = Configuration(at.atoms.astype(float), at.values.astype(float))
+            wanted = both_ways | (short < 0)
+            slopes = self._slopes(rough, wanted)
+            damping = np.eye(slopes.shape[1]) * (min(size, size**0.5) / 10 + 1e-13)
+            step = np.linalg.solve(slopes.T @ slopes + damping, -slopes.T @ short[wanted])
+            tries = [_moved(at, share * step) for share in (1.5, 1, 0.3, 0.05)]
+            short, at = min(zip(map(shortfall, tries), tries), key=lambda pair: pair[0] @ pair[0])
+        return at if margin == 0 and history[-1] < 1e-11 else None
+
+
+def _moved(at: Configuration, step: Array) -> Configuration:
+    size = at.atoms.size
+    return Configuration(at.atoms + step[:size].reshape(at.atoms.shape), at.values + step[size:])
+
+
+def truncated(at: Configuration, dimension: int) -> Configuration:
+    return Configuration(at.atoms[:, :dimension], at.values)
+
+
+def scattered(system: System, dimensions: Sequence[int], seed: int) -> list[Configuration]:
+    """Random starts, for a program that has no solution to start from."""
+    rng, sampled = np.random.default_rng(seed), system.sampled
+    count = len(sampled.model.values)
+    return [
+        Configuration(rng.normal(size=(len(sampled.basis), d)), rng.normal(size=count))
+        for d in dimensions
+    ]
