@@ -48,7 +48,9 @@ def verify() -> None:
 
 def main(args: list[str] | None = None) -> NoReturn:
     one_blas_thread()
-    atexit.register(gc.freeze)  # a last collection would take a tenth of a one-line check
+    # Collections while the engine is imported, and at exit, would take a sixth of a short check.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         status = verify.main(args, prog_name="verify", standalone_mode=False) or 0
     except click.ClickException as error:

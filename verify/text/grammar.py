@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache
+from importlib.util import cache_from_source
 from typing import Any
 
 from lark import Lark, Tree, UnexpectedToken
@@ -57,7 +58,9 @@ _ADVICE = {
 
 @cache
 def _parser() -> Lark:
-    return Lark(_GRAMMAR, parser="lalr")
+    """Its tables are kept beside the bytecode, if that folder can be written. They are a pickle,
+    so Lark's own choice, the shared temporary folder, would not be safe."""
+    return Lark(_GRAMMAR, parser="lalr", cache=f"{cache_from_source(__file__)}.tables")
 
 
 def _advice(piece: Piece, before: Sequence[Piece], expected: Collection[str]) -> str:
