@@ -1,19 +1,20 @@
 """Exact multipliers near those of a solution. The kernel has the last word on each."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
-from flint import fmpq, fmpq_mat
+from flint import fmpq
 
 from verify.kernel.ring import rational
 from verify.numeric import balls, matrices
 from verify.numeric.arrays import Array
 from verify.prove.gram.model import Inequality
-from verify.prove.gram.sampled import Reduced, simple
-from verify.prove.gram.solver import Iterate, eliminated
-from verify.prove.gram.worst import BITS, Solution
+from verify.prove.gram.sampled import Reduced
+from verify.prove.gram.worst import Solution
+from verify.prove.semidefinite.exact import exact_rows, repaired, simple
+from verify.prove.semidefinite.solver import Iterate
 from verify.terms.term import Term, term
 
 SMALL = 150  # inequalities, up to which it pays to solve again for a shorter proof
@@ -35,24 +36,6 @@ class Proposal:
         return Proposal(
             reduced, factor, {row: term(c) for row, c in zip(reduced.rows, others) if c}
         )
-
-
-def repaired(equations: Array, point: Array, order: Sequence[int]) -> Array | None:
-    """A point with `point @ equations == 0`, that differs only in the first of the places in
-    `order` that will do. None if there is none."""
-    equations = equations[:, (equations != 0).any(0)]
-    if not equations.size:
-        return point
-    columns = np.vstack([equations[list(order)], point @ equations]).T
-    echelon, rank = fmpq_mat(*columns.shape, columns.ravel().tolist()).rref()
-    point, pivot = point.copy(), 0
-    for k in range(rank):
-        while echelon[k, pivot] == 0:
-            pivot += 1
-        if pivot == len(order):
-            return None
-        point[order[pivot]] -= echelon[k, len(order)]
-    return point
 
 
 def _largest_first(point: Array) -> list[int]:
@@ -79,17 +62,6 @@ def with_slack(solution: Solution) -> Iterator[Proposal]:
     small = len(solution.reduced.rows) <= SMALL
     for sparse in (small, not small):
         yield from _with_slack(solution.sparser if sparse else solution)
-
-
-def exact_rows(rows: Array, error: float) -> Array | None:
-    """A basis of small fractions for the span of these rows, if they are within `error` of one.
-    What is smaller than the root of the error is taken for noise."""
-    largest = np.abs(rows.astype(float)).max(initial=0)
-    with balls.precision(BITS):
-        basis, _ = eliminated(rows, error**0.5 * max(largest, 1e-2))
-        found = simple(basis, int(0.1 / error**0.5))
-        near = np.abs((basis - found.astype(basis.dtype)).astype(float)).max(initial=0) < error
-    return found if near else None
 
 
 def ranges(solution: Solution) -> Iterator[tuple[Iterate, Array]]:

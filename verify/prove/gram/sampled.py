@@ -3,7 +3,6 @@ matrix."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cache, cached_property
 from itertools import groupby
 
@@ -11,12 +10,12 @@ import numpy as np
 from flint import fmpq
 
 from verify.kernel.ring import Ratio, rational
-from verify.numeric import balls
 from verify.numeric.arrays import Array
 from verify.prove.gram.model import Inequality, Model
 from verify.prove.gram.shapes import Linear, Shape
-from verify.prove.gram.solver import Program, null_space, precise
 from verify.prove.gram.span import Sample
+from verify.prove.semidefinite.exact import simple
+from verify.prove.semidefinite.solver import Program, null_space, precise
 from verify.terms.term import Term
 
 NEGLIGIBLE = fmpq(1, 10**100)  # what the rounding of irrational coefficients leaves of a zero
@@ -24,17 +23,6 @@ NEGLIGIBLE = fmpq(1, 10**100)  # what the rounding of irrational coefficients le
 
 def zeros(*shape: int) -> Array:
     return np.full(shape, fmpq(0), object)
-
-
-def simple(a: Array, denominator: int) -> Array:
-    """The nearest fractions with at most this denominator, to floats, fractions or Arb
-    midpoints."""
-
-    def nearest(x: object) -> fmpq:
-        exact = Fraction(x) if isinstance(x, float) else balls.rational(x)
-        return balls.exact((exact or Fraction(0)).limit_denominator(denominator))
-
-    return np.array([nearest(x) for x in a.ravel().tolist()], object).reshape(a.shape)
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,10 @@ from verify.numeric import balls
 from verify.numeric.arrays import Array
 from verify.prove.gram.model import Inequality
 from verify.prove.gram.sampled import Reduced, Sampled, gaps
-from verify.prove.gram.solver import Iterate, follow
+from verify.prove.semidefinite.exact import BITS
+from verify.prove.semidefinite.solver import Iterate, follow
 
-ERROR, PRECISE_ERROR, BITS = 1e-13, 1e-44, 400
+ERROR, PRECISE_ERROR = 1e-13, 1e-44
 SOLVED = 1e-5  # the error up to which an iterate says anything
 MOST_ENTRIES = 8_000_000  # of all the matrices of one program
 MOST_PRECISE = 10_000  # likewise, for one that is solved in high precision

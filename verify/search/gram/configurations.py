@@ -9,10 +9,11 @@ import numpy as np
 from flint import fmpq, fmpq_mat
 
 from verify.numeric.arrays import Array
-from verify.prove.gram.rounding import ranges, repaired
-from verify.prove.gram.sampled import simple, zeros
-from verify.prove.gram.solver import eliminated
+from verify.prove.gram.rounding import ranges
+from verify.prove.gram.sampled import zeros
 from verify.prove.gram.worst import Configuration, Solution
+from verify.prove.semidefinite.exact import repaired, simple
+from verify.prove.semidefinite.solver import eliminated
 from verify.search.gram.polish import System, truncated
 
 CLOSE = 4e-10  # the share of the worst ratio that may be given up for the sake of a margin

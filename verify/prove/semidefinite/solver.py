@@ -1,12 +1,12 @@
-"""A primal-dual interior-point method for the semidefinite program of a Gram model.
+"""A primal-dual interior-point method for a semidefinite program.
 
     minimise z[0]  such that  M[0] + Σ z[j] M[j+1] is positive semidefinite,
                               s[0] + Σ z[j] s[j+1] >= 0,  e[0] + Σ z[j] e[j+1] = 0.
 
-The z are a proof's multipliers. The dual variables are a worst case: its Gram matrix for M, its
-slacks for s and its function values for e. Steps take the direction of Helmberg, Kojima and
-Monteiro with Mehrotra's corrector. The same code runs on floats, and on object arrays of Arb
-midpoints.
+For a Gram model, the z are a proof's multipliers, and the dual variables are a worst case: its Gram
+matrix for M, its slacks for s and its function values for e. Steps take the direction of Helmberg,
+Kojima and Monteiro with Mehrotra's corrector. The same code runs on floats, and on object arrays of
+Arb midpoints.
 """
 
 from collections.abc import Callable, Iterator

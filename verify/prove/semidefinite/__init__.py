@@ -1,0 +1,1 @@
+"""Semidefinite programs, for the proofs about methods and for sums of squares."""
