@@ -14,6 +14,7 @@ Values = dict[str, Any]  # by symbol: an exact number as a string, or nested lis
 Points = list[list[float]]
 VerdictName = Literal["proved", "refuted", "supported", "undecided"]
 FailureKind = Literal["refused", "stopped", "fault"]
+HypothesisKind = Literal["stated", "tacit", "added", "definition"]
 
 
 class Formula(TypedDict):
@@ -27,7 +28,7 @@ class Formula(TypedDict):
 
 class Given(TypedDict):
     name: str
-    kind: Literal["stated", "tacit", "definition"]
+    kind: HypothesisKind
     words: str
     says: list[Formula]
     used: bool | None  # None without a derivation

@@ -6,10 +6,10 @@ from verify.kernel.certificate import Derivation
 from verify.kernel.checker import Fact
 from verify.kernel.lines import suppositions
 from verify.kernel.trusted import TABLE
-from verify.results.finding import Given, Step, Trusted, Use
+from verify.results.finding import Given, HypothesisKind, Step, Trusted, Use
 from verify.results.formulas import formula
 from verify.terms.build import ONE
-from verify.terms.claim import Claim
+from verify.terms.claim import Claim, Hypothesis
 
 _STANDING = {
     "finite_means": "Every mean that the statement mentions exists and is finite.",
@@ -20,11 +20,17 @@ _STANDING = {
 }
 
 
+def _kind(h: Hypothesis) -> HypothesisKind:
+    return (
+        "definition" if h.definition else "tacit" if h.tacit else "added" if h.caveat else "stated"
+    )
+
+
 def hypotheses(claim: Claim, derivation: Derivation | None) -> list[Given]:
     return [
         {
             "name": name,
-            "kind": "definition" if h.definition else "tacit" if h.tacit else "stated",
+            "kind": _kind(h),
             "words": h.words,
             "says": [formula(p) for p in h.parts],
             "used": name in derivation.used if derivation else None,

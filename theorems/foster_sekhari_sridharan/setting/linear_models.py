@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from verify.library import calculus
@@ -62,7 +63,7 @@ class LinearData:
     @property
     def finite(self) -> dict[str, Hypothesis]:
         outcomes, labels = finite_laws(self.P), forall(z, self.P, finite_support(self.Y(z)))
-        return {"outcomes": stated(outcomes.words, *outcomes.parts, labels)}
+        return {"outcomes": replace(outcomes, parts=(*outcomes.parts, labels))}
 
     def predicts(self, p: Proof, w: Term, at: Term) -> Term:
         """<w, x>, which from now on is known to lie in [-BR, BR]."""
