@@ -8,7 +8,7 @@ import pytest
 ROOT = Path(__file__).parents[1]
 
 
-@pytest.mark.parametrize("page", ["tutorial.md", "claims.md", "modules.md"])
+@pytest.mark.parametrize("page", ["tutorial.md", "claims.md", "modules.md", "scan.md"])
 def test_the_examples_of_a_page_give_what_it_shows(page, cli):
     blocks = re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.DOTALL)
     assert blocks

@@ -64,8 +64,6 @@ def test_a_formula_means_what_a_mathematician_reads(text, meaning):
         ("exp((0,5))", 7, "decimal"),
         ("min(x, 0,5)", 9, "decimal"),
         ("exp(0,5)", 1, "decimals with a point"),
-        (r"x + \frac{1}{2}", 5, "LaTeX"),
-        ("x^{2}", 3, "LaTeX"),
         ("x + e", 5, "may be a variable"),
         ("1/2x", 4, "(a/b)*c"),
         ("x/(y)(z)", 6, "(a/b)*c"),
@@ -181,7 +179,7 @@ def test_any_text_is_read_or_refused_in_one_line(text, as_claim):
     try:
         statement = read_statement(claim, ["A psd", "v vector", "X random", *where])
     except BadInput as refusal:
-        assert str(refusal).startswith("column") and str(refusal).isprintable()
+        assert str(refusal).startswith(("column", "this LaTeX")) and str(refusal).isprintable()
     else:
         assert read_statement(statement.echo) == statement
 

@@ -113,6 +113,11 @@ def _environment() -> Environment:
     return environment
 
 
+def scan_html(scan: Data) -> str:
+    """The page of a manuscript's scan."""
+    return _environment().get_template("scan.html").render(scan=scan)
+
+
 def _trust_key(item: Trusted) -> tuple[str, ...]:
     """Two claims may give one name to different definitions."""
     return (item["name"], item["words"], *(part["text"] for part in item["says"]))

@@ -17,12 +17,15 @@ from verify.errors import BadInput
 from verify.explain.script import subject_of
 
 SCRIPTS = "counterexamples"
+DRAFT = "draft-claims.toml"
 HEAD = 4096  # characters, within which a file shows that it is ours
 
 _JSON = r'\A\{\s*"format":\s*\d+,\s*"seed":\s*\d+,\s*"effort":\s*"\w+",\s*'
 _MARKS = {
     "results.json": _JSON + '"sources":',
     "rates.json": _JSON + '"method":',
+    "scan.json": r'\A\{\s*"format":\s*\d+,\s*"manuscript":',
+    "scan.html": r'<meta name="generator" content="theorem-audit">',
     "FINDINGS.md": r"\A# Findings\n\n.* Written by `verify`; its report has the evidence\.",
     "index.html": r'<meta name="generator" content="theorem-audit">'
     r"""|script-src 'sha256-\S+'">\n<title>Theorem audit""",  # a page of version 0.1
@@ -54,6 +57,12 @@ def _tagged(claim: str) -> str:
     return f"{_harmless(claim)}-{sha256(ascii(claim).encode()).hexdigest()[:8]}"
 
 
+def signed(draft: str) -> str:
+    """A draft is there to be edited, so its first line tells whether it has been."""
+    digest = sha256(draft.encode(errors="backslashreplace")).hexdigest()[:16]
+    return f"# Written by `verify scan`, which will not replace it once edited. {digest}\n{draft}"
+
+
 def _is_ours(path: Path) -> bool:
     """A link, and a script that was edited or given another name, are the user's work."""
     if path.is_symlink() or not path.is_file() or not os.access(path, os.R_OK):
@@ -61,6 +70,9 @@ def _is_ours(path: Path) -> bool:
     with path.open(encoding="utf-8", errors="replace") as file:
         if path.name in _MARKS:
             return bool(re.search(_MARKS[path.name], file.read(HEAD)))
+        if path.name == DRAFT:
+            text = file.read()
+            return text == signed(text.partition("\n")[2])
         claim = subject_of(file.read())
     return claim is not None and path.stem.lower() in (claim.lower(), _tagged(claim).lower())
 

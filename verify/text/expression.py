@@ -7,6 +7,7 @@ from verify.terms.claim import Claim, Verdict
 from verify.terms.term import Term
 from verify.text.grammar import first, parse
 from verify.text.names import spelt, suggestion, unabridged
+from verify.text.notation import plain
 from verify.text.reader import Reader
 from verify.text.relations import noun
 from verify.text.tokens import Piece, tokens
@@ -27,6 +28,7 @@ class _Known(Reader):
 
 def read_expression(text: str, names: Mapping[str, Term]) -> Term:
     """A scalar formula in which only `names` may occur."""
+    (text,) = plain([text])
     (_, formula), *rest = parse(text, tokens(text))
     for _, extra in rest:
         first(extra).refuse("one formula is needed here: remove what follows it")

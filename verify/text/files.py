@@ -25,6 +25,8 @@ def _claim(table: dict[str, Any], default_id: str) -> Claim:
         if not all(isinstance(item, str) for item in items):
             wanted = "a list of strings" if key in LIST_KEYS else "a string"
             raise BadInput(f"`{key}` must be {wanted}, in quotes")
+        if marked := next((item for item in items if item.startswith("?")), None):
+            raise BadInput(f"this draft is not confirmed yet: settle or delete {marked!r:.60}")
     if "claim" not in table:
         raise BadInput('the key `claim` is missing: write claim = "a <= b"')
     if table.get("expect", "holds") not in (*Verdict, "holds"):

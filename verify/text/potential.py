@@ -5,6 +5,7 @@ from verify.terms.term import Term
 from verify.text.clauses import free_names
 from verify.text.grammar import first, parse
 from verify.text.names import spelt, suggestion
+from verify.text.notation import plain
 from verify.text.reader import CONSTANTS
 from verify.text.scope import Scope
 from verify.text.tokens import Piece, tokens
@@ -12,6 +13,7 @@ from verify.text.tokens import Piece, tokens
 
 def read_potential(scope: Scope, text: str) -> Term:
     """As a `lam` of the index, which is `k` or else the one name that the statement lacks."""
+    (text,) = plain([text])
     (_, tree), *rest = parse(text, tokens(text))
     for _, extra in rest:
         first(extra).refuse("a potential is one formula: remove what follows it")

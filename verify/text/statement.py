@@ -37,6 +37,7 @@ from verify.text.grammar import Node, arguments, first, indexed, parse, rule
 from verify.text.indices import earliest
 from verify.text.limits import CONDITIONS, LENGTH, VARIABLES
 from verify.text.names import spelt
+from verify.text.notation import plain
 from verify.text.potential import read_potential
 from verify.text.reader import CONSTANTS, RANGING
 from verify.text.recursions import Definition, Recursion, defined_name, read_definition, recursions
@@ -107,6 +108,7 @@ def _defines(condition: Condition, recursive: set[str]) -> bool:
 def _form(texts: Sequence[str]) -> _Form:
     if (length := sum(map(len, texts))) > LENGTH:
         raise BadInput(f"a statement of {length} characters is too long: the limit is {LENGTH}")
+    texts = plain(texts)
     pieces = [tokens(text, is_claim=not k) for k, text in enumerate(texts)]
     entries: list[list[Entry]] = [parse(text, cut) for text, cut in zip(texts, pieces)]
     _, claim = entries[0].pop(0)

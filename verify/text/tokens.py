@@ -249,8 +249,4 @@ def arranged(text: str, raw: Sequence[Raw], is_claim: bool = False) -> list[Piec
 def tokens(text: str, is_claim: bool = False) -> list[Piece]:
     if len(text) > LENGTH:
         raise BadInput(f"a formula of {len(text)} characters is too long: the limit is {LENGTH}")
-    if latex := re.search(r"[\\${]", text):
-        Piece.of("STRAY", "", text, latex.start()).refuse(
-            "LaTeX and braces are not read: write plain text, such as sqrt(x)/2 <= x^(n+1)"
-        )
     return arranged(text, list(_cut(text)), is_claim)

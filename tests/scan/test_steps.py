@@ -1,0 +1,153 @@
+"""The status of single steps. Whether each is right was worked out on paper."""
+
+import pytest
+
+from verify.scan.manuscript import Manuscript
+from verify.scan.status import status
+
+
+@pytest.fixture
+def scan(tmp_path):
+    def statuses(latex):
+        (tmp_path / "paper.tex").write_text(latex, "utf-8")
+        return [status(step) for step in Manuscript.read(tmp_path / "paper.tex").steps]
+
+    return statuses
+
+
+# The right step, and the edit that makes a slip of it.
+SLIPS = [
+    (
+        r"\frac{2}{t+2}\cdot\frac{2}{t+2} + \frac1t = \frac{4}{(t+2)^2} + \frac1t",
+        "(t+2)^2",
+        "(t+2)",
+    ),
+    (r"\|x - \eta g\|^2 = \|x\|^2 - 2\eta\langle g, x\rangle + \eta^2\|g\|^2", r"2\eta", r"\eta"),
+    (r"||x-y||_2^2 = x^T x - 2 x^\top y + y^T y", "- 2", "+ 2"),
+    (r"\eta(f(x_k) - f(x^*)) + \eta f(x^*) = \frac{\eta}{2} f(x_k) \cdot 2", r"\cdot 2", ""),
+    (
+        r"\sum_{t=1}^T \left(2a_t + \frac{\eta}{2}\right) = 2\sum_{t=1}^T a_t + \frac{\eta T}{2}",
+        "{2}",
+        "{4}",
+    ),
+    (
+        r"\mathbb{E}\|u+v\|^2 = \mathbb{E}[\|u\|^2 + 2\langle u,v\rangle] + \mathbb{E}\|v\|^2",
+        "+ 2",
+        "+",
+    ),
+    (
+        r"e^{-\lambda t} e^{\lambda^2/2} = \exp\left(\frac{\lambda^2}{2} - \lambda t\right)",
+        "^2/",
+        "/",
+    ),
+    (r"\sqrt{a+b} \le \sqrt a + \sqrt b", r"\le", r"\ge"),
+    (r"(a+b)^2 = a^2 + 2ab + b^2", "+ 2ab", ""),
+    (r"\frac12 + \frac13 = \frac56", "56", "25"),
+]
+
+
+@pytest.mark.parametrize(("right", "old", "new"), SLIPS)
+def test_a_right_step_holds_and_its_slip_is_doubtful(scan, right, old, new):
+    found = scan(rf"\[{right}\] \[{right.replace(old, new, 1)}\]")
+    assert [step["status"] for step in found] == ["holds", "doubtful"]
+
+
+def test_a_doubt_has_a_false_point_and_the_repair(scan):
+    (step,) = scan(r"\[ (a+b)^2 = a^2 + 2ab + b \]")
+    a, b = (float(step["point"][name]) for name in "ab")
+    assert (a + b) ** 2 != a**2 + 2 * a * b + b
+    assert step["repair"] == "on the right, write b² for b"
+
+
+@pytest.mark.parametrize(
+    ("latex", "words"),
+    [
+        (
+            r"f(x) - \eta\|g\|^2 + \frac{L\eta^2}{2}\|g\|^2 \le f(x) - \frac\eta2\|g\|^2",
+            "needs η ≤ 1/L",
+        ),
+        (r"T/5 - 2 \ge T/6", "needs 60 ≤ T"),
+        (r"e^x \le 1 + x + x^2", "false at x = 2"),
+    ],
+)
+def test_a_conditional_step_says_on_what_it_turns(scan, latex, words):
+    (step,) = scan(rf"\[{latex}\]")
+    assert step["status"] == "conditional" and words in step["reason"]
+
+
+def test_a_definition_in_the_prose_is_used_and_cited(scan):
+    text = (
+        "Let $x_{k+1} = x_k - \\eta g$. Then\n"
+        r"\[ \|x_{k+1}\|^2 = \|x_k\|^2 %s 2\eta g^\top x_k + \eta^2\|g\|^2 \]"
+    )
+    (right,), (wrong,) = scan(text % "-"), scan(text % "+")
+    assert (right["status"], wrong["status"]) == ("holds", "doubtful")
+    assert "x_{k+1} = x_k − η·g (paper.tex:1)" in right["conditions"]
+
+
+@pytest.mark.parametrize(
+    "latex",
+    [
+        r"\[ \|x+y\|^2 = \|x\|^2 + \|y\|^2 \]",
+        r"\[ P^2 = P \]",
+        r"\[ \mathbb{E}[X^2] = \mathbb{E}[X] \]",
+        r"\[ E[X^2] = E[X]^2 \]",
+        r"\[ \lambda^2 = \lambda + 1 \]",
+        r"Since $p + q = 1$, \[ p^2 + pq + q = (p + q)^3 = p + q \]",
+        r"\[ (I - A)(I + A) = I - A^2 \]",
+        r"\[ (a + ib)(a - ib) = a^2 + b^2 + 0i \]",
+        r"\[ \lfloor n/2 \rfloor + \lceil n/2 \rceil = n \]",
+        r"\[ \log(2n) = 1 + \log n = \log n + 1 \]",
+        r"\[ C x + C x \le C x \]",
+        r"\[ \frac13 = 0.333 \]",
+        r"\[ O(n) + O(n) = O(n) \]",
+        r"\[ a + \Delta \le a \]",
+        r"\[ \frac{d}{dx} x^2 = 2x + d - d \]",
+        r"\[ \phi(a+b) = \phi(a) + \phi(b) \]",
+        r"\[ r^{k+1} = r^k - 2 r^{k-1} \]",
+        r"\[ 2ax = x^2 a \implies x = 2 \]",
+        r"Assume that \[ a + b \le \frac{a+b}{2} \]",
+        r"\[ a + b \le \frac{a+b}{2}, \] a contradiction.",
+        r"\begin{align} a + b &= b + a, \\ -a - b &= -(a + b) \end{align}",
+        r"\begin{gather} a = 2b \\ a = 3b \end{gather}",
+    ],
+)
+def test_a_step_that_may_be_meant_is_no_false_alarm(scan, latex):
+    found = scan(latex)
+    assert found and "doubtful" not in [step["status"] for step in found]
+
+
+@pytest.mark.parametrize(
+    "latex",
+    [
+        r"\sum_{t=1}^T \eta_t a_t = \eta_t \sum_{t=1}^T a_t",
+        r"\sum_{i<j} a_i b_j = b_j \sum_{i<j} a_i",
+        r"\mathbb{E}[XY] = X\,\mathbb{E}[Y]",
+        r"\mathbb{E}[X^2] \le \mathbb{E}[X]^2",
+        r"\|Ax\| = |A| \|x\|",
+        r"\|x\|_1 \le \|x\|_2",
+        r"f(x+y) = f(x) + f(y)",
+        r"\max_x (a(x) + b(x)) = \max_x a(x) + \max_x b(x)",
+        r"\log x^2 y = y \log x^2",
+        r"a + b < b + a",
+        r"\epsilon = \varepsilon",
+    ],
+)
+def test_a_wrong_step_does_not_hold(scan, latex):
+    assert [step["status"] != "holds" for step in scan(rf"\[{latex}\]")] == [True]
+
+
+@pytest.mark.parametrize(
+    ("latex", "cause", "words"),
+    [
+        (r"\[ \eta := 1/L \]", "definition", "definition"),
+        (r"Suppose \[ \|g\|^2 \le G^2 \]", "assumption", "assumption"),
+        (r"\[ f(y) \ge f(x) \]", "prose", "f(y)"),
+        (r"\[ a \oplus b \le 1 \]", "notation", r"\oplus"),
+        (r"\[ a \approx b \]", "notation", r"\approx"),
+        (r"\[ x \le " + "(" * 60 + "x" + ")" * 60 + r"\]", "notation", "limit is 50"),
+    ],
+)
+def test_an_unchecked_step_says_why(scan, latex, cause, words):
+    (step,) = scan(latex)
+    assert (step["status"], step["cause"]) == ("unchecked", cause) and words in step["reason"]

@@ -1,0 +1,90 @@
+"""Pasted LaTeX means what the same statement means in plain text."""
+
+import pytest
+
+from verify.errors import BadInput
+from verify.text import read_statement
+
+# A statement in LaTeX and in plain text, with @ before each condition.
+SAME = [
+    (r"\ln(1+x) \geq x - \frac{x^2}{2}, \quad \forall x \ge 0.", "log(1+x) >= x - x^2/2 @ x >= 0"),
+    (r"$$\left(1+\tfrac1n\right)^{n} \leqslant 3\,.$$", "(1 + 1/n)^n <= 3"),
+    (r"$\sqrt[3]{abc} \le a$ for all $a,b,c>0$.", "(a*b*c)^(1/3) <= a @ a, b, c > 0"),
+    (
+        r"\begin{align} 2ab &= 2ba \\ &\le a^2+b^2 \label{e}\end{align}",
+        "2*a*b = 2*b*a <= a^2 + b^2",
+    ),
+    (r"\sum_{k=1}^n k + \frac1k + c \le 1", "sum(k + 1/k, k=1..n) + c <= 1"),
+    (
+        r"\sum_{i=1}^n x_i \sum_{i=1}^n y_i \le \|x\|_1 @ x, y \in \mathbb{R}^n",
+        "sum(x[i], i=1..n)*sum(y[i], i=1..n) <= norm(x, 1) @ x, y in R^n",
+    ),
+    (
+        r"\langle \nabla f(x), x^* \rangle \le x^\top x"
+        r" @ f \text{ is } L\text{-smooth} @ x, x^* vectors",
+        "dot(grad f(x), x_star) <= dot(x, x) @ f L-smooth @ x, x_star vectors",
+    ),
+    (
+        r"\mathbb{P}(|X - \mathbb{E}X| \ge t) \le \mathrm{Var}(X)/t^2 @ X random",
+        "P[|X - E[X]| >= t] <= Var[X]/t^2 @ X random",
+    ),
+    (
+        r"a_n \le 1 @ a sequence @ a_0 = 1 @ a_{k+1} \le a_k, \quad k = 0, 1, \dots, n",
+        "a(n) <= 1 @ a sequence @ a(0) = 1 @ a(k+1) <= a(k) for k = 0..n",
+    ),
+    (
+        r"\gamma(1-\gamma) \le \sin^2 x_1 + \log_2 L_f",
+        "gamma*(1-gamma) <= sin(x_1)^2 + log(L_f, 2)",
+    ),
+    (r"c(x+y) \le |x|\,|y| @ c > 0", "c*(x+y) <= abs(x)*abs(y) @ c > 0"),
+    (r"\int_0^1 x^p \,\mathrm{d}x \le \max\{1, p\}", "integral(x^p, x=0..1) <= max(1, p)"),
+    (
+        r"\operatorname{tr}(AB) \le \lambda_{\max}(A) @ A, B psd",
+        "trace(A*B) <= eigmax(A) @ A, B psd",
+    ),
+    (r"x^{n+1} <= sqrt(x) where x in [0, 1]", "x^(n+1) <= sqrt(x) where x in [0, 1]"),
+]
+
+
+def echo(statement):
+    claim, *where = statement.split(" @ ")
+    return read_statement(claim, where).echo
+
+
+@pytest.mark.parametrize(("latex", "plain"), SAME)
+def test_latex_is_read_as_its_plain_text_is(latex, plain):
+    assert echo(latex) == echo(plain)
+
+
+@pytest.mark.parametrize(
+    ("latex", "named"),
+    [
+        (r"\norm{x} \le 1", r"`\norm` is not known"),
+        (r"x \lesssim y", r"\lesssim"),
+        (r"1/2x \le 1", "two ways"),
+        (r"\log 2x \le x", r"how far `\log` reaches"),
+        (r"\log(x)^2 \le x", "inside or outside"),
+        (r"\sin^{-1} x \le 2", r"superscript of `\sin`"),
+        (r"x^{(k)} \le 1", "a power, an index or a derivative"),
+        (r"x^23 \le 1", "^23"),
+        (r"x \le 1\,000", "digits stand apart"),
+        (r"2\frac{1}{3} \le x", "mixed number"),
+        (r"\sum_i x_i \le 1", "give both ends"),
+        (r"x \le 1 + \cdots + n", r"\dots"),
+        (r"\epsilon \le \varepsilon", "both be `epsilon`"),
+        (r"c(x+y) \le 1", "`c` is no known function"),
+        (r"\frac{1}{2 \le x", "no partner"),
+        (r"{a+b}^2 \ge 0", "braces"),
+        (r"\mathbb{E}_x[f] \ge 0", "subscript"),
+        ("(" * 200 + "x" + ")" * 200 + r"\ge 0", "nested too deeply"),
+    ],
+)
+def test_what_is_unknown_or_ambiguous_is_refused_by_name(latex, named):
+    with pytest.raises(BadInput) as refusal:
+        echo(latex)
+    assert named in str(refusal.value)
+
+
+def test_the_command_echoes_and_decides_it(cli):
+    ran = cli("check", r"\frac{x}{1+x} \le \ln(1+x)", "--where", r"x \geq 0", "--effort", "quick")
+    assert ran.status == 0 and "x/(1 + x) <= log(1 + x)" in ran.out

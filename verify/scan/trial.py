@@ -1,0 +1,173 @@
+"""One reading of a step, put to the engine. Floats only screen; the kernel decides."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from verify.kernel import witness
+from verify.kernel.argument import Argument
+from verify.kernel.checker import Fact
+from verify.kernel.verdict import judge
+from verify.numeric.arrays import Array
+from verify.numeric.evaluate import Evaluator
+from verify.numeric.floats import Floats
+from verify.numeric.instance import Instance
+from verify.options import EFFORTS
+from verify.prove.derive import derive
+from verify.prove.proof import Proof
+from verify.scan.reading import Quantity, Reading
+from verify.search.attack import attack
+from verify.terms import build
+from verify.terms.claim import Claim
+from verify.terms.term import Term, variable
+from verify.text.latex.symbols import ORDERS
+from verify.text.latex.tree import Node
+
+POINTS = 400
+SIMPLE_POINTS = 40
+_SIMPLE = [Fraction(text) for text in ["1", "2", "3", "1/2", "4", "1/3", "5", "1/4", "10", "1/10"]]
+_SEARCH = EFFORTS["quick"].lighter()
+
+
+@lru_cache(maxsize=512)
+def _draws(name: str, signed: bool, least: int = 0) -> Floats:
+    """Half are about 1, and half run over four orders of magnitude."""
+    random = np.random.default_rng(list(name.encode()))
+    sizes = least + 10 ** (random.uniform(-1, 1, POINTS) * np.resize([0.6, 2], POINTS))
+    if name.endswith("y"):  # vectors on one line are the extreme case of most inequalities
+        sizes *= np.resize([1, 1, 0, 0], POINTS)
+    return Floats(sizes * (random.choice([-1, 1], POINTS) if signed else 1), np.zeros(POINTS))
+
+
+def _coordinates(x: Term) -> list[Term]:
+    return [variable(x.name + axis) for axis in "xy"] if x.sort == "vector" else [x]
+
+
+def _claim(low: Term, sign: str, high: Term, conditions: Sequence[Term]) -> Claim:
+    given = {f"condition_{k}": p for k, p in enumerate(conditions, 1)}
+    also = [high <= low] * (sign == "=")
+    return Claim(id="step", given=given, left=low, printed=high, strict=sign == "<", also=also)
+
+
+@dataclass(frozen=True)
+class Trial:
+    """`low sign high`, where the `positive` quantities are so, the `counts` are at least 1, and all
+    that is `given` holds."""
+
+    reading: Reading
+    low: Term
+    sign: str  # <=, < or =
+    high: Term
+    positive: frozenset[Term] = frozenset()
+    counts: frozenset[Term] = frozenset()
+    given: tuple[Term, ...] = ()
+
+    @classmethod
+    def of(cls, left: Node, sign: str, right: Node, binary: bool = False) -> "Trial":
+        """On the natural reading: each letter that stands for a number is positive."""
+        reading, sign = Reading(left, right, binary=binary), ORDERS[sign]
+        low, high = [reading.side(left), reading.side(right)][:: -1 if ">" in sign else 1]
+        letters = (q.variable for q in reading.quantities.values() if q.kind == "parameter")
+        return cls(reading, low, sign.replace(">", "<"), high, frozenset(letters))
+
+    @cached_property
+    def quantities(self) -> list[Quantity]:
+        free = self.low.free.union(self.high.free, *(p.free for p in self.given))
+        return [q for q in self.reading.quantities.values() if q.variable in free]
+
+    @property
+    def nonnegative(self) -> set[Term]:
+        return {*self.positive, *(q.variable for q in self.quantities if q.kind == "size")}
+
+    @property
+    def conditions(self) -> list[Term]:
+        signed = [q.variable for q in self.quantities if q.variable in self.nonnegative]
+        signs = (
+            x >= 1 if x in self.counts else x > 0 if x in self.positive else x >= 0 for x in signed
+        )
+        return [*signs, *self.given]
+
+    def assuming(self, *conditions: Term) -> "Trial":
+        return replace(self, given=(*self.given, *conditions))
+
+    def reversed(self) -> "Trial":
+        return replace(self, low=self.high, sign="<=", high=self.low)
+
+    @cached_property
+    def _floats(self) -> Evaluator:
+        knobs = {
+            x: _draws(x.name, x not in self.nonnegative, int(x in self.counts))
+            for q in self.quantities
+            for x in _coordinates(q.variable)
+        }
+        return Evaluator(Floats, knobs, self._vectors)
+
+    @property
+    def _vectors(self) -> dict[Term, Term]:
+        vectors = (q.variable for q in self.quantities if q.kind == "vector")
+        return {x: build.vec(*_coordinates(x)) for x in vectors}
+
+    def signs(self, t: Term) -> Array:
+        """Of `t` at the random points that meet the conditions; 0 where rounding may hide it."""
+        value = self._floats(t)
+        mid, error = (np.broadcast_to(np.ravel(a), POINTS) for a in (value.mid, value.error))
+        kept = np.isfinite(mid) & np.isfinite(error)
+        for p in self.given:
+            kept = kept & np.ravel(self._floats.truth(p).sure)
+        signs: Array = np.sign(mid[kept]) * (np.abs(mid[kept]) > 100 * error[kept])
+        return signs
+
+    @cached_property
+    def margins(self) -> Array:
+        return self.signs(self.high - self.low)
+
+    @property
+    def seems_true(self) -> bool:
+        wrong = self.margins != 0 if self.sign == "=" else self.margins < 0
+        return len(self.margins) >= 10 and not wrong.any()
+
+    def proved(self) -> bool:
+        """Most steps about vectors are mere algebra, and that is quicker than any prover."""
+        if self._vectors and derive(replace(self._claim, proof=self._by_algebra)).proves:
+            return True
+        return derive(self._claim).proves
+
+    def _by_algebra(self, p: Proof) -> list[Fact]:
+        return [p.show(goal) for goal in (self._claim.conclusion, *self._claim.also)]
+
+    @cached_property
+    def _claim(self) -> Claim:
+        return _claim(self.low, self.sign, self.high, self.conditions)
+
+    def refuted_by_search(self) -> bool:
+        found = attack(self._claim, 0, _SEARCH)
+        return bool(judge(Argument(self._claim, None, {}), found.witnesses).counterexample)
+
+    def _simple_points(self, knobs: Sequence[Term]) -> Iterator[dict[Term, Fraction]]:
+        """Whole numbers come first."""
+        random = np.random.default_rng(0)
+        for k in range(SIMPLE_POINTS if knobs else 1):
+            values = [
+                _SIMPLE[j] for j in random.integers(min(2 + k // 2, len(_SIMPLE)), size=len(knobs))
+            ]
+            signs = [
+                1 if x in self.nonnegative or k < 4 else int(random.choice([-1, 1])) for x in knobs
+            ]
+            yield {x: value * sign for x, value, sign in zip(knobs, values, signs)}
+
+    def false_at(self) -> dict[str, str] | None:
+        """A simple point where the kernel certifies that the step fails."""
+        instance = Instance("simple", definitions=self._vectors)
+        knobs = [instance.real(x) for q in self.quantities for x in _coordinates(q.variable)]
+        for point in self._simple_points(knobs):
+            found = witness.read(self._claim, witness.Witness(instance, point))
+            if found and found.broken is not None:
+                typed = {
+                    q: ", ".join(str(point[x]) for x in _coordinates(q.variable))
+                    for q in self.quantities
+                }
+                return {q.label: f"({v})" if q.kind == "vector" else v for q, v in typed.items()}
+        return None

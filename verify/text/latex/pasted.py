@@ -1,0 +1,216 @@
+"""Pasted LaTeX as formulas of our own, which then go through the same grammar as any other.
+
+The texts of one statement are read together. Whether `a_n` is a name or a term of a sequence, and
+whether `c(x + y)` is a product, may be told by any of them.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from verify.errors import BadInput
+from verify.text.functions import FUNCTIONS
+from verify.text.latex import symbols
+from verify.text.latex.layout import Item, Unread, is_words, layout
+from verify.text.latex.lexer import tokenize
+from verify.text.latex.parser import parse
+from verify.text.latex.spelling import Spelling, letter, sign_of, subscripted
+from verify.text.latex.tree import NAMES, NOTHING, Node, bare_names, bound_by, walk
+from verify.text.names import NAME, spelt
+from verify.text.words import QUALITIES, RESERVED
+
+Part = str | list[Item]  # words and signs as we spell them, or a formula between them
+
+_WORDS = {
+    *RESERVED,
+    *QUALITIES,
+    *["where", "for", "all", "and", "or", "in", "is", "are", "with", "over", "minimizes", "past"],
+}
+_FUNCTIONS = {*FUNCTIONS, "Var"}
+_DELIMITERS = re.compile(
+    r"\$\$?|(?<!\\)\\[][()]|\\(?:begin|end)\{(?:equation|align|gather|multline|eqnarray|displaymath)\*?\}"
+)
+_TYPED = re.compile(
+    r"\\(?:text\w*|math\w+|operatorname\*?|mbox|label|tag|begin|end)\s*\{[^{}]*\}|\\[A-Za-z]+|\\."
+    r"|(?P<dots>(?:,\s*)?\.\.\.?(?:\s*,)?)|(?P<word>-?(?:non-|semi-)?[A-Za-z]{2,})"
+)
+_IS_FUNCTION = (
+    "(?:convex|concave|smooth|Lipschitz|differentiable|function|operator|sequence|monotone)"
+)
+_DOTS = re.compile(r",\s*\\(?:l?dots|cdots|dotsc)\s*,")
+_VERBS = symbols.RELATIONS | symbols.IMPLICATIONS | symbols.OTHER_VERBS - {":", r"\forall"}
+_JOINTS = {",": ",", ";": ";", ":": ":", r"\forall": "for all", r"\land": "and", r"\lor": "or"}
+
+
+def _marked(found: re.Match[str]) -> str:
+    """Plain words may stand among the LaTeX. Any other letters in a row are a product."""
+    if found["dots"]:
+        return r"\text{..}"
+    if not found["word"]:
+        return found[0]
+    word = found[0].removeprefix("-")
+    sign, following = found[0].removesuffix(word), found.string[found.end() :]
+    if word in _WORDS and (word[2:] or following[:1].isspace()):
+        return rf"\text{{{found[0]}}}"
+    if word in _FUNCTIONS and following.startswith(("(", "[")):
+        return rf"{sign}\mathrm{{{word}}}"
+    if "\\" + word in symbols.LETTERS and word[2:]:
+        return f"{sign}\\{word} "
+    if word in _FUNCTIONS or len(word) > 4 or "\\" + word in symbols.LETTERS:
+        raise Unread(f"`{word}` may be a word or a product: write a command, or put spaces between")
+    return found[0]
+
+
+def _math(latex: str) -> Iterator[Part]:
+    if re.search(r"(?<!\\)%.*\Z", latex):
+        raise Unread("`%` starts a comment, which would hide what follows it: remove it")
+    typed = _TYPED.sub(_marked, _DOTS.sub("..", latex.replace("{,}", "\0")))
+    if re.search(r"\0|\d(?:\s|\\[,; ])+\d", re.sub(r"[_^]\s*\d|\\[a-z]*frac\s*\d", "", typed)):
+        raise Unread("digits stand apart, so the number is unclear: write 1000, 0.5 or a product")
+    if script := re.search(r"[_^]\d\d+", latex):
+        raise Unread(f"in `{script[0]}` LaTeX takes just one digit as the script: add braces")
+    items = [item for item in layout(tokenize(typed)) if item.text != "&"]
+    while items and items[-1].text in (".", ",", ";", r"\\", r"\quad"):
+        items.pop()
+    texts = ["", *(item.text for item in items), ""]
+    formula: list[Item] = []
+    for before, item, after in zip(texts, items, texts[2:]):
+        text, apart = item.text, (*_VERBS, *_JOINTS, "+", "-", r"\cdot", r"\quad", r"\\", "")
+        if text in (r"\\", r"\quad"):
+            if before in apart or after in apart or r"\text" in before + after:
+                continue
+            text = ","
+        if (
+            text in _VERBS
+            or text in _JOINTS
+            or (is_words(item) and before not in ("_", "^") and after != "(")
+        ):
+            yield from filter(None, [formula])
+            yield sign_of(text) if text in _VERBS else _JOINTS.get(text) or text[6:-1]
+            formula = []
+        else:
+            formula.append(item)
+    yield from filter(None, [formula])
+
+
+def _parts(text: str) -> list[Part]:
+    """Where the text has dollar signs or the like, what stands outside them is plain."""
+    pieces = _DELIMITERS.split(text)
+    if not pieces[1:]:
+        return list(_math(text))
+    if not len(pieces) % 2:
+        raise Unread("a formula is opened and never closed: add its `$`")
+    pieces[-1] = pieces[-1].rstrip(".,; \n")
+    pieces[0] = re.sub(r"^\s*For\b", "for", pieces[0])
+    return [
+        p
+        for k, piece in enumerate(pieces)
+        for p in (_math(piece) if k % 2 else [piece.strip()])
+        if p
+    ]
+
+
+def _letter(node: Node) -> str:
+    with suppress(Unread):
+        return letter(subscripted(node)[0])
+    return ""
+
+
+def _indexed(trees: Sequence[Node], words: str) -> set[str]:
+    """The letters with a subscript that is an index: one that is computed, or also stands alone."""
+    nodes = [node for tree in trees for node in walk(tree)]
+    pairs = [(_letter(n), subscripted(n)[1]) for n in nodes if n.op in NAMES]
+    computed = [below for _, below in pairs if below.op in ("add", "neg")]
+    alone = {_letter(n) for t in [*trees, *computed] for n in bare_names(t) if n.op == "symbol"}
+    alone |= {index for node in nodes if node.op == "big" for index in bound_by(node.args[0])}
+    alone |= set(map(spelt, re.findall(NAME, words)))
+    indexed = {name for name in alone if re.search(rf"\b{re.escape(name)}[(\[]", words)}
+    for name, below in pairs:
+        counted = below.op == "mul" and below.args[0].op == "number"
+        index = (
+            below.op == "symbol"
+            and below.text in "ijklmnstKNT"
+            and not alone.isdisjoint({name, below.text})
+        )
+        listed = re.search(rf"\b{re.escape(name)}\b(?:\s*,\s*\w+)*[a-z ]* sequence", words)
+        if below != NOTHING and (below in computed or counted or index or listed):
+            indexed.add(name)
+    return indexed
+
+
+def translated(texts: Sequence[str], pasted: Sequence[bool]) -> list[str]:
+    """Each text in our own notation. One that is not `pasted` is so already."""
+    try:
+        return _translated(texts, pasted)
+    except Unread as cause:
+        line = "".join(c if c.isprintable() else " " for c in str(cause)[:300])
+        raise BadInput(f"this LaTeX is not read: {line}") from None
+
+
+def _translated(texts: Sequence[str], pasted: Sequence[bool]) -> list[str]:
+    split: list[list[Part]] = [_parts(t) if latex else [t] for t, latex in zip(texts, pasted)]
+    words = " ; ".join(" ".join(map(_roughly, parts)) for parts in split)
+    formulas = [part for parts in split for part in parts if not isinstance(part, str)]
+    trees = [parse(formula, lambda *_: True) for formula in formulas]
+    bare = {name for tree in trees if tree.op not in NAMES for name in bare_names(tree)}
+    numbers = re.findall(
+        rf"({NAME})\s*(?:[<>≤≥]|,|real\b|integer\b|in\b)|[<>≤≥]=?\s*({NAME})(?![\w(\[])", words
+    )
+    named = {spelt(a or b) for a, b in numbers}
+
+    def is_call(head: Node, inside: Node) -> bool:
+        name = head.args[0] if head.op == "pow" else head
+        number = name in bare or (name.op == "symbol" and _letter(name) in named)
+        function = re.search(
+            rf"\b{re.escape(_letter(name))}\b(?:\s*,\s*\w+)*\s[\w ()*-]*{_IS_FUNCTION}", words
+        )
+        return not number or bool(function) or inside.op in ("list", "relation", *NAMES, "number")
+
+    spelling = Spelling(_indexed([parse(formula, is_call) for formula in formulas], words))
+    spelt_parts = (
+        (
+            spelling.words(part) if isinstance(part, str) else spelling(parse(part, is_call))
+            for part in parts
+        )
+        for parts in split
+    )
+    joined = (
+        re.sub(r" (?=[,;]|-(?:smooth|strongly|weakly|Lip|coco))", "", " ".join(p))
+        for p in spelt_parts
+    )
+    return [_ranged(plain) if latex else plain for plain, latex in zip(joined, pasted)]
+
+
+def _ranged(plain: str) -> str:
+    """In print, `a_k ≥ 0, k = 1, …, n` is about each such k."""
+
+    def joint(found: re.Match[str]) -> str:
+        index = re.search(rf"\[[^\]]*\b{found[1]}\b", plain[: found.start()])
+        return " for " if index and " for " not in plain[: found.start()] else found[0]
+
+    def start(found: re.Match[str]) -> str:  # of 1, 2, …, n
+        return f"= {found[1]} .." if int(found[2]) == int(found[1]) + 1 else found[0]
+
+    plain = re.sub(r"= (\d), (\d) \.\.", start, plain)
+    return re.sub(r", (?=(?:\d+ <=? )?([a-z]) (?:>=?|<=?|= [^,]*\.\.))", joint, plain)
+
+
+def _roughly(part: Part) -> str:
+    """Words as they are, and a formula only if it is one letter, which words may be declaring."""
+    if isinstance(part, str):
+        return part
+    tree = parse(part, lambda *_: True)
+    return _letter(tree) if tree.op == "symbol" else "…"
+
+
+def symbols_of(plain: str) -> list[str]:
+    """The names in a formula of ours that the reader has to be told about."""
+    bound = re.findall(rf", ({NAME})=", plain)
+    known = {
+        *_WORDS,
+        *_FUNCTIONS,
+        *bound,
+        *["E", "P", "R", "e", "pi", "inf", "grad", "subgrad", "sum", "prod", "integral"],
+    }
+    names = re.findall(NAME, plain.replace("^T", ""))
+    return [name for name in dict.fromkeys(names) if name not in known]

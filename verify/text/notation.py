@@ -1,0 +1,16 @@
+"""Tells pasted LaTeX from plain text. Its reader is loaded only when there is some."""
+
+import re
+from collections.abc import Sequence
+
+_LATEX = re.compile(r"[\\${]|\^\*")
+
+
+def plain(texts: Sequence[str]) -> Sequence[str]:
+    """The texts of one statement, in our own notation."""
+    pasted = [bool(_LATEX.search(text)) for text in texts]
+    if not any(pasted):
+        return texts
+    from verify.text.latex.pasted import translated
+
+    return translated(texts, pasted)
