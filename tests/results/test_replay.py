@@ -18,6 +18,7 @@ from verify.results.record import record
 from verify.results.replay import replay
 from verify.text.claims import claim_from_text
 from verify.text.expression import with_bound
+from verify.text.files import read_claims
 
 GRADIENT = attouch.gradient  # it cites attouch.prox
 CURRENT = {claim.id: claim for claim in (GRADIENT, attouch.prox)}
@@ -204,3 +205,13 @@ def test_a_finding_stands_if_its_left_side_has_only_been_simplified_since():
     then = Claim(id="flat", left=0 * x, printed=x**2)
     assert not complaints(finding(then), {"flat": replace(then, left=0)})
     assert "statement has changed" in complaints(finding(then), {"flat": replace(then, left=-1)})
+
+
+@pytest.mark.parametrize("with_file", [True, False])
+def test_formulas_whose_hypotheses_were_stored_in_another_form_still_stand(with_file):
+    results = json.loads(Path(__file__).with_name("formulas-0.1.json").read_bytes())
+    claims = read_claims(Path(__file__).with_name("formulas-0.1.txt"))
+    current = {claim.id: claim for claim in claims if with_file}
+    assert replay(results, current) == []
+    other = claim_from_text("dot(u, v) <= 0", ["u, v vector", "u = -v"], id="equal_vectors")
+    assert [name for name, _ in replay(results, current | {other.id: other})] == [other.id]

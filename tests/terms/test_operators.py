@@ -22,7 +22,7 @@ from verify.text import read_expression
 x, y = b.variables("x y")
 POINTS = [Q(k, 4) for k in range(-14, 15)]
 UNARY = [name for name, row in FUNCTIONS.items() if row.arity == 1]
-IN_MPMATH = {"abs": "fabs"}
+IN_MPMATH = {"abs": "fabs", "normcdf": "ncdf", "normpdf": "npdf"}
 
 
 @pytest.fixture(autouse=True)

@@ -165,7 +165,8 @@ def test_a_declaration_settles_a_doubtful_name():
 
 
 def test_the_examples_of_the_manual_are_echoed_as_it_says():
-    page = (Path(__file__).parents[2] / "docs" / "formulas.md").read_text(encoding="utf-8")
+    docs = Path(__file__).parents[2] / "docs"
+    page = "".join(p.read_text("utf-8") for p in (docs / "formulas.md", *docs.glob("formulas/*")))
     examples = re.findall(r"^typed: +(.*)\necho: +(.*)$", page, re.MULTILINE)
     assert examples
     assert [(typed, read(typed).echo) for typed, _ in examples] == examples

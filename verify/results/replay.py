@@ -16,6 +16,7 @@ from verify.numeric import balls
 from verify.results import needed, stored, views
 from verify.results.constant import read_bracket, shown_constant
 from verify.results.digest import altered
+from verify.results.earlier import as_released
 from verify.results.finding import Conclusions, Data, Finding, Given, Needed, Proved
 from verify.results.formulas import untabled
 from verify.results.instances import same_values
@@ -173,6 +174,8 @@ def _agrees(said: Any, found: Any) -> bool:
 def _today(finding: Finding, then: Claim, current: Mapping[str, Claim]) -> Claim | None:
     """The claim of this finding, from its module or its formula, and changed as it was then."""
     claim, echo = current.get(then.id), finding.get("echo")
+    if claim is not None and claim.echo and not _has_hypotheses_of(claim, then):
+        claim = as_released(claim, then)
     if claim is not None and echo not in (None, claim.echo):
         raise BadInput("its formula is not that of the claim")
     if claim is None and echo is not None:
@@ -185,14 +188,21 @@ def _today(finding: Finding, then: Claim, current: Mapping[str, Claim]) -> Claim
     return claim
 
 
+def _has_hypotheses_of(claim: Claim, then: Claim) -> bool:
+    stored = {h.parts for h in (*then.hypotheses.values(), *then.dropped.values())}
+    return stored == {h.parts for h in claim.hypotheses.values()}
+
+
 def _read(echo: str, then: Claim) -> Claim:
     """What a formula reads as. Its conditions may come in another order, so each takes the name
     that it had."""
     claim = claim_from_text(echo, id=then.id)
+    if not _has_hypotheses_of(claim, then):
+        claim = as_released(claim, then)
+    if not _has_hypotheses_of(claim, then):
+        raise BadInput("its formula reads as another statement")
     read = {h.parts: h for h in claim.hypotheses.values()}
     named = {**then.hypotheses, **then.dropped}
-    if read.keys() != {h.parts for h in named.values()}:
-        raise BadInput("its formula reads as another statement")
     return replace(claim, given={name: read[h.parts] for name, h in named.items()})
 
 

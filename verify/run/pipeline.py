@@ -22,6 +22,7 @@ from verify.results.record import record
 from verify.run.sharpen import sharpened
 from verify.search.attack import Attack, attack
 from verify.search.domain import undefined
+from verify.search.obstacles import obstacle
 from verify.terms.claim import Claim
 from verify.terms.order import order_of
 
@@ -41,6 +42,9 @@ def _search_then_prove(claim: Claim, seed: int, effort: Effort) -> Decision:
     judgement = judge(argument, found.witnesses, found.others)
     if not judgement.counterexample and (judgement.worst or claim.families):
         argument = derive(claim)
+        judgement = judge(argument, found.witnesses, found.others)
+    if not judgement.worst and not argument.certificate and (cause := obstacle(claim)):
+        argument = Argument(claim, None, {}, cause)
         judgement = judge(argument, found.witnesses, found.others)
     return argument, found, judgement
 

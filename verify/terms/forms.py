@@ -23,7 +23,7 @@ class Form:
 
     def __init__(self, build: Callable[..., Term], sorts: Iterable[str]) -> None:
         self.build, self.__doc__ = build, build.__doc__
-        self._holes = [
+        self.holes = [
             holds(f"hole {k}") if sort == "prop" else variable(f"hole {k}", sort)
             for k, sort in enumerate(sorts)
         ]
@@ -33,13 +33,13 @@ class Form:
 
     @cached_property
     def _template(self) -> Term:
-        return self.build(*self._holes)
+        return self.build(*self.holes)
 
     def read(self, t: Term) -> Arguments | None:
         """The arguments from which `t` is built, whatever its bound variables are called."""
         found: dict[Term, Term] = {}
-        if self._matches(self._template, t, {}, found) and len(found) == len(self._holes):
-            return tuple(found[hole] for hole in self._holes)
+        if self._matches(self._template, t, {}, found) and len(found) == len(self.holes):
+            return tuple(found[hole] for hole in self.holes)
         return None
 
     def among(self, terms: Iterable[Term]) -> list[Arguments]:
@@ -49,7 +49,7 @@ class Form:
     def _matches(
         self, pattern: Term, t: Term, bound: dict[Term, Term], found: dict[Term, Term]
     ) -> bool:
-        if pattern in self._holes:
+        if pattern in self.holes:
             closed = t.free.isdisjoint(bound.values()) and fits(t.sort, pattern.sort)
             return closed and skeleton(found.setdefault(pattern, t)) == skeleton(t)
         if pattern in bound:

@@ -134,6 +134,10 @@ _ROWS = [
              values=Span(0, 2, open=True), direction=-1),
     Function("erf", "scipy.special.erf", lambda x: 1 - _call("erfc", x), values=_UNIT, direction=1,
              root=0),
+    Function("normcdf", None, lambda x: _call("erfc", -x / _sqrt(2)) / 2,
+             values=Span(0, 1, open=True), direction=1),
+    Function("normpdf", None, lambda x: _exp(-(x**2) / 2) / _sqrt(2 * _pi()), values=_POSITIVE,
+             direction=-1, even=True),
 
     Function("gamma", "scipy.special.gamma",
              unless_pole=lambda x: _call("implies", x <= 0, _call("ne", x, _floor(x))),

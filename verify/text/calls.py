@@ -77,8 +77,8 @@ class FullReader(Scope):
             return build.O(self.number(args[0])) if name == "O" else self._dim(args[0])
 
     def _dim(self, node: Node) -> Term:
-        if rule(node) == "NAME" and self.kind(spelt(node)).sequence:
-            shape = self.kind(self.use(node)).sort
+        if rule(node) == "NAME" and self.kind(spelt(node)).has_entries:
+            shape = self.kind(spelt(node)).sort
         else:
             shape = noun(self.value(node))
         if shape not in ("vector", "matrix"):

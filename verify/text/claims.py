@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from verify.arguments import listed, require_strings
 from verify.errors import BadInput
-from verify.terms.build import ONE, ZERO, Sup, transpose
+from verify.terms.build import ZERO, Sup, transpose
 from verify.terms.claim import Claim, Hypothesis, suggestion, tacit
 from verify.terms.classes import recursion
 from verify.terms.forms import meant
@@ -12,9 +12,11 @@ from verify.terms.linear import dimension_of
 from verify.terms.order import summands
 from verify.terms.term import Term, subterms
 from verify.text import Statement, read_statement
+from verify.text.implied import follows
 from verify.text.names import spelt
 from verify.text.relations import distance, echo, may_be_symmetric, noun
-from verify.text.statement import follows
+
+RUNS_FORWARD = "The sum runs forward."
 
 
 def _inequalities(p: Term) -> list[Term]:
@@ -64,10 +66,11 @@ def _check_order(statement: Statement, main: Term, also: Sequence[Term]) -> None
 def _forward_sums(statement: Statement) -> Iterator[Term]:
     """A sum from 1 to n speaks of n >= 0. This says so, where the conditions do not."""
     variables, conditions = set(statement.variables.values()), statement.conditions
-    size = dimension_of(p for h in statement.given.values() for p in h.parts)
+    size = dimension_of(p for h in statement.given.values() if not h.tacit for p in h.parts)
+    conditions += () if size is None else (size >= 1,)
     spans = {t.args[1] for t in meant(*statement.parts) if t.op in ("sum", "prod")}
     for t in subterms(*statement.parts):
-        if t in spans and t.free and t.free <= variables and t.args != (ONE, size):
+        if t in spans and t.free and t.free <= variables:
             first, last = t.args
             p = last >= first.data - 1 if first.op == "num" else last >= first - 1
             if not follows(p, conditions):
@@ -111,7 +114,7 @@ def claim_from_text(
     given: dict[str, Term | Hypothesis] = dict(statement.given)
     given |= {f"condition_{k}": p for k, p in enumerate(statement.conditions, 1)}
     forward = list(_forward_sums(statement))
-    given |= {f"sum_{k}": tacit(p, words="The sum runs forward.") for k, p in enumerate(forward, 1)}
+    given |= {f"sum_{k}": tacit(p, words=RUNS_FORWARD) for k, p in enumerate(forward, 1)}
     for s in statement.sequences:
         given[f"{s.symbol}_recursion"] = recursion(s.symbol, s.initial, s.index, s.step, s.first)
     main, *also = (q for p in statement.parts for q in _inequalities(p))

@@ -9,10 +9,11 @@ from dataclasses import dataclass, field, replace
 
 from verify.text.conditions import BRACKET_OR
 from verify.text.declarations import OF_CHANCE, Clause, Declared, Kind, words_of
+from verify.text.functions import FUNCTIONS
 from verify.text.grammar import Node, arguments, first, nodes, rule
 from verify.text.names import spelt
 from verify.text.relations import FALLING, RISING
-from verify.text.tokens import Piece
+from verify.text.tokens import AVERAGES, Piece
 from verify.text.words import SIGNS
 
 Entry = tuple[str, Node]  # a clause, after what joins it to the one before
@@ -39,6 +40,11 @@ class Condition:
         return {spelt(name) for q in self.quantifiers for name in q.names}
 
 
+def _is_entry(node: Node) -> bool:
+    """Whether a call is like `x[k]`."""
+    return node.children[1] == "[" and first(node) not in (*AVERAGES, *FUNCTIONS)
+
+
 def _walk(root: Node) -> Iterator[tuple[Node, frozenset[str]]]:
     """Each part of a tree, with the indices of the sums about it."""
     stack = [(root, frozenset[str]())]
@@ -48,12 +54,14 @@ def _walk(root: Node) -> Iterator[tuple[Node, frozenset[str]]]:
         if rule(node) == "call" and rule(span := arguments(node)[-1]) == "span":
             bound |= {spelt(first(span))}
         if not isinstance(node, Piece):
-            stack += [(child, bound) for child in node.children[rule(node) == "call" :]]
+            called = rule(node) == "call" and not _is_entry(node)
+            stack += [(child, bound) for child in node.children[called:]]
 
 
 def free_names(*trees: Node) -> dict[str, Piece]:
     walked = (pair for tree in trees for pair in _walk(tree))
-    return {spelt(n): n for n, bound in walked if rule(n) == "NAME" and spelt(n) not in bound}
+    names = ((n, bound) for n, bound in walked if isinstance(n, Piece) and n.is_name)
+    return {spelt(name): name for name, bound in names if spelt(name) not in bound}
 
 
 def index_names(declared: Declared, *trees: Node, entries: bool = False) -> dict[str, Piece]:
@@ -68,15 +76,15 @@ def index_names(declared: Declared, *trees: Node, entries: bool = False) -> dict
         if rule(node) not in ("call", "entry"):
             continue
         args = arguments(node)
-        is_entry = node.children[1] == "[" and first(node) not in ("E", "Var", "P", "Pr")
-        if is_term(node) or (entries and (is_entry or rule(node) == "entry")):
+        if is_term(node) or (entries and (rule(node) == "entry" or _is_entry(node))):
             inside = args
         elif rule(args[-1]) == "span" and (entries or any(map(is_term, nodes(args[0])))):
             inside = args[-1].children[2::2] * (first(node) not in ("integral", "integrate"))
         else:
             continue
         found |= {key: name for key, name in free_names(*inside).items() if key not in bound}
-    return {key: name for key, name in found.items() if name != "inf"}
+    plain = (Kind(), Kind("integer"))
+    return {k: n for k, n in found.items() if n != "inf" and declared.kinds.get(k, Kind()) in plain}
 
 
 def _encloses(before: Node, subject: Node, after: Node) -> bool:
@@ -156,6 +164,8 @@ class Sorter:
     def _introduced(self, tree: Node, mentioned: set[str], indices: Collection[str]) -> list[Piece]:
         """The names that a clause such as `k >= 1` or `1 <= k <= n` gives a range."""
         if rule(tree) not in ("chain", "span", "membership", "declaration", "NAME"):
+            return []
+        if rule(tree) == "chain" and "==" in tree.children[1::2]:
             return []
         sides = tree.children[::2] if rule(tree) == "chain" else [_subject(tree)]
         names = [side for side in (sides[1:-1] or sides) if rule(side) == "NAME"]
@@ -288,11 +298,19 @@ def with_implicit(
     stands but is not `anchored` has only a bound by a number."""
     indices = index_names(declared, *condition.trees)
     loose = {key: name for key, name in sorted(indices.items()) if key not in condition.bound}
+    calls = (node for tree in condition.trees for node in nodes(tree) if rule(node) == "call")
+    terms = [call for call in calls if declared.is_sequence(first(call))]
+    direct = free_names(*terms)  # and not only in the limit of a sum
     for key, k in loose.items():
-        if key in standing and key not in anchored:
+        if key in standing and key not in anchored and key in direct:
             k.refuse(
                 f"this may hold for every `{k}` in its range, or for just one: "
                 f"write `… for {k} >= 1` as one condition, or put `{k}` in the claim"
+            )
+        if key not in standing and key not in direct:
+            k.refuse(
+                f"this may hold for every `{k}`, or for just one: "
+                f"write `… for all {k}`, or put `{k}` in the claim"
             )
     names = tuple(name for key, name in loose.items() if key not in standing)
     if not names or any(w.word in OF_CHANCE for w in words_of(condition.clause.tree)):

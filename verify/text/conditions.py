@@ -235,7 +235,8 @@ def read(scope: Scope, tree: Node, subject: Node = None) -> Sequence[Said]:
         case "span":
             if tree.children[1] not in ("==", "in"):
                 tree.children[1].refuse("a range is written `k = 1..n`: write it so")
-            scope.whole(subject)
+            for part in (subject, *(end for end in rest[::2] if not infinity(end))):
+                scope.whole(part)
             return _linked(scope, [rest[0], subject, rest[2]], ["<=", "<="])
         case "membership":
             return _membership(scope, subject, rest[-1])

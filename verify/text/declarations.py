@@ -35,6 +35,10 @@ class Kind(NamedTuple):
         return self.values in _SORTS
 
     @property
+    def has_entries(self) -> bool:
+        return self.values in ("vector", *MATRICES)
+
+    @property
     def sort(self) -> str:
         """Of one value."""
         return _SORTS[self.values]
@@ -192,6 +196,14 @@ def _said(clause: Clause, declared: Declared) -> Iterator[tuple[Piece, list[Word
         if name := declared_name(subject, words):
             yield name, words
         elif is_kind and not {w.word for w in words} <= _OF_VALUES:
+            if {w.word for w in words} & {
+                "smooth",
+                "Lipschitz",
+                "strongly",
+                "weakly",
+                "cocoercive",
+            }:
+                first(subject).refuse("a constant needs its hyphen: write `f L-smooth`")
             first(subject).refuse("only a name can be declared: write `m integer` and `m == …`")
 
 

@@ -89,7 +89,7 @@ def call(name: str, args: Sequence[Term], dimension: Dimension) -> Term:
         elif "number" in wanted:
             advice = f"{name} of a vector or a matrix is unsupported; write x[i] or norm(x)"
         else:
-            advice = "declare `x vector` or `A symmetric`"
+            advice = "declare `x vector`" if "vector" in wanted else "declare `A matrix` or `A pd`"
         raise BadInput(
             f"{name} takes `({', '.join(wanted)})`, not `({', '.join(given)})`: {advice}"
         )

@@ -106,7 +106,8 @@ def _qualities(scope: Scope, key: str) -> Iterator[Quality]:
 
 def _refuse_quality(word: Word, words: str, kind: str) -> None:
     if f"-{words}" in _QUALITIES[kind]:
-        word.word.refuse(f"`{words}` needs its constant: write `L-{words}`, with a hyphen")
+        letter = {"strongly": "mu", "weakly": "rho", "cocoercive": "beta"}.get(word.word, "L")
+        word.word.refuse(f"`{words}` needs its constant: write `{letter}-{words}`, with a hyphen")
     known = ", ".join("c" * q.startswith("-") + q for q in _QUALITIES[kind])
     advice = f"write one of {known}" if known else "state it as a condition"
     word.word.refuse(f"`{words.lstrip('-')}` is unsupported for the kind `{kind}`: {advice}")

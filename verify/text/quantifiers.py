@@ -81,12 +81,17 @@ def _sort(scope: Scope, name: Piece, q: Quantifier, condition: Condition) -> str
 
 
 def _limits(scope: Scope, quantifiers: Sequence[Quantifier]) -> list[Said]:
+    """An undeclared name that bounds an integer is an integer too."""
     found: list[Said] = []
+    counting = all(x.sort == "int" for x in scope.bound.values())
     for subjects, tree in (clause for q in quantifiers for clause in q.ranges):
         for subject in subjects:
             if words := words_of(tree):
                 found += conditions.qualified(scope, scope.value(subject), words, True)
             else:
+                for side in tree.children[::2] if rule(tree) == "chain" and counting else ():
+                    if rule(side) == "NAME" and side != "inf":
+                        scope.as_index(side)
                 found += conditions.read(scope, tree, subject)
     return found
 
@@ -131,6 +136,13 @@ def _plus(t: Term, shift: int) -> tuple[Term | None, int]:
 def quantified(said: Said, ranges: Sequence[Range], guards: Sequence[Said] = ()) -> Said:
     """It holds surely, for all values in the ranges that meet the guards."""
     p = said.meaning
+    # The first link of `0 < mu <= g(t) for all t > 0` has no need of t, nor of its guard.
+    idle = {span.x for span in ranges if span.last is None} - p.free
+    idle = idle.difference(*(span.needs for span in ranges))
+    for _ in guards:
+        bound = (g.meaning.free & {span.x for span in ranges} for g in guards)
+        idle = idle.difference(*(names for names in bound if not names <= idle))
+    guards = [guard for guard in guards if guard.meaning.free.isdisjoint(idle)]
     for guard in reversed(guards):
         p = build.implies(guard.meaning, p)
     p, words = chance.surely(p), list[str]()

@@ -257,6 +257,8 @@ class Reader:
         x = self.value(base)
         if noun(x) == "vector" and first(exponent) == "T":
             return self._product(Tree("power", [base, sign, exponent]))
+        if noun(x) != "number" and first(exponent).startswith("T") and first(exponent) != "T":
+            first(exponent).refuse("a transpose needs a space after it: write x^T A y")
         if noun(x) == "matrix" and exponent == "T":
             if self.is_variable("T"):
                 exponent.refuse("`T` may be a power or a transpose: write transpose(A)")

@@ -110,6 +110,10 @@ class Scope(Reader):
             self.inferred.kinds[key] = Kind("integer")
         return self.symbol(key)(chance.outcome) if kind.random else self.symbol(key)
 
+    def as_index(self, name: Piece) -> None:
+        with self.reading_integers(True):
+            self.value(name)
+
     def term(self, name: Piece, index: Term) -> Term:
         """Of a sequence."""
         key = spelt(name) if spelt(name) in self.recursive else self.use(name)
@@ -146,6 +150,8 @@ class Scope(Reader):
         with self.reading_integers(False):
             value = zero_vector(self.value(node))
         if noun(value) != "vector":
+            for x in sorted(x.name for x in value.free if spelt(x.name) in self.recursive):
+                first(node).refuse(f"`{x}` is not declared: write `{x} sequence of vectors`")
             first(node).refuse(
                 f"a vector is needed here, not a {noun(value)}: declare `x vector`, "
                 "or `g real function` for a function of a number"

@@ -2,48 +2,39 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import NoReturn
 
 from verify.errors import BadInput
-from verify.numeric.ranges import ranges
 from verify.terms import chance
 from verify.terms.claim import Hypothesis, dimension
 from verify.terms.classes import psd, symmetric
-from verify.terms.defined import is_true
 from verify.terms.forms import meant
 from verify.terms.sequences import rule_in
 from verify.terms.term import Term, term
-from verify.text import conditions, functions, maps, probability, quantifiers, randomness
-from verify.text.calls import CALLS, FullReader
+from verify.text import conditions, maps, probability, quantifiers, randomness
+from verify.text.calls import FullReader
 from verify.text.clauses import (
     Condition,
-    Entry,
-    Sorter,
-    free_names,
-    is_bound_alone,
-    standing_in,
-    with_implicit,
 )
 from verify.text.declarations import (
-    Declared,
-    declarations,
     declared_name,
     named_dimension,
     words_of,
 )
-from verify.text.grammar import Node, arguments, first, indexed, parse, rule
+from verify.text.grammar import Node, first, indexed, rule
+from verify.text.implied import follows
 from verify.text.indices import earliest
-from verify.text.limits import CONDITIONS, LENGTH, VARIABLES
+from verify.text.limits import VARIABLES
 from verify.text.names import spelt
-from verify.text.notation import plain
+from verify.text.outline import Outline, defines, outline
 from verify.text.potential import read_potential
-from verify.text.reader import CONSTANTS, RANGING
-from verify.text.recursions import Definition, Recursion, defined_name, read_definition, recursions
-from verify.text.relations import FALLING, Link, Said
+from verify.text.reader import CONSTANTS
+from verify.text.recursions import Definition, Recursion, read_definition, recursions
+from verify.text.relations import FALLING, Link, Said, related
 from verify.text.scope import Inferred
-from verify.text.tokens import Piece, tokens
+from verify.text.tokens import Piece
 
 
 @dataclass(frozen=True)
@@ -66,107 +57,30 @@ class Statement:
     potential: Term | None = field(default=None, compare=False)
 
 
-@dataclass(frozen=True)
-class _Form:
-    """A statement as far as its form settles it."""
-
-    claim: Node
-    conditions: list[Condition]
-    declared: Declared
-    standing: set[str]
-    recursive: set[str]  # the undeclared sequences
-    names: dict[str, Piece]
-
-
-def _recursive(found: Sequence[Condition], declared: Declared) -> set[str]:
-    """The undeclared names that are defined as in `a(k+1) = …`. A function whose name is not
-    reserved is one of them only if it is given a first value."""
-    names = set()
-    for subjects, tree in (condition.clause for condition in found):
-        name = defined_name(tree)
-        if (
-            name is None
-            or subjects[1:]
-            or spelt(name) in declared.kinds
-            or name in probability.CALLS
-        ):
-            continue
-        shared = name in (*functions.SHARED, *CALLS, *RANGING.keys() - functions.FUNCTIONS)
-        if shared and [rule(arg) for arg in arguments(subjects[0])] != ["NUMBER"]:
-            continue
-        is_gradient = spelt(name.removeprefix("grad_").removesuffix("'")) in declared.kinds
-        if (shared or name not in functions.FUNCTIONS) and not is_gradient:
-            names.add(spelt(name))
-    return names - {"normcdf", "normpdf"}
-
-
-def _defines(condition: Condition, recursive: set[str]) -> bool:
-    name = defined_name(condition.clause.tree)
-    return name is not None and spelt(name) in recursive
-
-
-def _form(texts: Sequence[str]) -> _Form:
-    if (length := sum(map(len, texts))) > LENGTH:
-        raise BadInput(f"a statement of {length} characters is too long: the limit is {LENGTH}")
-    texts = plain(texts)
-    pieces = [tokens(text, is_claim=not k) for k, text in enumerate(texts)]
-    entries: list[list[Entry]] = [parse(text, cut) for text, cut in zip(texts, pieces)]
-    _, claim = entries[0].pop(0)
-    if rule(claim) in ("either", "membership", "declaration", "law", "minimiser"):
-        first(claim).refuse("a claim of this form is unsupported: write one relation, as `a <= b`")
-    if rule(claim) != "chain" or (entries[0] and entries[0][0][0] in (",", "and", ";")):
-        place = entries[0][0][1] if rule(claim) == "chain" else claim
-        first(place).refuse("a claim is one relation or chain: write it as `a <= b`")
-    for _, tree in [entry for listed in entries for entry in listed][CONDITIONS:]:
-        first(tree).refuse(f"there are too many conditions: the limit is {CONDITIONS}")
-    claimed = set(free_names(claim))
-    standing, declared = claimed, Declared()
-    # Where a `for` ends depends on the declarations, and on the names that stand elsewhere.
-    has_for = any(piece.type == "FOR" for cut in pieces for piece in cut)
-    for strict in (False, False, True) if has_for else (True,):
-        sorter = Sorter(standing, declared, strict)
-        found = [condition for listed in entries for condition in sorter.conditions(listed)]
-        declared = declarations([condition.clause for condition in found])
-        recursive = _recursive(found, declared)
-        stands = [
-            (
-                c,
-                standing_in(c, declared)
-                - set(free_names(c.trees[0]) if _defines(c, recursive) else ()),
-            )
-            for c in found
-        ]
-        standing = claimed.union(*(names for _, names in stands))
-    anchored = claimed.union(*(names for c, names in stands if not is_bound_alone(c.clause)))
-    found = [with_implicit(c, declared, standing, anchored) for c in found]
-    names: dict[str, Piece] = {}
-    for piece in (piece for cut in pieces for piece in cut if piece.type == "NAME"):
-        names.setdefault(spelt(piece), piece)
-    return _Form(claim, found, declared, standing, recursive, names)
-
-
 class _Reading:
     """One reading of the whole statement. An error may only show that something is yet to be
     inferred, so the reading goes on after it."""
 
-    def __init__(self, form: _Form, inferred: Inferred) -> None:
+    def __init__(self, form: Outline, inferred: Inferred) -> None:
         self.form, self.scope = form, FullReader(form.names, form.declared, inferred)
         self.scope.recursive = form.recursive
         self.parts: list[Link] = []
         self.said: list[Said] = []
+        self.least: dict[Term, int] = {}  # what each index must be at least
         self.definitions: list[Definition] = []
         self.starts: list[tuple[Definition, Term]] = []  # of the rules that have a `for`
         self.described: dict[str, Hypothesis] = {}
         self.descriptions: dict[str, None] = {}
-        self.errors: list[BadInput] = []
         steps: list[Callable[[], object]] = [self._claim]
         steps += [partial(self._condition, condition) for condition in form.conditions]
         steps += [self._objects, partial(randomness.infer, self.scope)]
-        for step in steps:
+        errors = {}
+        for k, step in enumerate(steps):
             try:
                 step()
             except BadInput as error:
-                self.errors.append(error)
+                errors[k or len(steps)] = error  # a condition's may be the cause of the claim's
+        self.errors = [errors[k] for k in sorted(errors)]
         inferred.lengths = self.scope.lengths or inferred.lengths
 
     def _claim(self) -> None:
@@ -180,7 +94,7 @@ class _Reading:
                 if base is None and shift < 0:
                     first(place).refuse("this reads a sequence before its index 0: start it later")
                 if base is not None:
-                    self.scope.imply(base, ">=", term(-shift))
+                    self.least[base] = max(-shift, self.least.get(base, -shift))
 
     def _objects(self) -> None:
         scope = self.scope
@@ -192,7 +106,7 @@ class _Reading:
 
     def _condition(self, condition: Condition) -> None:
         scope, (subjects, tree) = self.scope, condition.clause
-        if _defines(condition, self.form.recursive):
+        if defines(condition, self.form.recursive):
             return self._definition(condition)
         if (size := named_dimension(tree)) is not None and size is self.form.declared.dimension:
             conditions.links(scope, tree)
@@ -265,7 +179,10 @@ class _Reading:
     def _check_indices(self) -> None:
         """Refuse `x[j] >= 0` with j not in the claim: it reads as all entries, and means one."""
         scope = self.scope
-        claimed = {v for part in self.parts for v in part.meaning.free} | {scope.size}
+        claimed = {v for part in self.parts for v in part.meaning.free} | {
+            scope.size,
+            *scope.lengths,
+        }
         for said in self.said:
             for t in meant(said.meaning):
                 if t.op == "entry" or (
@@ -280,7 +197,8 @@ class _Reading:
     def _conditions(self) -> list[Said]:
         """Those that were typed, and those that go without saying unless they plainly follow."""
         said = list(self.said)
-        for link in self.scope.implied:
+        starts = [related(index, ">=", term(n), self.scope) for index, n in self.least.items()]
+        for link in (*starts, *self.scope.implied):
             if not follows(link.meaning, [part.meaning for part in said]):
                 said.append(link)
         return said
@@ -294,17 +212,18 @@ class _Reading:
         for kind in sorted(set(plain.values())):
             names = ", ".join(name for name in sorted(plain) if plain[name] == kind)
             yield f"{names} in R^{size}" if spaced and kind == "vector" else f"{names} {kind}"
-        shaped = (
-            n for n in sorted(plain) if self.scope.kind(spelt(n)).sort in ("vector", "matrix")
-        )
+        shaped = (n for n in sorted(plain) if self.scope.kind(spelt(n)).has_entries)
         if size is not None and not spaced:
             name = next(shaped, None)
             yield f"dim({name or 'I'}) == {size}"
 
     def statement(self, potential: str | None) -> Statement:
         scope = self.scope
-        if not self.errors and (self.form.declared.dimension or len(scope.lengths) == 1):
+        if not self.errors and self.form.declared.dimension:
             scope.dimension()
+        shaped = [key for key, kind in self.form.declared.kinds.items() if kind.has_entries]
+        if scope.size is not None and shaped and scope.used.keys().isdisjoint(shaped):
+            scope.use(scope.pieces[shaped[0]])  # so that the echo can name the dimension
         known = {} if self.errors else dict(randomness.hypotheses(scope))
         scope.check_names()  # a slip such as `AB` for `A*B` is the true cause of any other error
         if self.errors:
@@ -323,7 +242,10 @@ class _Reading:
             if kind in ("psd", "symmetric")
         }
         given |= self.described | known | dict(sorted(scope.definitions.items()))
-        given |= {} if scope.size is None else {"dimension": dimension(scope.size)}
+        if scope.size is not None:
+            given["dimension"] = dimension(scope.size)
+        elif len(scope.lengths) == 1:  # nothing depends on it but a sum over the entries
+            given["dimension"] = replace(dimension(*scope.lengths), tacit=True)
         sequences = recursions(self.definitions)
         for definition, start in self.starts:
             (own,) = (s for s in sequences if s.symbol is definition.symbol)
@@ -354,16 +276,6 @@ def _refuse_range(definition: Definition) -> NoReturn:
     )
 
 
-def follows(p: Term, known: Sequence[Term]) -> bool:
-    """Whether a relation is among those `known`, or follows from the range of its one variable."""
-    if p in known or not p.free:
-        return p in known or is_true(p)
-    plain = [q for q in known if q.op == "eq" and q.args[0].sort in ("int", "real")]
-    known = [*known, *(r for q in plain for r in (q.args[0] <= q.args[1], q.args[0] >= q.args[1]))]
-    is_bound = len(p.free) == 1 and any(side.op == "var" for side in p.args)
-    return is_bound and ranges(p.free, [*known, p]) == ranges(p.free, known)
-
-
 def read_statement(
     claim: str,
     where: Sequence[str] = (),
@@ -371,7 +283,7 @@ def read_statement(
     potential: str | None = None,
 ) -> Statement:
     """`sequences` are conditions like those in `where`."""
-    form, inferred = _form([claim, *where, *sequences]), Inferred()
+    form, inferred = outline([claim, *where, *sequences]), Inferred()
     for _ in range(VARIABLES):
         before = [copy(value) for value in vars(inferred).values()]
         reading = _Reading(form, inferred)

@@ -45,7 +45,7 @@ _TOKEN = re.compile(
     re.ASCII,
 )
 _STARTS = frozenset({"NUMBER", "NAME", "LPAR", "LBAR", "LANGLE", "ROOT", "PREFIX"})  # of an operand
-_AVERAGES = ("E", "Var", "P", "Pr")
+AVERAGES = ("E", "Var", "P", "Pr")
 
 
 class Piece(Token):
@@ -59,6 +59,11 @@ class Piece(Token):
         piece = cls(kind, value)
         piece.source, piece.at = source, at
         return piece
+
+    @property
+    def is_name(self) -> bool:
+        """As the p of `||x||_p` is too."""
+        return self.type == "NAME" or (self.type == "ORDER" and self[:1].isalpha())
 
     @property
     def spaced(self) -> bool:
@@ -109,7 +114,7 @@ def _ellipses(raw: Sequence[Raw]) -> list[Raw]:
                     break
                 del done[-2:]
             done.append(token)
-            if after is None or after.type in ("AND", "RPAR"):
+            if after is None or after.type in ("AND", "RPAR", "COLON"):
                 done.append(Raw("NAME", "inf", token.at))
         elif not (token.type == "COMMA" and done and done[-1].type == "DOTS"):
             done.append(token)
@@ -217,7 +222,7 @@ class _Arranger:
         elif kind in ("LBAR", "COMMA"):
             (inside.bars if kind == "LBAR" else inside.commas).append(piece)
         elif kind in ("LPAR", "LSQB", "LANGLE"):
-            self.brackets.append(_Bracket(piece, last == "NAME" and self.pieces[-1] in _AVERAGES))
+            self.brackets.append(_Bracket(piece, last == "NAME" and self.pieces[-1] in AVERAGES))
             if len(self.brackets) > BRACKETS + 1:
                 piece.refuse(f"brackets are nested too deeply: the limit is {BRACKETS}")
         elif kind in ("RPAR", "RSQB", "RANGLE"):

@@ -58,6 +58,7 @@ def value(t, point):
             out = reduce(joins[t.op], args)
         else:
             own = {"neg": operator.neg, "abs": abs, "pi": lambda: +mpmath.pi}
+            own |= {"normcdf": mpmath.ncdf, "normpdf": mpmath.npdf}
             out = (own.get(t.op) or getattr(mpmath, t.op))(*args)
     except (ValueError, ZeroDivisionError) as error:
         raise Undefined from error
