@@ -107,6 +107,11 @@ def test_what_goes_without_saying_is_said_unless_it_follows():
     assert read("f(x) <= a(n)", "f L-smooth", "a sequence", "L = 2", "n > 2").echo.endswith("n > 2")
 
 
+def test_a_gradient_stays_a_gradient_when_smoothness_is_dropped():
+    claim = claim_from_text("norm(grad f(x)) <= 1", ["f L-smooth"]).without("f_smooth")
+    assert claim.assumptions == [*f.differentiable().parts, L > 0]
+
+
 def test_an_undeclared_name_takes_the_kind_of_what_it_equals():
     where = ["X random", "x vector", "A psd", "Y = 2*X + 1", "y = A*x", "B = A^2", "v = Y*y"]
     kinds = read("E[Y] <= 1", *where).kinds

@@ -1,6 +1,7 @@
 """Reads what is said of functions, convex sets and operators."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from lark import Tree
@@ -8,7 +9,7 @@ from lark import Tree
 from verify.terms import build, maps
 from verify.terms.build import ONE, ZERO
 from verify.terms.chance import is_random
-from verify.terms.claim import Hypothesis
+from verify.terms.claim import Hypothesis, defining
 from verify.terms.objects import ConvexSet, Function, Operator
 from verify.terms.printing import POWER
 from verify.terms.term import Term, fresh, variable
@@ -135,7 +136,19 @@ def described(scope: Scope, name: Piece) -> tuple[str, dict[str, Hypothesis]]:
             if sign := _SIGNS.get(words[words.rindex("-") :]):
                 scope.imply(c, sign, ZERO)
         said.append(words)
+    if isinstance(thing, Function):
+        given = _with_gradient_apart(thing, given)
     return f"{thing.name} {', '.join(said)}", given
+
+
+def _with_gradient_apart(f: Function, given: dict[str, Hypothesis]) -> dict[str, Hypothesis]:
+    """What `grad f` means is a definition, so that it stays when smoothness is dropped."""
+    (meaning,) = f.differentiable().parts
+    if not any(meaning in h.parts for h in given.values()):
+        return given
+    rest = {name: tuple(p for p in h.parts if p is not meaning) for name, h in given.items()}
+    kept = {name: replace(given[name], parts=parts) for name, parts in rest.items() if parts}
+    return {f.grad_symbol.name: defining(f"{f.name} is differentiable.", meaning), **kept}
 
 
 def combination(

@@ -4,7 +4,7 @@ is known."""
 from collections.abc import Iterator
 
 from verify.terms import chance
-from verify.terms.claim import Hypothesis, stated
+from verify.terms.claim import Hypothesis, defining, stated
 from verify.terms.forms import apart
 from verify.terms.sequences import for_each
 from verify.terms.term import Term, subterms, term
@@ -125,7 +125,7 @@ def hypotheses(scope: Scope) -> Iterator[tuple[str, Hypothesis]]:
         if fixed := [chance.is_fixed(x(j, chance.outcome)) for j in range(min(first, MOST_LAG))]:
             yield (
                 f"{x.name}_start",
-                stated(f"{x.name} starts at values that are not random.", *fixed),
+                defining(f"{x.name} starts at values that are not random.", *fixed),
             )
         (k,) = apart("k", "int", whole_past(scope, term(0)), x)
         known = whole_past(scope, term(0) if lag is None else index_at(k, lag + 1))
