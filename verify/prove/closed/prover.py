@@ -3,24 +3,30 @@
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import tee
 from typing import Any
 
+from verify.kernel.closed.calculus import replace
 from verify.kernel.closed.certificate import Step, goals, write
 from verify.kernel.closed.region import BITS, Goal, Region
 from verify.kernel.closed.rules import RULES
 from verify.kernel.rejection import Rejected
 from verify.numeric import balls
+from verify.prove.closed import DEFAULT
 from verify.prove.closed.effort import Effort, Spent, size
 from verify.prove.closed.order import Option, options
 from verify.prove.closed.samples import Samples
-from verify.prove.closed.view import Move, View, by_name
+from verify.prove.closed.view import Move, View, atoms, by_name, is_algebraic
 from verify.terms.defined import conditions as defining
+from verify.terms.signs import NIL
 from verify.terms.term import Term
 
 DEPTHS = (5, 9, 13, 18, 26)  # how deep each round of the search may go
 SECOND_CHOICE = 3  # the extra depth that a move costs when a likelier one has failed
 LARGEST = 700  # operators in a goal
+LARGE = 20  # operators in a cyclic goal that is likelier to have a direct proof
+BRIEF = 120_000  # units of work in a brief search
 # How many of the last goals that a rule leaves follow from the goal that it was given. If one of
 # them is false, so is that goal, and no other move need be tried on it.
 EQUIVALENT_GOALS = {
@@ -148,6 +154,10 @@ class Prover:
         node.busy, node.failed = False, (self.round, depth)
         return node.proof
 
+    def has_refuted(self, wanted: Sequence[Goal]) -> bool:
+        nodes = (self._nodes.get((_key(g.region), g.term, g.signs)) for g in wanted)
+        return any(node is not None and node.false for node in nodes)
+
     def prove_all(self, wanted: Sequence[Goal]) -> list[Step] | None:
         nodes = [self.node(g) for g in wanted]
         views = [self.view(node) for node in nodes]
@@ -160,12 +170,65 @@ class Prover:
         return None
 
 
+def _briefly(effort: Effort, g: Goal) -> list[Step] | None:
+    """A search with a small part of the effort."""
+    own = Effort(share := min(effort.left, BRIEF))
+    try:
+        with suppress(Spent):
+            return Prover(own).prove_all([g])
+        return None
+    finally:
+        effort.spend(share - max(own.left, 0))
+
+
+def _suits_direct_methods(g: Goal) -> bool:
+    """Whether it is an inequality in several real variables, algebraic or under a constraint."""
+    f, facts = g.region.normal(g.term), g.region.facts
+    if len(f.free) < 2 or any(x.sort == "int" for x in f.free) or g.signs == NIL:
+        return False
+    if all(atom.op == "pow" and is_algebraic(atom) for t in (f, *facts) for atom in atoms(t)):
+        return True
+    return all(len(atom.free) == 1 for atom in atoms(f)) and any(t.free == f.free for t in facts)
+
+
+def _is_cyclic(g: Goal) -> bool:
+    """Whether it is large, and unchanged by a rotation of three or more variables. Such a goal is
+    tight where they are equal, and no move makes it simpler."""
+    xs = by_name((f := g.region.normal(g.term)).free)
+    if len(xs) < 3 or size(f) < LARGE:
+        return False
+    return g.region.normal(replace(g.term, dict(zip(xs, [*xs[1:], xs[0]])))) is f
+
+
+def directly(wanted: Sequence[Goal], effort: Effort) -> list[Step] | None:
+    from verify.prove.closed.direct import Direct  # only now, since it loads the solver
+
+    return Direct(effort, partial(_briefly, effort)).prove_all(wanted)
+
+
+def _search(wanted: Sequence[Goal], effort: Effort, spare: Effort) -> list[Step] | None:
+    """The direct methods spend from `spare`, so that the search loses nothing by them."""
+    prover, suited = (
+        Prover(effort),
+        [g for g in wanted if spare.left > 0 and _suits_direct_methods(g)],
+    )
+    attempts = [partial(prover.prove_all, wanted), partial(directly, wanted, spare)]
+    for attempt in attempts[:: -1 if any(map(_is_cyclic, suited)) else 1][: 2 if suited else 1]:
+        with suppress(Rejected, Spent):
+            if (steps := attempt()) is not None:
+                return steps
+        if prover.has_refuted(wanted):
+            break
+    return None
+
+
 def search(goal: Term, conditions: Sequence[Term], budget: int) -> dict[str, Any] | None:
     """The simple conditions for being defined are tried first, and then the exact ones."""
-    effort, differ = Effort(budget), defining(goal, simple=True) != defining(goal)
+    effort, spare = Effort(budget), Effort(budget if budget >= DEFAULT else 0)
+    differ = defining(goal, simple=True) != defining(goal)
     with balls.precision(BITS), suppress(Rejected, Spent, RecursionError):
         for simple in (True, False) if differ else (True,):
-            if (steps := Prover(effort).prove_all(goals(goal, conditions, simple))) is not None:
+            if (steps := _search(goals(goal, conditions, simple), effort, spare)) is not None:
                 with suppress(ValueError):  # Python will not write numbers of over 4,300 digits
                     return write(steps, simple)
     return None
