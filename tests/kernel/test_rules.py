@@ -281,7 +281,8 @@ def confirmations(step, model, terms, examples):
     return sum(tested)
 
 
-@pytest.mark.parametrize("rule", RULES)
+# These models have no matrices. test_products.py has some for the rule that multiplies them.
+@pytest.mark.parametrize("rule", [rule for rule in RULES if rule != "multiply_out"])
 def test_a_conclusion_holds_in_each_model_of_its_premises(rule, model, terms):
     assert confirmations(STEPS[rule], model, terms, 100) >= 10
 

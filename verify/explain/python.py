@@ -152,6 +152,10 @@ class Python:
                 return self._literal(t.data)
             case "var":
                 return ATOM, self.name(t)
+            case "tabulated":
+                return ATOM, f"Array(map({self(args[0])}, range(1, {self(args[1] + ONE)})))"
+            case "diagonal":
+                return self._call(op, *args)
             case "provided":
                 return self._call("provided", *args)
             case "named":

@@ -1,7 +1,8 @@
 """The normal form by which the checker tells that two terms are equal.
 
 `normal(t)` equals `t` wherever `defined.conditions(t)` hold. It knows the field axioms, that inner
-products are bilinear, that `Sum` and `E` are linear and commute, sqrt(x)^2 = x, and that exp turns
+products are bilinear and entries linear,
+ that `Sum` and `E` are linear and commute, sqrt(x)^2 = x, and that exp turns
 sums into products. Everything else is an atom. Two normal forms that differ may yet be equal.
 """
 
@@ -141,6 +142,9 @@ def _expand(t: Term, scope: Scope) -> Ratio:
                 return _ratio(base, scope) ** e.numerator
         case "dot":
             return _dot(_ratio(t.args[0], scope), _ratio(t.args[1], scope), scope)
+        case "entry":
+            k, parts = _normal(t.args[1], scope), _directions(_ratio(t.args[0], scope))
+            return Ratio.sum(c * Ratio.atom(v[k]) for v, c in parts)
         case "sqrt":
             return _sqrt(_ratio(t.args[0], scope))
         case "exp":

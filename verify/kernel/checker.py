@@ -19,6 +19,7 @@ from verify.kernel.abstraction import abstracted
 from verify.kernel.algebra import normal, ratio
 from verify.kernel.closed import certificate as closed
 from verify.kernel.finiteness import finitely_many, is_law, needed_by_algebra, termwise
+from verify.kernel.products import Products
 from verify.kernel.rejection import Rejected, require
 from verify.numeric.arrays import TooLarge
 from verify.numeric.squares import Equations
@@ -38,7 +39,14 @@ from verify.terms.build import (
     within,
 )
 from verify.terms.defined import conditions, negation
-from verify.terms.properties import FINITE, FINITE_SUPPORT, NONEMPTY, finite, nonempty
+from verify.terms.properties import (
+    FINITE,
+    FINITE_SUPPORT,
+    NONEMPTY,
+    finite,
+    has_dimension,
+    nonempty,
+)
 from verify.terms.sorts import RELATIONS, is_domain
 from verify.terms.term import Term, skeleton, substitute
 from verify.terms.unrolling import unrolled
@@ -321,6 +329,13 @@ class _Rules:
         )
         return form >= 0
 
+    def multiply_out(self, goal: Term, d: Term, *equations: Term) -> Term:
+        """An equation, or that a matrix is symmetric, by the algebra of matrices of dimension d."""
+        self._need(has_dimension(d))
+        self._defined(goal, *equations)
+        require(Products(d, equations).shows(goal), "the two sides differ")
+        return goal
+
     # Binders
 
     def member(self, value: Term, domain: Term) -> Term:
@@ -509,9 +524,9 @@ _PREMISES: dict[str, int | None] = {
     **dict.fromkeys(("choose", "inhabited", "dominated"), 1),
     **dict.fromkeys(("cases", "product", "induction"), 2),
     **dict.fromkeys(("cite", "combine", "closed_form", "upper", "conjoin", "termwise"), None),
-    **dict.fromkeys(("unroll", "evaluate", "squares"), None),
+    **dict.fromkeys(("unroll", "evaluate", "squares", "multiply_out"), None),
 }
-_TERMS = {"upper": 2, "closed_form": 1, "conjoin": 0, "termwise": 1}
+_TERMS = {"upper": 2, "multiply_out": 2, "closed_form": 1, "conjoin": 0, "termwise": 1}
 _TERMS |= dict.fromkeys(("unroll", "evaluate", "squares"), 1)
 RULES = tuple(_PREMISES)
 

@@ -349,6 +349,83 @@ p_smoothness = _row(
     (Psi(u + v) + Psi(u - v)) / 2 <= Psi(u) + b.exp(1) * (POWER - 1) * _l1(v) ** 2,
 )
 
+# Matrices
+
+AXLER, HORN = inner_product.source, "Horn and Johnson, Matrix Analysis"
+Q, basis = variable("A", "matrix"), b.function("e", "vector")
+_size, _symmetric, _indices = has.has_dimension(d), has.is_symmetric(Q), Range(1, d)
+_low, _high, _inverse, _eigen = b.eigmin(Q), b.eigmax(Q), b.inv(Q), eq(Q * v, s * v)
+_eigenvectors = forall(k, _indices, eq(Q * basis(k), f(k) * basis(k)))
+ORTHONORMAL = [
+    forall(k, _indices, eq(dot(basis(k), basis(k)), 1)),
+    forall([u, v], Vectors, eq(dot(u, v), Sum(k, 1, d, dot(basis(k), u) * dot(basis(k), v)))),
+]
+dimension = _row("dimension", "The space has a dimension", AXLER, [], _size, chosen=[d])
+entries = _row(
+    "entries",
+    "In dimension d, an inner product is the sum of d products of entries",
+    AXLER,
+    [_size],
+    d >= 1,
+    eq(dot(u, v), Sum(k, 1, d, u[k] * v[k])),
+)
+spectral = _row(
+    "spectral",
+    "A symmetric matrix has an orthonormal basis of eigenvectors",
+    f"The spectral theorem: {HORN}",
+    [_size, _symmetric],
+    *ORTHONORMAL,
+    _eigenvectors,
+    chosen=[basis, f],
+)
+in_a_basis = _row(
+    "in_a_basis",
+    "A trace is the same in every orthonormal basis; a determinant is the product of eigenvalues",
+    HORN,
+    [_size, *ORTHONORMAL],
+    eq(b.trace(Q), Sum(k, 1, d, dot(basis(k), Q * basis(k)))),
+    b.implies(
+        b.all_of(_eigenvectors, forall(k, _indices, f(k) > 0)),
+        eq(b.det(Q), b.exp(Sum(k, 1, d, b.log(f(k))))),
+    ),
+)
+rayleigh = _row(
+    "rayleigh",
+    "A quadratic form lies between the extreme eigenvalues, which unit eigenvectors attain",
+    f"Rayleigh's theorem: {HORN}",
+    [_symmetric],
+    forall(v, Vectors, _low * dot(v, v) <= dot(v, Q * v)),
+    forall(v, Vectors, dot(v, Q * v) <= _high * dot(v, v)),
+    *(p for t, e in ((_low, x), (_high, y)) for p in (eq(Q * e, t * e), eq(dot(e, e), 1))),
+    b.implies(_low > 0, b.det(Q) > 0),
+    chosen=[x, y],
+)
+_update, _gain = Q + b.outer(u, v), 1 + dot(v, _inverse * u)
+inverse = _row(
+    "inverse",
+    "What an inverse does, also after an update of rank one",
+    f"The formulas of Cauchy, and of Sherman and Morrison: {HORN}, Chapter 0",
+    [_size, b.ne(b.det(Q), 0)],
+    eq(Q * _inverse, b.node("identity", d)),
+    eq(_inverse * Q, b.node("identity", d)),
+    b.implies(_symmetric, has.is_symmetric(_inverse)),
+    b.implies(b.all_of(_eigen, b.ne(s, 0)), eq(_inverse * v, v / s)),
+    eq(b.det(_update), b.det(Q) * _gain),
+    b.implies(
+        b.ne(_gain, 0), eq(b.inv(_update), _inverse - _inverse * b.outer(u, v) * _inverse / _gain)
+    ),
+)
+square_root = _row(
+    "square_root",
+    "The root of a semidefinite matrix has its eigenvectors, and the roots of its eigenvalues",
+    HORN,
+    [_symmetric, _low >= 0],
+    eq(Q, b.sqrt(Q) * b.sqrt(Q)),
+    has.is_symmetric(b.sqrt(Q)),
+    eq(b.eigmin(b.sqrt(Q)), b.sqrt(_low)),
+    b.implies(b.all_of(_eigen, s >= 0), eq(b.sqrt(Q) * v, b.sqrt(s) * v)),
+)
+
 # Random signs and samples
 
 null_set = _row(

@@ -14,6 +14,7 @@ from verify.numeric.arrays import Array, Numbers, TooLarge, Truth
 from verify.numeric.sequences import Table
 from verify.numeric.symmetry import ignored_indices, without_indices
 from verify.numeric.tables import Calls
+from verify.numeric.tabulated import sizes_of, written_by_entries
 from verify.numeric.values import FiniteLaw, Runs, Value, across, choose, compare
 from verify.terms.linear import symmetric_if, widest
 from verify.terms.operators import computable
@@ -23,7 +24,9 @@ from verify.terms.sorts import BINDERS, RELATIONS
 from verify.terms.term import Term
 
 # No instance gives these a value.
-NOT_COMPUTED = frozenset({"series", "prod", "integral", "given", "past", "O"})
+NOT_COMPUTED = frozenset(
+    {"series", "prod", "integral", "given", "past", "O", "tabulated", "diagonal"}
+)
 
 
 class Missing(TooLarge):
@@ -73,6 +76,7 @@ class Evaluator:
         self.most_cells = 1
         self.operations = self.work = 0  # on arrays, and on the numbers of one instance
         self._tables: dict[Term, Table] = {}
+        self.tabulated_sizes = sizes_of(definitions.values())
         self._ignored = ignored_indices(definitions)
         self.calls = Calls(definitions)
 
@@ -174,6 +178,8 @@ class Evaluator:
             return binders.membership(self, self.value(t.args[0], scope), t.args[1], scope)
         if op == "holds":
             return binders.has_property(self, t, scope)
+        if self.tabulated_sizes and (numbers := written_by_entries(self, t, scope)) is not None:
+            return self.value(numbers, scope)
         if op == "entry" and t.args[1].op == "num":  # the commonest case by far
             vector, k = self.value(t.args[0], scope), t.args[1].data.numerator
             if 1 <= k <= len(vector):

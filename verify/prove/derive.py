@@ -33,6 +33,10 @@ def _provers(claim: Claim) -> Iterator[Prover]:
             from verify.prove.gram.fixed import FixedHorizon
 
             yield FixedHorizon()
+        if any(x.sort.endswith("matrix") for x in claim.symbols):
+            from verify.prove.matrices.prover import Matrices
+
+            yield Matrices()
         from verify.prove.pointwise.prover import Pointwise
 
         yield Pointwise()

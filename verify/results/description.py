@@ -33,6 +33,7 @@ from verify.terms.build import (
     vec,
 )
 from verify.terms.claim import Claim
+from verify.terms.entrywise import diagonal, entry, tabulated
 from verify.terms.sequences import is_recursive
 from verify.terms.sorts import BINDERS, element
 from verify.terms.term import Term, fresh, substitute, subterms, term, variable
@@ -134,6 +135,9 @@ class _Writer:
             self._function(x)
         elif x.sort.startswith("law ") and self.unfold.resolve(x).op == "law":
             self._add(*self._law(x, x))
+        elif x.sort in ("vector", "matrix") and (long := self._tabulated(x)) is not None:
+            self.found.formulas.append(_equation(x, long))
+            self.found.meanings[x] = long
         elif x.sort == "matrix":
             self.found.matrices[x] = [[_cell(self._number(e)) for e in r] for r in self.unfold(x)]
         else:
@@ -165,6 +169,19 @@ class _Writer:
         if isinstance(value[0], tuple):
             return rows(*(vec(*map(self._number, row)) for row in value))
         return vec(*map(self._number, value)) if value[1:] else self._number(value[0])
+
+    def _tabulated(self, x: Term) -> Term | None:
+        """A long vector or a diagonal matrix, by the formula for its entries."""
+        if not any(t.op == "tabulated" for t in self.unfold.arrays):
+            return None
+
+        def leaf(u: Term, k: Term) -> Term:
+            return u.args[0](k) if u.op == "tabulated" else entry(self.ev.definition(u), k, leaf)
+
+        k, i = self.unfold.unknown("int"), variable("i", "int")
+        formula = substitute(self._number(self.unfold(entry(x, k, leaf))), {k: i})
+        vector = tabulated(lam(i, formula), term(self.unfold.dimension))
+        return diagonal(vector) if x.sort == "matrix" else vector
 
     def _value(self, t: Term, domain: Term | None = None) -> Term:
         if t.sort.startswith(("set ", "law ")):
@@ -209,7 +226,7 @@ class _Writer:
             return unknown, {unknown: x}
         if not unknown.args[1:]:
             return unknown, {unknown.args[0]: variable(x.name)}
-        return unknown, {entry: x[k] for k, entry in enumerate(unknown.args, 1)}
+        return unknown, {part: x[k] for k, part in enumerate(unknown.args, 1)}
 
     # Laws and sequences
 

@@ -73,7 +73,8 @@ def exact_values(claim: Claim, witness: Witness) -> Values:
     with balls.precision(PRECISIONS[0]):
         for x in claim.symbols:
             if x.sort in ("int", "real", "vector", "matrix") and witness.instance.has(x):
-                found[x.name] = written(ev(x), x)
+                with suppress(TooLarge):  # a long vector is shown by its formula
+                    found[x.name] = written(ev(x), x)
             elif (listed := _by_atom(x, witness.instance.definitions.get(x, x))) is not None:
                 found[x.name] = written(ev(listed), listed)
     return {name: value for name, value in found.items() if value is not None}

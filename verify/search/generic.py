@@ -10,6 +10,10 @@ from verify.terms.claim import Claim
 def _spaces(claim: Claim) -> Iterator[Space]:
     """In the order in which they are searched. Each is loaded only for a claim of its kind."""
     yield Space(claim)
+    if any(x.sort in ("vector", "matrix") for x in claim.symbols):
+        from verify.search.spaces.long_vectors import LongVectors
+
+        yield LongVectors(claim)
 
 
 def instances(claim: Claim) -> Iterator[Instance]:

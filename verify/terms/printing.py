@@ -55,6 +55,7 @@ _FORMS: dict[str, tuple[int, tuple[int, ...], str, str]] = {
 _CALLS = {
     **{f"eig{end}": rf"\lambda_{{\mathrm{{{end}}}}}" for end in ("min", "max")},
     "det": r"\det",
+    "diagonal": r"\operatorname{diag}",
     "trace": r"\operatorname{tr}",
 }
 _RANGING = {
@@ -327,6 +328,9 @@ class Style:
                 return ATOM, either("1{#1}", r"\mathbf{1}\left\{#1\right\}", spell(args[0]))
             case "sum" | "series" | "prod" | "integral":
                 return self._ranging("sum" if t.op == "series" else t.op, *args)
+            case "tabulated" if args[0].op == "lam":
+                parts = [*map(spell, args[0].args), spell(args[1])]
+                return ATOM, either("[#2 for #1 = 1..#3]", r"\left(#2\right)_{#1=1}^{#3}", *parts)
             case "provided":
                 return self._form(tidy(args[1]))
             case "past":

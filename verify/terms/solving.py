@@ -70,6 +70,7 @@ def coefficients(t: Term, x: Term) -> tuple[Term, Term, Term]:
     return (at[2] + at[0]) / 2 - at[1], (at[2] - at[0]) / 2, at[1]
 
 
+@lru_cache(maxsize=20_000)
 def slope(t: Term, x: Term) -> Term:
     """The derivative of a `t` of degree 1."""
     if t is x or x not in t.free:

@@ -42,6 +42,8 @@ _FIXED: dict[str, tuple[tuple[str, ...], str]] = {
     "identity": (("int",), "matrix"),  # with so many rows, at least 1
     "inv": (("matrix",), "matrix"),  # defined where the determinant is not 0
     "matrix_sqrt": (("matrix",), "matrix"),  # the psd root, of a symmetric psd matrix
+    "tabulated": (("fun real", "int"), "vector"),  # f(1), ..., f(d); see `entrywise.py`
+    "diagonal": (("vector",), "matrix"),
     "outer": (("vector", "vector"), "matrix"),  # x y'
     "O": (("real",), "real"),  # see `order.py`
     "implies": (("prop", "prop"), "prop"),

@@ -13,7 +13,7 @@ from verify.kernel import trusted as t
 from verify.library.convex.mirrors import clip
 from verify.library.convex.proximal_instances import Model, graph_distance, subgradients
 from verify.numeric.knobs import Knob
-from verify.terms.build import Region, total
+from verify.terms.build import Finite, Region, node, outer, total
 
 ATTACKS = defaultdict(list)
 s, (x, v), (label, k) = variable("s"), variables("x v", "vector"), variables("z k", "int")
@@ -119,6 +119,36 @@ def capped_counts(instance, size):
     instance.define(t.g, lam(draws, instance.positive(t.M) * minimum(count, cap)))
     instance.define(t.rest, lam(k, draws, t.M * minimum(count - (draws[k] - 1), cap)))
     instance.real(t.rate)
+
+
+# Matrices
+
+
+@attacks(t.dimension, t.entries, t.inverse, shapes=sizes(1, 2, 3))
+def any_matrix(instance, size):
+    drawn = node("rows", *(instance.vector(f"row{i}_", size) for i in range(size)))
+    instance.define(t.d, size)
+    instance.define(t.Q, drawn)
+    instance.define(t.u, instance.vector("u", size))
+    instance.define(t.v, instance.vector("v", size))
+    instance.real(t.s)
+
+
+@attacks(t.spectral, t.in_a_basis, t.rayleigh, t.inverse, t.square_root)
+def turned_plane(instance):
+    """A symmetric matrix, of which one eigenvalue is positive and the other of either sign."""
+    axes = vec(3, 4) / 5, vec(-4, 3) / 5
+    values = instance.real("a", 1, 9), instance.real("b", -9, 20)
+    instance.define(t.d, 2)
+    instance.define(t.Q, total(c * outer(e, e) for c, e in zip(values, axes)))
+    instance.define(t.basis, lam(k, pick(k, *axes)))
+    instance.define(t.f, lam(k, pick(k, *values)))
+    instance.define(t.x, where(values[0] <= values[1], *axes))
+    instance.define(t.y, where(values[0] <= values[1], *axes[::-1]))
+    instance.define(t.u, instance.vector("u", 2))
+    instance.define(t.v, instance.real("length", 1, 9) * axes[0])
+    instance.define(t.s, values[0])
+    instance.define(Vectors, Finite(t.u, t.v, vec(1, 2)))
 
 
 # Convex functions

@@ -30,6 +30,12 @@ def numeric(p):
         f, x, u = found
         low = next(low for h, low, _ in t.SUMMANDS if h is f)
         return [above_tangent(x, u, f(x), t.y, f(t.y), low)]
+    if p.op == "implies":
+        return [Term("implies", (numeric(p.args[0])[0], q)) for q in numeric(p.args[1])]
+    if properties.is_symmetric.read(p):
+        return [eq(p.args[0], node("transpose", p.args[0]))]
+    if properties.has_dimension.read(p):
+        return [eq(p.args[0], node("trace", t.Q**0))]
     if p.op != "holds":
         return [p]
     if p is properties.subdifferential(t.g, t.X, t.slopes):
@@ -60,6 +66,9 @@ def draws(families, conditions):
 
 
 def failures(drawn, fact):
+    if fact.op == "implies":  # floats are never sure of an equation
+        drawn = [(ev, met & ev.truth(fact.args[0]).possible) for ev, met in drawn]
+        return failures(drawn, fact.args[1])
     return sum(int((met & ~ev.truth(fact).possible).sum()) for ev, met in drawn)
 
 
@@ -68,9 +77,15 @@ def spoilt(p):
     if p.op == "forall":
         return Term("forall", (*p.args[:2], spoilt(p.args[2])))
     a, b = p.args
+    if p.op == "implies":
+        return Term("implies", (a, spoilt(b)))
+    if b.sort == "matrix":
+        return eq(a, 2 * b + b**0)
     if p.op == "in":
         return within(10**9 if a.sort == "int" else vec(10**9, 0, 10**9), b)
-    return b + 1 <= a if p.op == "le" else eq(a, 2 * b + (vec(1) if b.sort == "vector" else 1))
+    return (
+        b + 1 <= a if p.op in ("le", "lt") else eq(a, 2 * b + (vec(1) if b.sort == "vector" else 1))
+    )
 
 
 @pytest.mark.parametrize("name", TABLE)

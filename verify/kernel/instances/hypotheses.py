@@ -186,9 +186,14 @@ class Hypotheses:
         size = self.unfold.dimension
         if any(t.op == "rows" and len(t.args) != size for t in self.unfold.arrays):
             raise TooLarge
+        yield from (
+            eq(self.unfold(t.args[1]), size) for t in self.unfold.arrays if t.op == "tabulated"
+        )
         yield eq(self.unfold(d), size)
 
     def symmetric(self, matrix: Term) -> Goals:
+        if self.unfold.ev.truth(eq(matrix, transpose(matrix))).sure.all():
+            return
         for row, column in zip(self.unfold(matrix), self.unfold(transpose(matrix))):
             yield from (eq(a, b) for a, b in zip(row, column))
 

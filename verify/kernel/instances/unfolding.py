@@ -102,7 +102,7 @@ class Unfolding:
             if (t := stack.pop()) in seen:
                 continue
             seen.add(t)
-            if t.op in ("vec", "rows", "space", "signs"):
+            if t.op in ("vec", "rows", "space", "signs", "tabulated"):
                 found.append(t)
             weights = t.op == "law" and t.args[0].op == "vec"  # a list, and no vector of the space
             tested = t.op == "in" and t.args[1].op == "space"  # which brings in no vector
@@ -117,7 +117,7 @@ class Unfolding:
         return max(sizes, default=1)
 
     def _size(self, space: Term) -> int:
-        if (size := self.whole(space.args[0])) not in range(1, MOST_CASES):
+        if (size := self.whole(space.args[-1])) not in range(1, MOST_CASES + 1):
             raise TooLarge
         return size
 
@@ -204,6 +204,8 @@ class Unfolding:
                 return TRUE if test is FALSE else implies(test, self(t.args[1]))
             case "entry":
                 return self._picked(self(t.args[1]), self(t.args[0]))
+            case "tabulated":
+                return tuple(self(t.args[0](k + 1)) for k in range(self._size(t)))
             case "pick":
                 return self._picked(self(t.args[0]), t.args[1:])
         if t.op in ("holds", "provided", "identity", "or", *NOT_COMPUTED) or " " in t.sort:

@@ -1,16 +1,18 @@
 """Suggests combinations from which a bound on one total, in terms of the others, would follow."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
+from itertools import product
 from math import ceil, floor
 
 import numpy as np
 
 from verify.kernel.algebra import is_zero, normal
 from verify.kernel.closed.calculus import derivative, replace
-from verify.kernel.rejection import Rejected
 from verify.numeric.arrays import Array
 from verify.numeric.ranges import ranges, sign
 from verify.prove.pointwise.sampling import Samples, Variables
@@ -81,10 +83,12 @@ class Combinations:
         self.goal, self.known = plain(goal), [plain(p) for p in known]
         members = [*totals.members, totals.unit]
         self._terms = [self.goal, *(plain(x) for t in members for x in (t.term, t.summand))]
-        self.samples = self.sampled()
+        self.samples = Samples(self._terms, self.known)
 
-    def sampled(self, *also: Term) -> Samples:
-        return Samples(self._terms, [*self.known, *map(self.plain, also)])
+    def knowing(self, p: Term) -> "Combinations":
+        other = copy(self)
+        other.samples = Samples(self._terms, [*self.known, self.plain(p)])
+        return other
 
     def bounds(self) -> Iterator[list[Bound]]:
         """The goal, solved for each total or supremum in turn. It may need two bounds on one."""
@@ -106,42 +110,51 @@ class Combinations:
                     goal = substitute(goal, {x: ends[0]}) if len(ends) == 1 else goal
         return goal
 
-    def holds(self, combination: Combination, samples: Samples | None = None) -> bool:
-        return (samples or self.samples).allow(self.plain(at_points(combination)))
+    def holds(self, combination: Combination) -> bool:
+        return self.samples.allow(self.plain(at_points(combination)))
 
     def _combined(self, pairs: Sequence[tuple[Total, Term]]) -> Combination:
         """With like terms gathered, and the totals back in the coefficients."""
         found = {}
         for t in dict(pairs):
-            c = total(c for other, c in pairs if other is t)
-            size = sum(np.abs(self.samples.values(c)) for other, c in pairs if other is t)
-            if (np.abs(self.samples.values(c)) > SLACK * size).any():
-                found[t] = self.names.restored(self.totals.p.simplest(c))
+            if not self._cancel(parts := [c for other, c in pairs if other is t]):
+                found[t] = self.names.restored(self.totals.p.simplest(total(parts)))
         return found
 
-    def tangents(self, bound: Bound) -> Iterator[Combination]:
-        """The bound is replaced by its tangent plane at the totals' own values. What is left is a
-        constant, which is shared out among the points: evenly, or as a probability vector is."""
-        side, unit = bound.side, self.totals.unit
-        try:
-            slopes = {x: slope(bound.value, x) for x in self.by_name if x in bound.value.free}
-        except Rejected:
-            return
+    def _plane(self, bound: Bound) -> tuple[list[tuple[Total, Term]], Term]:
+        """The tangent plane of the bound at the totals' own values, and its constant term."""
+        side = bound.side
+        slopes = {x: slope(bound.value, x) for x in self.by_name if x in bound.value.free}
         pairs = [(self.by_name[bound.target], term(-side))]
         pairs += [(self.by_name[x], side * c) for x, c in slopes.items()]
         parts = [side * bound.value, *(-side * c * x for x, c in slopes.items())]
+        return pairs, ZERO if self._cancel(parts) else total(parts)
+
+    def _cancel(self, parts: Sequence[Term]) -> bool:
         size = sum(np.abs(self.samples.values(part)) for part in parts)
-        rest = total(parts)
-        rest = rest if (np.abs(self.samples.values(rest)) > SLACK * size).any() else ZERO
-        masses = [t for x, t in self.by_name.items() if self._is_given(x)]
-        for mass in [*masses, unit]:
-            if (count := self._value(mass)) is not ZERO:
-                plane = [*pairs, (mass, rest / count)]
-                if self.holds(found := self._combined(plane)):
-                    yield found
-        others = [t for x, t in self.by_name.items() if t in masses or x not in self.goal.free]
-        mass = next(t for t in [*masses, unit] if self._value(t) is not ZERO)
-        others = [t for t in [*others, unit] if t is not mass]
+        return not (np.abs(self.samples.values(total(parts))) > SLACK * size).any()
+
+    def _masses(self) -> list[Total]:
+        """The totals among whose terms a constant can be shared out."""
+        given = [t for x, t in self.by_name.items() if self._is_given(x)]
+        return [t for t in [*given, self.totals.unit] if self._value(t) is not ZERO]
+
+    def planes(self, bound: Bound) -> Iterator[Combination]:
+        """The bound is replaced by its tangent plane. The plane's constant is shared out among the
+        points: as a probability vector is, or evenly."""
+        pairs, rest = self._plane(bound)
+        for mass in self._masses()[-1 if rest is ZERO else 0 :]:
+            if self.holds(found := self._combined([*pairs, (mass, rest / self._value(mass))])):
+                yield found
+
+    def tangents(self, bound: Bound) -> Iterator[Combination]:
+        """The `planes`, and then one that is adjusted by what is known of other totals."""
+        yield from self.planes(bound)
+        (pairs, rest), mass = self._plane(bound), self._masses()[0]
+        others = [
+            t for x, t in self.by_name.items() if self._is_given(x) or x not in self.goal.free
+        ]
+        others = [t for t in [*others, self.totals.unit] if t is not mass]
         yield from self.adjusted([*pairs, (mass, rest / self._value(mass))], mass, others, [rest])
 
     def _is_given(self, x: Term) -> bool:
@@ -166,7 +179,7 @@ class Combinations:
         shifts = [
             [(t, c), (mass, -c * self._value(t) / self._value(mass))]
             for t in reversed(others)
-            for c in scales
+            for c in (scale / t.term if t is self.totals.unit else scale for scale in scales)
         ][-MOST_WEIGHTS:]
         if not shifts or not self.samples.count:
             return
@@ -179,31 +192,29 @@ class Combinations:
             if self.holds(combination := self._combined([*pairs, *added])):
                 yield combination
 
-    def shares(self, bound: Bound) -> Iterator[tuple[Combination, Total]]:
-        """Each term has no larger a share of the bound than it has of another sum. This needs that
-        a term of that sum is at most the whole, which no mean allows."""
-        for x, other in self.by_name.items():
-            if x in bound.value.free and self.totals.op == "sum":
-                target = self.by_name[bound.target], term(-bound.side)
-                found = self._combined([target, (other, bound.side * bound.value / x)])
-                within = other.summand >= 0, other.summand <= other.term
-                if self.holds(found, self.sampled(*within)):
-                    yield found, other
+    def shares(self, bound: Bound, other: Total) -> Iterator[Combination]:
+        """Each term has no larger a share of the bound than it has of the other total."""
+        if (x := self.plain(other.term)) in bound.value.free:
+            target = self.by_name[bound.target], term(-bound.side)
+            if self.holds(found := self._combined([target, (other, bound.side * bound.value / x)])):
+                yield found
 
     def chords(self) -> Iterator[Combination]:
         """Where a number at the point lies between two ends, a summand that is convex or concave in
         it lies to one side of its chord. The chord must be a combination of other summands."""
         summands = {t: self.plain(t.summand) for t in [*self.totals.members, self.totals.unit]}
         for x, low, high in self._intervals():
-            for t, f in summands.items():
-                ends = [substitute(f, {x: end}) for end in (low, high)]
-                rise = (ends[1] - ends[0]) / (high - low)
-                for level, weight in summands.items():
-                    lines = (u for u, g in summands.items() if is_zero(g - weight * x))
-                    if x in weight.free or (line := next(lines, t)) is t or x not in f.free:
-                        continue
-                    pairs = [(line, rise / weight), (level, (ends[0] - low * rise) / weight)]
-                    pairs = [(u, normal(c)) for u, c in [*pairs, (t, -ONE)]]
+            levels = [(t, f) for t, f in summands.items() if x not in f.free]
+            lines = [
+                (t, u, f) for t, f in levels for u, g in summands.items() if is_zero(g - f * x)
+            ]
+            for (level, line, weight), (t, f) in product(lines, summands.items()):
+                if t is line or x not in f.free:
+                    continue
+                with suppress(ArithmeticError):  # it may be undefined at an end
+                    first, last = (substitute(f, {x: end}) / weight for end in (low, high))
+                    rise = (last - first) / (high - low)
+                    pairs = [(line, normal(rise)), (level, normal(first - low * rise)), (t, -ONE)]
                     for side in (1, -1):
                         found = self._combined([(u, side * c) for u, c in pairs])
                         if self._is_constant(*found.values()) and self.holds(found):

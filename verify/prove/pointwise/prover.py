@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import islice
 
+from verify.kernel import trusted
 from verify.kernel.certificate import claim_goals
 from verify.kernel.checker import Fact, same
 from verify.kernel.rejection import Rejected
@@ -11,11 +13,13 @@ from verify.prove.pointwise.combinations import Bound, Combinations
 from verify.prove.pointwise.totals import Combination, Total, Totals, shown
 from verify.prove.proof import Proof
 from verify.prove.prover import Goals, Prover
-from verify.terms.build import ONE, ZERO, unnamed
+from verify.terms.build import ONE, ZERO, Range, unnamed
 from verify.terms.claim import Claim
 from verify.terms.defined import conditions
+from verify.terms.entrywise import entry
+from verify.terms.linear import dimension_of
 from verify.terms.sorts import BINDERS, RELATIONS, fits
-from verify.terms.term import Term, substitute
+from verify.terms.term import Term, substitute, subterms, variable
 
 QUICK = 20_000  # of the closed-form prover, for a step that is easy if it is true
 MOST_ATTEMPTS = 4  # combinations that go to the closed-form prover, for one goal
@@ -49,21 +53,46 @@ def _is_total(t: Term) -> bool:
     return unnamed(t).op in ("sum", "E") and t.sort == "real"
 
 
+def dimension_in(p: Proof) -> Term | None:
+    """The claim's, if it has one. That it is at least 1 is known from now on."""
+    if (d := dimension_of(fact.says for fact in p.known)) is not None:
+        p.know(p.step("part", d >= 1, by=[p.instance(trusted.entries.id, {trusted.d: d})]))
+    return d
+
+
+def _spelt(t: Term) -> Term:
+    """With x[i] - y[i] for (x - y)[i]."""
+    if (t := unnamed(t)).op == "entry":
+        return t if _has_matrix(t) else entry(t.args[0], t.args[1], Term.__getitem__)
+    return Term(t.op, tuple(map(_spelt, t.args)), t.data)
+
+
+def _has_matrix(t: Term) -> bool:
+    return any(u.sort == "matrix" for u in subterms(t))
+
+
 def totals_of(p: Proof, goal: Term) -> Totals:
-    """Those of the goal's first sum, mean or supremum, and all others over the same domain."""
-    found = list(dict.fromkeys(parts(goal, *relations(p))))
+    """Those of the goal's first sum, mean or supremum, and all others over the same domain. Where
+    that is 1..d, inner products are among them."""
+    d, found = dimension_in(p), list(dict.fromkeys(parts(goal, *relations(p))))
     binders = [t for t in found if _is_total(t) or unnamed(t).op == "sup"]
-    if not binders:
+    if not binders and d is None:
         raise Stuck("there is no sum or mean in", goal)
-    x, domain, _ = unnamed(binders[0]).args
+    x, domain = unnamed(binders[0]).args[:2] if binders else (variable("i", "int"), Range(1, d))
     op = "E" if domain.sort.startswith("law ") else "sum"
-    totals = Totals(p, op, p.new(x.name, x.sort), domain)
+    totals = Totals(p, op, i := p.new(x.name, x.sort), domain)
     for t in binders:
         x, over, body = unnamed(t).args
         if same(over, domain) and _is_total(t):
-            totals.add(t, substitute(body, {x: totals.point}))
+            totals.add(t, _spelt(substitute(body, {x: i})))
         elif same(over, domain):
-            totals.add_supremum(unnamed(t))
+            totals.add_supremum(unnamed(t), _spelt(substitute(body, {x: i})))
+    if d is not None and same(domain, Range(1, d)):
+        for t in (t for t in found if t.op == "dot"):
+            u, v = t.args
+            row = p.instance(trusted.entries.id, {trusted.d: d, trusted.u: u, trusted.v: v})
+            link = p.step("part", row.says.args[1], by=[row])
+            totals.add(t, _spelt(u[i] ** 2 if u is v else u[i] * v[i]), link)
     return totals
 
 
@@ -78,8 +107,6 @@ class Search:
         for t in totals.members:
             totals.require_defined(t.term)
             totals.require_defined(totals.whole(t.summand))
-        for supremum in totals.suprema:
-            totals.require_defined(supremum)
         self._learn_signs()
 
     def _learn_signs(self) -> None:
@@ -137,10 +164,10 @@ class Search:
         p, totals = self.p, self.totals
         with p.suppose(t.term > 0) as positive:
             pass
-        for other in [totals.unit, *totals.members]:
+        for other in (other for other in [totals.unit, *self.nonnegative] if other is not t):
             with suppress(Rejected), p.suppose(t.term <= 0):
                 some = p.prove(other.term > 0)
-                none = totals.summed({other: -ONE}, null=[t])
+                none = totals.summed({other: -ONE}, null=[t], budget=QUICK)
                 clash = p.step("combine", ZERO < 0, 1, 1, by=[some, none])
                 return p.either(t.term > 0, positive, p.step("absurd", t.term > 0, by=[clash]))
         raise Stuck("cannot show", t.term > 0)
@@ -184,8 +211,11 @@ class Search:
         self, suggest: Combinations, bound: Bound
     ) -> Iterator[tuple[Combination, list[Total]]]:
         """Each with the sums of which it needs that a term is at most the whole."""
-        yield from ((found, [other]) for found, other in suggest.shares(bound))
         yield from ((found, []) for found in suggest.tangents(bound))
+        for t in self.nonnegative if self.totals.op == "sum" else ():
+            capped = suggest.knowing(t.summand <= t.term)
+            yield from ((found, [t]) for found in capped.shares(bound, t))
+            yield from ((found, [t]) for found in islice(capped.planes(bound), 1))
 
     def _by_cases(
         self,
@@ -206,6 +236,9 @@ class Search:
             with suppress(Rejected):
                 p.prove(t.term > 0)
                 continue
+            with suppress(Rejected), self._unseen():
+                p.know(self._positive(t))
+                continue
             with p.suppose(t.term > 0):
                 usual = self._by_cases(suggest, goal, combination, capped, null, [*positive, t])
             with p.suppose(t.term <= 0), self._unseen():
@@ -225,7 +258,8 @@ class Pointwise(Prover):
     def takes(self, claim: Claim) -> bool:
         goals = claim_goals(claim).values()
         numbers = all(goal.op in ("le", "lt", "eq") and _compares_numbers(goal) for goal in goals)
-        return numbers and any(_is_total(t) or t.op == "sup" for t in parts(*goals))
+        ops = ("sup", "dot") if dimension_of(claim.assumptions) is not None else ("sup",)
+        return numbers and any(_is_total(t) or t.op in ops for t in parts(*goals))
 
     def goals(self, claim: Claim, p: Proof) -> Goals:
         for name, goal in claim_goals(claim).items():

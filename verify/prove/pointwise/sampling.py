@@ -1,6 +1,6 @@
 """Random values for the totals, the parameters and one point, which meet what is known of them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -18,6 +18,14 @@ from verify.terms.sorts import fits
 from verify.terms.term import Term, skeleton, substitute, variable
 
 DRAWS, KEPT = 20_000, 2_000
+
+
+def replaced(t: Term, values: Mapping[Term, Term]) -> Term:
+    """`t` with new values for some subterms. A label goes if its meaning changes."""
+    if (inner := unnamed(t)) in values:
+        return values[inner]
+    args = tuple(replaced(arg, values) for arg in inner.args)
+    return t if args == inner.args else Term(inner.op, args, inner.data)
 
 
 class Variables:

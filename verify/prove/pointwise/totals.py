@@ -14,6 +14,7 @@ from verify.prove.proof import Proof
 from verify.prove.scalar_steps import closed_form
 from verify.terms.build import ONE, Every, eq, forall, lam, node, total, unnamed
 from verify.terms.defined import conditions
+from verify.terms.sorts import RELATIONS
 from verify.terms.term import Term, substitute
 
 BUDGET = 250_000  # of the closed-form prover, for one step
@@ -61,7 +62,7 @@ class Totals:
         count = ONE if op == "E" else ends[1] if ends[0] is ONE else ends[1] - ends[0] + 1
         self.unit = Total(count, ONE)
         self.members: list[Total] = []
-        self.suprema: list[Term] = []  # over the same domain
+        self.suprema: dict[Term, Term] = {}  # over the same domain, with the value at the point
         self.facts: list[Fact] = []  # that hold at the point
         with self.at_point():
             for fact in list(p.known):
@@ -76,11 +77,13 @@ class Totals:
         if not any(same(term, t.term) for t in self.members):
             self.members.append(Total(term, summand, link))
 
-    def add_supremum(self, supremum: Term) -> None:
+    def add_supremum(self, supremum: Term, value: Term) -> None:
         if not any(same(supremum, t) for t in self.suprema):
-            self.suprema.append(supremum)
+            self.suprema[supremum] = value
+            self.require_defined(supremum)
             with self.at_point():
-                self.facts.append(self.p.step("upper", supremum, self.point))
+                below = self.p.step("upper", supremum, self.point)
+                self.facts.append(self.p.convert(below, value <= supremum))
 
     @contextmanager
     def at_point(self) -> Iterator[None]:
@@ -101,10 +104,22 @@ class Totals:
         with suppress(Rejected):
             return self.p.prove(need)
         with self.at_point():
-            fact = shown(self.p, substitute(need.args[2], {need.args[0]: self.point}))
+            fact = self._provided(substitute(need.args[2], {need.args[0]: self.point}))
             return self.p.for_all(self.point, fact)
 
-    def summed(self, combination: Combination, *steps: Fact, null: Sequence[Total] = ()) -> Fact:
+    def _provided(self, need: Term) -> Fact:
+        if need.op != "implies":
+            return shown(self.p, need)
+        with self.p.suppose(need.args[0]):
+            return self.p.step("discharge", need.args[0], by=[self._provided(need.args[1])])
+
+    def summed(
+        self,
+        combination: Combination,
+        *steps: Fact,
+        null: Sequence[Total] = (),
+        budget: int = BUDGET,
+    ) -> Fact:
         """The combination of the totals is nonnegative, since that of the summands is. `steps` hold
         at the point. The totals in `null` are known to be 0, and their summands nonnegative."""
         p, said = self.p, at_points(combination)
@@ -113,7 +128,9 @@ class Totals:
         with self.at_point():
             if null:
                 steps += (p.know(p.step("assume", vanish)),)
-            fact = p.line("closed-form inequality", shown(p, said, *steps))
+            if self.point not in said.free:  # else they are found without being named
+                steps += tuple(f for f in self.facts if f.says.op in RELATIONS)
+            fact = p.line("closed-form inequality", shown(p, said, *steps, budget=budget))
             fact = p.convert(fact, body >= 0)
             fact = p.step("discharge", vanish, by=[fact]) if null else fact
             always = p.for_all(self.point, fact)
@@ -183,7 +200,9 @@ class Totals:
 
     def least_bound(self, supremum: Term, bound: Term, *steps: Fact) -> Fact:
         """The supremum is at most a bound on each of its values."""
-        x, _, body = supremum.args
+        p, (x, _, body) = self.p, supremum.args
         with self.at_point():
-            fact = shown(self.p, substitute(body, {x: self.point}) <= bound, *steps)
-            return self.p.sup(self.point, self.p.line("closed-form inequality", fact))
+            fact = p.line(
+                "closed-form inequality", shown(p, self.suprema[supremum] <= bound, *steps)
+            )
+            return p.sup(self.point, p.convert(fact, substitute(body, {x: self.point}) <= bound))

@@ -6,7 +6,6 @@ from functools import cache
 from itertools import product
 
 from verify.library.convex.curved import curved
-from verify.library.matrices import ordered_matrices
 from verify.numeric.instance import Instance, Shape
 from verify.numeric.ranges import ranges
 from verify.search.entries import entrywise
@@ -21,15 +20,15 @@ from verify.terms.term import Term, fresh, subterms, variable
 
 GENERIC = "generic"
 SIZES = (1, 2, 3, 4, 6)  # dimensions, and atoms of a law
-WIDE = 32  # a further dimension, for a constant that should have grown with it
+WIDE = 16  # a further dimension in which each entry is free; `long_vectors` goes on from there
 LENGTHS = (12, 90, 3000)  # how far the number of terms or of steps goes beyond its least value
 MOST_TERMS = 10_000  # of sums within sums
 
 
 @cache
-def _nesting(t: Term) -> int:
+def nesting(t: Term) -> int:
     """The depth of sums within sums."""
-    return (t.op == "sum") + max(map(_nesting, t.args), default=0)
+    return (t.op == "sum") + max(map(nesting, t.args), default=0)
 
 
 @dataclass
@@ -40,6 +39,8 @@ class Draft:
     symbols: Sequence[Term]  # of the claim, whose names are taken
     numbers: list[Term] = field(default_factory=list)
     conditions: list[Term] = field(default_factory=list)  # on the numbers, beyond the claim's own
+    # A hypothesis in other words, which say more plainly what it asks of the numbers.
+    restated: dict[Term, Term] = field(default_factory=dict)
 
     @property
     def dimension(self) -> int:
@@ -49,6 +50,15 @@ class Draft:
         """A new unknown. It becomes a knob, unless an equation is solved for it."""
         self.numbers.append(fresh(variable(name, sort), *self.symbols, *self.numbers))
         return self.numbers[-1]
+
+    def still_asked(self, p: Term) -> Term:
+        """A hypothesis as it is restated, less its parts that are built in."""
+        if p.op != "and":
+            return self.restated.get(p, p)
+        return Term(
+            "and",
+            tuple(self.still_asked(q) for q in p.args if q not in self.instance.built_in) or p.args,
+        )
 
     def drawn(self, name: str, sort: str) -> Term:
         """Any number, vector or square matrix."""
@@ -120,7 +130,7 @@ class Space:
         if any(x.sort.startswith("law") for x in self.symbols):
             axes["atoms"] = list(SIZES)
         if self.counts:
-            most = round(MOST_TERMS ** (1 / max(1, *map(_nesting, self.said))))
+            most = round(MOST_TERMS ** (1 / max(1, *map(nesting, self.said))))
             start = max(k.low or 0 for k in ranges(self.counts, self.claim.assumptions).values())
             lengths = LENGTHS if start < LENGTHS[-1] else LENGTHS[:1]  # else each is costly
             axes["length"] = sorted({min(length, most) for length in lengths})
@@ -165,11 +175,23 @@ class Space:
             instance.define(x, draft.dimension)
         instance.builds_in(*(p for p in self.claim.assumptions if has_dimension.read(p)))
         self.define(draft)
+        self._arrays(draft)
         self._vectors_and_laws(draft)
-        draft.conditions += ordered_matrices(instance, self.claim, draft.dimension, draft.number)
         variants = self._numbers(draft)
         self._functions(instance, draft.dimension)
         return variants
+
+    def _arrays(self, draft: Draft) -> None:
+        """The matrices, and the vectors that have an equation to meet."""
+        if any(x.sort in ("vector", "matrix") and not draft.instance.has(x) for x in self.symbols):
+            from verify.search.spaces.matrices import Matrices
+
+            given = Matrices(draft, self.claim.assumptions, self.said)
+            given.solve_equations()
+            for x in given.free("vector"):
+                if (size := given.size(x, rational=True)) is not None:
+                    given.scale(x, draft.drawn(x.name, x.sort), size)
+            given.build()
 
     def _vectors_and_laws(self, draft: Draft) -> None:
         instance, weights = draft.instance, list[Term]()
@@ -197,7 +219,9 @@ class Space:
         numbers = [x for x in self.symbols if x.sort in ("int", "real") and not instance.has(x)]
         meanings = dict(instance.definitions)
         written_out = {
-            p: entrywise(p, meanings) for p in self.claim.assumptions if p not in instance.built_in
+            p: entrywise(draft.still_asked(p), meanings)
+            for p in self.claim.assumptions
+            if p not in instance.built_in
         }
         conditions = [q for parts in written_out.values() for q in parts or ()]
         limits = self._size_limits(numbers, conditions, draft.dimension, shape.get("length", 0))
