@@ -2,12 +2,13 @@
 
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 import sympy as sp
 
 import verify
-from examples.sgd import sgd
+from examples import sgd as example
 from verify.results.to_sympy import to_sympy
 from verify.terms.operators import FUNCTIONS
 from verify.terms.term import Term, term
@@ -34,10 +35,17 @@ def test_the_best_constant_is_an_expression_only_where_it_is_proved():
     assert verify.check("x^2 <= C*x", where="x > 0", sharpen="C").best is None
 
 
+def _unrolled(p):
+    a, k, n, q = example.a, example.k, example.n, example.q
+    p.fix({k: verify.Range(1, n)})
+    unrolled = p.unroll(a, k, p.given("step", k))
+    return p.bound(a(n), unrolled, p.times(p.given("step", part=1), q**n), keep=[q**n])
+
+
 def test_a_module_s_derived_bound_is_ready_to_simplify():
     mu, eta, sigma, r = sp.symbols("mu eta sigma r", real=True)
     steps = sp.Symbol("n", integer=True)
-    bound = verify.derived_bound(sgd)
+    bound = verify.derived_bound(replace(example.sgd, proof=_unrolled))
     at = {mu: 1, eta: sp.Rational(1, 2), sigma: 2, r: 8, steps: 3}
     assert (
         bound.subs(at) == sp.Rational(8 - 2, 2**3) + 2

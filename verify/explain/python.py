@@ -14,7 +14,7 @@ from fractions import Fraction
 from verify.errors import Unanswered
 from verify.numeric.symmetry import coordinate_read, exchangeable
 from verify.results.numbers import exactly
-from verify.terms.build import ONE, lam, unnamed
+from verify.terms.build import ONE, ends, lam, unnamed
 from verify.terms.linear import widest
 from verify.terms.operators import FUNCTIONS, Span, computable
 from verify.terms.sorts import RELATIONS, element, fits
@@ -228,6 +228,18 @@ class Python:
                 return self._code(Term("and", (low <= args[0], args[0] <= high)))
             case "prod" if args[1].op == "range":
                 return self._binder(t)
+            case "series" | "prod" if t.sort == "real":
+                return self._call(
+                    "series" if op == "series" else "endless_product",
+                    lam(args[0], args[2]),
+                    args[1].args[0],
+                )
+            case "integral":
+                start, stop = (
+                    f"{s}mp.inf" if end is None else self(end)
+                    for s, end in zip(("-", ""), ends(args[1]))
+                )
+                return ATOM, f"integral({self(lam(args[0], args[2]))}, {start}, {stop})"
             case "sum" | "E" | "sup" | "forall":
                 return self._binder(t)
         if op in RELATIONS:

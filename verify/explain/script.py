@@ -59,7 +59,7 @@ def _digits(witness: Witness, broken: Term) -> int:
 def _decorator(witness: Witness, f: Term) -> str:
     meaning = witness.instance.definitions[f]
     if is_recursive(meaning):
-        return f"@recursion({Table(witness.evaluator(), meaning).first})\n"
+        return f"@recursion({Table(meaning).first})\n"
     return "@cache\n" * any(t.op in ("sum", "E", "sup") for t in subterms(meaning))
 
 
@@ -109,7 +109,7 @@ def _is_exact(witness: Witness, broken: Term) -> bool:
         return False
     ev = witness.evaluator()
     a, b = (rational(ev, side) for side in broken.args)
-    if a is None or b is None:
+    if a is None or b is None or any(t.op in ("onward", "integral") for t in subterms(broken)):
         return False
     short = max(balls.exact(x).height_bits() for x in (a, b)) < 400
     searches = any(t.op == "every" for t in subterms(broken))

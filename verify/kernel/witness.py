@@ -1,5 +1,6 @@
 """Reads a claim on one exact instance, at a precision that rises until the answer is certain."""
 
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -81,6 +82,17 @@ def _is_finite(ev: Evaluator, p: Term) -> bool:
     return p.op not in ("forall", "holds")
 
 
+def _ways(
+    ev: Evaluator, said: list[Term], p: Term
+) -> Iterator[Callable[[Term], frozenset[str] | None]]:
+    meanings = [ev.definitions.get(x, x) for x in p.free]
+    if any(f.op == "lam" and [x.sort for x in f.args[:-1]] == ["int"] for f in meanings):
+        from verify.kernel.instances.recursions import Induction  # few claims need it
+
+        yield Induction(ev, said).shown
+    yield Hypotheses(ev, said).shown
+
+
 def _meets(name: str, p: Term, claim: Claim, witness: Witness, ev: Evaluator) -> Admission:
     """Enclosures settle most hypotheses. An equality, or one about an infinite set, needs more."""
     finite = _is_finite(ev, p)
@@ -93,8 +105,9 @@ def _meets(name: str, p: Term, claim: Claim, witness: Witness, ev: Evaluator) ->
             if bits == PRECISIONS[0]:
                 said = [claim.conclusion, *claim.also, *claim.assumptions]
                 said += map(ev.calls.meaning, ev.calls.listed)
-                if (trusts := Hypotheses(ev, said).shown(p)) is not None:
-                    return Admission(trusts=trusts)
+                for way in _ways(ev, said, p):
+                    if (trusts := way(p)) is not None:
+                        return Admission(trusts=trusts)
         if not finite or (ev.most_cells > LIGHT and bits > PRECISIONS[0]):
             break
         ev = witness.evaluator()

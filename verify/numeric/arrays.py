@@ -123,6 +123,10 @@ class Numbers(ABC):
         """The `sum` or the `max` along the first axis."""
 
     @abstractmethod
+    def running(self, op: str) -> Self:
+        """The `sum`, `prod` or `max` of each beginning of the first axis."""
+
+    @abstractmethod
     def least_eigenvalue(self) -> Self:
         """Of the matrices along the first two axes. It is undefined unless all are real."""
 

@@ -216,6 +216,47 @@ def _cramer(ev: Evaluator, t: Term, scope: Scope) -> Numbers:
     return conjugate.cramer(ev.value(level, scope), weights.reshaped(flat), outcomes)
 
 
+def _is_running(t: Term, scope: Scope) -> bool:
+    """Whether only the last index depends on the binders around, as in the partial sums of one
+    series. A product is always taken so."""
+    x, span, body = t.args
+    if t.op not in ("sum", "prod", "sup") or span.op != "range":
+        return False
+    return t.op == "prod" or (
+        scope.cells > 1 and not any(map(scope.rebinds, span.args[0].free | (body.free - {x})))
+    )
+
+
+def _running(ev: Evaluator, t: Term, scope: Scope) -> Value:
+    """Each is read off one table of partial results, so a sum of such sums takes linear time."""
+    x, span, body = t.args
+    first, last = (ev.value(end, scope).whole() for end in span.args)
+    home = scope if any(map(scope.rebinds, span.args[0].free | (body.free - {x}))) else ev.root
+    length = max(int((last - first).max()) + 1, 1)
+    ev.reserve(home, length)
+    k = ev.kind.integers(first + _axis(np.arange(length), home.depth))
+    terms, place = ev.value(body, ev.enter(home, x, {x: k}, length)), last - first
+    some = Truth.known(place >= 0)
+
+    def spread(a: Array) -> Array:
+        return np.broadcast_to(a := raised(a, home.depth + 2), (length, *a.shape[1:]))
+
+    def picked(table: Array) -> Array:
+        table = table.reshape(length, *(1,) * (scope.depth - home.depth), *table.shape[1:])
+        return np.asarray(np.take_along_axis(table, raised(place.clip(0), table.ndim), 0)[0])
+
+    def read(part: Numbers) -> Numbers:
+        found = part.reshaped(spread).running("max" if t.op == "sup" else t.op).reshaped(picked)
+        test = some._replace(defined=some.sure) if t.op == "sup" else some
+        return (
+            found
+            if some.sure.all()
+            else found.select(test, found, found.of([Fraction(t.op == "prod")]))
+        )
+
+    return across(read, terms)
+
+
 def evaluate(ev: Evaluator, t: Term, scope: Scope) -> Value:
     x, domain, body = t.args
     if t.op == "sum" and (read := coordinate_read(t)) is not None:
@@ -226,6 +267,8 @@ def evaluate(ev: Evaluator, t: Term, scope: Scope) -> Value:
         if some.sure.all():
             return whole
         return across(lambda x: x.select(some, x, x.of([Fraction(0)])), whole)
+    if _is_running(t, scope):
+        return _running(ev, t, scope)
     if t.op == "sup" and unnamed(domain) is Reals:
         return _cramer(ev, t, scope)
     found = members(ev, t, scope)

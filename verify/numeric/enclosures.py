@@ -6,7 +6,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import partial, reduce
-from operator import mul
+from operator import add, mul
 from typing import Any, Self
 
 import numpy as np
@@ -152,6 +152,12 @@ class Enclosures(Numbers):
         return type(self)(
             each(lambda x: fmpq(x.unique_fmpz()) if _lone_integer(x) else x, self.values)
         )
+
+    def running(self, op: str) -> Self:
+        join = {"sum": add, "prod": mul, "max": balls.maximum}[op]
+        bits = 256 if len(self.values) > LONG_SUM else balls.MOST_BITS
+        step = np.frompyfunc(lambda a, b: _shortened(join(a, b), bits), 2, 1)
+        return type(self)(step.accumulate(self.values, 0))
 
     def fold(self, op: str) -> Self:
         if op == "sum" and len(self.values) > LONG_SUM:

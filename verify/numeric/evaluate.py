@@ -24,9 +24,7 @@ from verify.terms.sorts import BINDERS, RELATIONS
 from verify.terms.term import Term
 
 # No instance gives these a value.
-NOT_COMPUTED = frozenset(
-    {"series", "prod", "integral", "given", "past", "O", "tabulated", "diagonal"}
-)
+NOT_COMPUTED = frozenset({"given", "past", "O", "tabulated", "diagonal"})
 
 
 class Missing(TooLarge):
@@ -163,13 +161,17 @@ class Evaluator:
                 return self.value(meaning, scope)
             if op == "apply" and is_recursive(meaning := self.definition(t.args[0])):
                 if meaning not in self._tables:
-                    self._tables[meaning] = Table(self, meaning)
+                    self._tables[meaning] = Table(meaning)
                 return self._tables[meaning].at(self, t.args[1], scope)
             if op == "apply":
                 return self.value(*self._call(t, scope))
             return self.value(self.definition(t) if op == "var" else t.args[0], scope)
         if (meaning := computable(t)) is not t:
             return self.value(meaning, scope)
+        if op in ("series", "integral") or (op == "prod" and t.args[1].op == "onward"):
+            from verify.numeric import limits  # few claims need it
+
+            return limits.evaluate(self, t, scope)
         if op in NOT_COMPUTED:
             raise TooLarge
         if op in BINDERS:

@@ -193,6 +193,15 @@ class Floats(Numbers):
     def as_integer(self) -> Self:
         return type(self)(self.mid, np.where(self.error < 0.5, 0, self.error))
 
+    def running(self, op: str) -> Self:
+        x, dx = self.arrays
+        if op == "sum":
+            return type(self)(x.cumsum(0), (dx + np.abs(x) * EPSILON).cumsum(0))
+        if op == "max":
+            return type(self)(np.maximum.accumulate(x), np.maximum.accumulate(dx))
+        mid, most = x.cumprod(0), (np.abs(x) * (1 + 2 * EPSILON) + dx).cumprod(0)
+        return type(self)(mid, most - np.abs(mid) + np.where(np.abs(mid) < TINY, TINY, 0))
+
     def fold(self, op: str) -> Self:
         x, dx = self.arrays
         if op == "sum":

@@ -20,11 +20,11 @@ LONGEST = 10_000
 class Table:
     """The values of one sequence on a batch of instances."""
 
-    def __init__(self, ev: Evaluator, meaning: Term) -> None:
+    def __init__(self, meaning: Term) -> None:
         self.index, body = meaning.args
         test, early, self.step = body.args[0].args
-        self.values: list[Value] = [ev.value(t, ev.root) for t in early.args[1:]]
-        self.first = int(test.args[1].data) - len(self.values)
+        self.initial, self.values = early.args[1:], list[Value]()
+        self.first = int(test.args[1].data) - len(self.initial)
         self.busy = False
 
     def _extend(self, ev: Evaluator, length: int) -> None:
@@ -35,6 +35,8 @@ class Table:
         ev.reserve(ev.root, length)
         self.busy = True
         try:
+            for t in self.initial[len(self.values) : length]:
+                self.values.append(ev.value(t, ev.root))
             while len(self.values) < length:
                 k = ev.kind.integers(np.array([self.first + len(self.values)]))
                 value = ev.value(self.step, ev.outside(ev.root, {self.index: k}))

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from functools import lru_cache
 
 from verify.kernel import certificate
+from verify.kernel.abstraction import is_closed_form
 from verify.kernel.argument import Argument
 from verify.kernel.axioms import AXIOMS
 from verify.kernel.checker import Fact, Sequent
@@ -37,6 +38,10 @@ def _provers(claim: Claim) -> Iterator[Prover]:
             from verify.prove.matrices.prover import Matrices
 
             yield Matrices()
+        if not all(map(is_closed_form, certificate.claim_goals(claim).values())):
+            from verify.prove.induction.prover import Induction
+
+            yield Induction()
         from verify.prove.pointwise.prover import Pointwise
 
         yield Pointwise()

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 from functools import cached_property, reduce
 from typing import NamedTuple
 
+from verify.kernel.closed.calculus import replace
 from verify.kernel.instances.unfolding import UNDEFINED, Entries, Unfolding
 from verify.kernel.rejection import Unworkable
 from verify.kernel.witness import PRECISIONS, Witness
 from verify.numeric import balls
 from verify.numeric.arrays import TooLarge
-from verify.numeric.sequences import Table
 from verify.results.closed_forms import ROUNDED, plainest, rounded, shortened, size
 from verify.results.notation import variable_behind
 from verify.results.regions import region
@@ -30,11 +30,12 @@ from verify.terms.build import (
     member_of,
     named,
     rows,
+    unnamed,
     vec,
 )
 from verify.terms.claim import Claim
 from verify.terms.entrywise import diagonal, entry, tabulated
-from verify.terms.sequences import is_recursive
+from verify.terms.sequences import starts_with_list
 from verify.terms.sorts import BINDERS, element
 from verify.terms.term import Term, fresh, substitute, subterms, term, variable
 
@@ -42,7 +43,7 @@ READABLE, MOST_BRANCHES = 60, 4  # operators in a formula that is shown; its min
 WORKED_ON = 3000  # operators in a formula before it is simplified
 WIDEST, MOST_ROWS = 9, 6  # columns of a table, and its rows for one function
 LONGEST = 40  # entries of a sample or a set
-FIRST_TERMS = 4  # of a sequence that a recursion gives
+FIRST_TERMS = 4  # of a sequence that goes on by a formula
 LETTERS = {True: 200, False: 16}  # in a constant that is not rounded, by whether it is to be exact
 _NUMERIC = ("int", "real", "vector")
 _PROBABILITY = holds("probability")
@@ -129,7 +130,7 @@ class _Writer:
         """Raises TooLarge, and adds nothing, if the symbol cannot be written in a few lines."""
         meaning = self.witness.instance.definitions.get(x, x)
         self.unfold, self._parameters_in_use = Unfolding(self.ev, self.said), []
-        if is_recursive(meaning):
+        if starts_with_list(meaning):
             self._sequence(x, meaning)
         elif x.sort.startswith("fun "):
             self._function(x)
@@ -249,12 +250,40 @@ class _Writer:
         return (resolved, *outcomes), [heading, [_PROBABILITY, *map(_cell, chances)]]
 
     def _sequence(self, x: Term, meaning: Term) -> None:
-        """Its recursion is among the hypotheses."""
-        first = Table(self.ev, meaning).first
-        indices = list(map(term, range(first, first + FIRST_TERMS)))
-        values = [_cell(self._value(x(k))) for k in indices]
-        k = meaning.args[0]
+        """Its first terms, and formulas for the later ones unless a hypothesis gives them."""
+        k, (test, initial, step) = meaning.args[0], unnamed(meaning.args[1]).args
+        start = self.unfold.whole(test.args[1])
+        first, stretches = start - len(initial.args[1:]), [(k >= start, step)]
+        end = first + FIRST_TERMS
+        if step.op == "if" and step.args[0].op == "le" and step.args[0].args[0] is k:
+            last = self.unfold.whole(step.args[0].args[1])
+            stretches = [(holds(r"#1 = #2, …, #3", k, term(start), term(last)), step.args[1])]
+            if last < first + WIDEST - 1:
+                stretches, end = [], max(last + 1, start)
+            stretches.append((k >= max(last + 1, start), step.args[2]))
+        indices = list(map(term, range(first, max(end, start))))
+        values = [_cell(self._value(x(j))) for j in indices]
         self._add(tuple(indices), [[k, *indices], [x(k), *values]])
+        defined = any(
+            p.op == "eq" and x in p.args[0].free
+            for p in subterms(*self.said[1:])
+            if k.name in {v.name for v in p.free}
+        )
+        for where, formula in () if defined else stretches:
+            with suppress(TooLarge, Unworkable):
+                value = self._step(k, formula)
+                label = r"#1 \text{ for } #2"
+                self.found.formulas.append(named(label, value, _equation(x(k), value), where))
+
+    def _step(self, k: Term, formula: Term) -> Term:
+        """In the index, and in the terms of sequences that it reads."""
+        calls = [t for t in subterms(formula) if t.op == "apply" or t.op in BINDERS]
+        parts = [t for t in calls if k in t.free and t.free - {k} <= self.ev.definitions.keys()]
+        if any(t.sort != "real" for t in parts):
+            raise TooLarge
+        names = {t: self.unfold.unknown(t.sort) for t in (*parts, k)}
+        found = self._value(replace(formula, names))
+        return replace(found, {unknown: t for t, unknown in names.items()})
 
     # Functions
 

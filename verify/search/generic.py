@@ -5,10 +5,22 @@ from collections.abc import Iterator
 from verify.numeric.instance import Instance
 from verify.search.spaces.space import Space
 from verify.terms.claim import Claim
+from verify.terms.classes import Recurrence
+from verify.terms.sequences import sequences_in
 
 
 def _spaces(claim: Claim) -> Iterator[Space]:
     """In the order in which they are searched. Each is loaded only for a claim of its kind."""
+    said = [claim.conclusion, *claim.also, *claim.assumptions]
+    defined = {h.symbol for h in claim.hypotheses.values() if isinstance(h, Recurrence)}
+    sequences = [a for a in sequences_in(*said) if a in claim.symbols]
+    if not defined.issuperset(sequences) and not any(
+        x.sort.startswith("law") for x in claim.symbols
+    ):
+        from verify.search.spaces.sequences import Sequences
+
+        yield Sequences(claim, sequences)
+        return
     yield Space(claim)
     if any(x.sort in ("vector", "matrix") for x in claim.symbols):
         from verify.search.spaces.long_vectors import LongVectors

@@ -161,6 +161,13 @@ def ends(domain: Term) -> tuple[Term | None, Term | None]:
     return low, None if domain.op in ("onward", "above", "every") else domain.args[-1]
 
 
+def between(x: Term, low: Term | None, high: Term | None, p: Term) -> Term:
+    """`p` holds for every x strictly between the ends. An end that is None is infinite."""
+    for bound in ([] if high is None else [x < high]) + ([] if low is None else [x > low]):
+        p = implies(bound, p)
+    return forall(x, Every(x.sort), p)
+
+
 def Max(index: Term, first: Like, last: Like, body: Like) -> Term:
     """It is defined only if the range is not empty."""
     largest = Sup(index, Range(first, last), body)

@@ -11,6 +11,7 @@ from verify.terms.build import (
     ZERO,
     Every,
     any_of,
+    between,
     ends,
     floor,
     forall,
@@ -98,9 +99,7 @@ def _strictly_inside(x: Term, domain: Term, p: Term) -> Term:
     if low is not None and high is not None:
         ordered = low.op == high.op == "num" and low.data <= high.data
         low, high = (low, high) if ordered else (minimum(low, high), maximum(low, high))
-    for bound in ([] if high is None else [x < high]) + ([] if low is None else [x > low]):
-        p = implies(bound, p)
-    return forall(x, Every("real"), p)
+    return between(x, low, high, p)
 
 
 def is_true(p: Term) -> bool:

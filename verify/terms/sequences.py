@@ -4,12 +4,14 @@ A free sequence is a variable of sort "fun real", "fun vector" or "fun matrix" t
 integer. Nothing ties it but its conditions, and no claim reads it at a negative index.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from verify.terms.build import Every, Range, forall, implies, lam, named, pick, where
-from verify.terms.forms import meant
-from verify.terms.term import Like, Term
+from verify.terms.build import Every, Range, forall, implies, lam, named, pick, unnamed, where
+from verify.terms.defined import conditions
+from verify.terms.forms import apart, meant
+from verify.terms.sorts import fits
+from verify.terms.term import Like, Term, substitute, term
 
 _LABEL = "#1"
 
@@ -26,6 +28,16 @@ def is_recursive(meaning: Term) -> bool:
     return body.op == "named" and body.data == _LABEL and body.args[0].op == "if"
 
 
+def starts_with_list(meaning: Term) -> bool:
+    """Whether it has the form that `recursive` gives, even if its step reads no earlier term."""
+    body = (
+        unnamed(meaning.args[-1])
+        if meaning.op == "lam" and meaning.args[0].sort == "int"
+        else meaning
+    )
+    return body.op == "if" and body.args[0].op == "lt" and body.args[1].op == "pick"
+
+
 def for_each(index: Term, first: Like, last: Like | None, condition: Term) -> Term:
     """The condition holds at each integer from `first` to `last`, or for ever if that is None."""
     if last is None:
@@ -38,6 +50,16 @@ class Rule(NamedTuple):
     first: Term
     last: Term | None
     condition: Term
+
+
+class Statement(NamedTuple):
+    """A proposition about the index `k`. Calling it puts another index in."""
+
+    k: Term
+    says: Term
+
+    def __call__(self, index: Like) -> Term:
+        return substitute(self.says, {self.k: term(index)})
 
 
 def rule_in(p: Term) -> Rule | None:
@@ -63,6 +85,33 @@ def sequences_in(*terms: Term) -> list[Term]:
     others |= {t.args[0] for t in calls if t.args[1].sort == "real"}
     others |= {arg for t in inside if t.op == "holds" for arg in t.args}
     return sorted({t.args[0] for t in indexed} - others, key=lambda x: x.name)
+
+
+def shift(position: Term, origin: Term) -> int | None:
+    """The number d for which `position` is plainly `origin + d`."""
+
+    def split(t: Term) -> tuple[list[Term], int]:
+        if t.op == "add":
+            parts = list(map(split, t.args))
+            return [u for rest, _ in parts for u in rest], sum(d for _, d in parts)
+        return ([], int(t.data)) if t.op == "num" else ([t], 0)
+
+    (a, c), (b, d) = split(position), split(origin)
+    return c - d if a == b else None
+
+
+def likely_invariants(sequences: Iterable[Term], rules: Iterable[Statement]) -> list[Statement]:
+    """Guesses at what holds of every late term: simple bounds on
+    `sequences`, and the inequalities among `rules`."""
+    found = []
+    for a in (a for a in sequences if fits(a.sort, "fun real")):
+        (k,) = apart("k", "int", a)
+        found += [Statement(k, p) for p in (a(k) > 0, a(k) >= 0, a(k) <= 0, a(k) >= 1, a(k) <= 1)]
+    for k, said in rules:
+        parts = said.args if said.op == "and" else [said]
+        plain = (p for p in parts if not sequences_in(*conditions(p)))  # defined for any terms
+        found += [Statement(k, p) for p in plain if p.op in ("le", "lt")]
+    return found
 
 
 def offset(position: Term, index: Term | None) -> int | None:

@@ -13,7 +13,6 @@ from verify.kernel.closed.ring import factorise
 from verify.kernel.instances.curvature import Curvature
 from verify.kernel.instances.decision import shown
 from verify.kernel.instances.derivatives import rate
-from verify.kernel.instances.recursions import follows_recursion
 from verify.kernel.instances.unfolding import FALSE, TRUE, Unfolding
 from verify.kernel.rejection import Rejected
 from verify.numeric.arrays import TooLarge
@@ -62,8 +61,10 @@ def _below_chords(a: Term, statement: Term) -> Term | None:
 
 
 class Hypotheses:
-    def __init__(self, ev: Evaluator, claimed: Sequence[Term]) -> None:
-        self.unfold = Unfolding(ev, claimed)
+    def __init__(
+        self, ev: Evaluator, claimed: Sequence[Term], unfold: Unfolding | None = None
+    ) -> None:
+        self.unfold = unfold or Unfolding(ev, claimed)
 
     def shown(self, p: Term) -> frozenset[str] | None:
         """What it takes on trust that the instance meets `p`; None if that is not shown."""
@@ -113,7 +114,7 @@ class Hypotheses:
                 member = vec(*(self.unfold.unknown() for _ in range(size)))
                 p = substitute(p.args[2], {p.args[0]: member})
             yield from self._goals(p)
-        elif not follows_recursion(p, self.unfold.ev.definitions):
+        else:
             member = self.unfold.unknown(x.sort)
             goals = self._by_curvature(x, body, member) if x.sort == "vector" else None
             goals = self._goals(substitute(body, {x: member})) if goals is None else goals

@@ -176,12 +176,15 @@ class Unfolding:
         try:
             return term(self._spelt(t))
         except TooLarge:
-            low, high = balls.rational(arb(value).lower()), balls.rational(arb(value).upper())
-            if low is None or high is None:
-                raise
-            x = self.unknown()
-            self.known += [low <= x, x <= high]
-            return x
+            return self._enclosed(value)
+
+    def _enclosed(self, value: balls.Number) -> Term:
+        low, high = balls.rational(arb(value).lower()), balls.rational(arb(value).upper())
+        if low is None or high is None:
+            raise TooLarge
+        x = self.unknown()
+        self.known += [low <= x, x <= high]
+        return x
 
     def _spelt(self, t: Term) -> Entries:
         if t.op in ("num", "pi") or t in self.unknowns:
@@ -242,6 +245,8 @@ class Unfolding:
                 return tuple(matrices.applied(matrices.transpose(b), row) for row in a)
             case "pow" if 0 < b.data <= 8:
                 return self(reduce(Term.__mul__, [t.args[0]] * int(b.data)))
+            case "outer" if len(a) == len(b):
+                return tuple(_each(partial(_formed, "mul", x), b) for x in a)
             case "trace" | "det" | "transpose":
                 return getattr(matrices, t.op)(a)
             case "eigmin" | "eigmax":  # irrational entries may cancel, and leave an exact value

@@ -8,6 +8,7 @@ the larger side of an inequality less the smaller. The gap is *tight* where it i
 from collections.abc import Sequence
 from typing import Any
 
+from verify.prove.closed.effort import Effort
 from verify.terms.term import Term
 
 DEFAULT = 1_600_000  # units of work; one is about the evaluation of one operator on one interval
@@ -17,4 +18,4 @@ def prove(goal: Term, conditions: Sequence[Term], budget: int = DEFAULT) -> dict
     """A certificate that `goal` is defined and true wherever the conditions are, or None."""
     from verify.prove.closed.prover import search  # so that a replay does not load it
 
-    return search(goal, conditions, budget)
+    return search(goal, conditions, Effort(budget))

@@ -222,9 +222,9 @@ def _search(wanted: Sequence[Goal], effort: Effort, spare: Effort) -> list[Step]
     return None
 
 
-def search(goal: Term, conditions: Sequence[Term], budget: int) -> dict[str, Any] | None:
+def search(goal: Term, conditions: Sequence[Term], effort: Effort) -> dict[str, Any] | None:
     """The simple conditions for being defined are tried first, and then the exact ones."""
-    effort, spare = Effort(budget), Effort(budget if budget >= DEFAULT else 0)
+    spare = Effort(effort.left if effort.left >= DEFAULT else 0)
     differ = defining(goal, simple=True) != defining(goal)
     with balls.precision(BITS), suppress(Rejected, Spent, RecursionError):
         for simple in (True, False) if differ else (True,):

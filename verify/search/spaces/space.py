@@ -26,9 +26,13 @@ MOST_TERMS = 10_000  # of sums within sums
 
 
 @cache
-def nesting(t: Term) -> int:
-    """The depth of sums within sums."""
-    return (t.op == "sum") + max(map(nesting, t.args), default=0)
+def nesting(t: Term, around: frozenset[Term] = frozenset()) -> int:
+    """The depth of sums within sums. Partial sums of one series cost no more than the whole."""
+    if t.op not in ("sum", "prod"):
+        return max((nesting(arg, around) for arg in t.args), default=0)
+    x, span, body = t.args
+    running = around and around.isdisjoint(span.args[0].free | (body.free - {x}))
+    return (not running) + nesting(body, around | {x})
 
 
 @dataclass
@@ -39,6 +43,8 @@ class Draft:
     symbols: Sequence[Term]  # of the claim, whose names are taken
     numbers: list[Term] = field(default_factory=list)
     conditions: list[Term] = field(default_factory=list)  # on the numbers, beyond the claim's own
+    wanted: list[Term] = field(default_factory=list)  # parts of the claim's own, to be built in
+    later: dict[Term, Term] = field(default_factory=dict)  # meanings that refer to themselves
     # A hypothesis in other words, which say more plainly what it asks of the numbers.
     restated: dict[Term, Term] = field(default_factory=dict)
 
@@ -178,6 +184,8 @@ class Space:
         self._arrays(draft)
         self._vectors_and_laws(draft)
         variants = self._numbers(draft)
+        for symbol, meaning in draft.later.items():
+            instance.define(symbol, meaning)
         self._functions(instance, draft.dimension)
         return variants
 
@@ -224,6 +232,7 @@ class Space:
             if p not in instance.built_in
         }
         conditions = [q for parts in written_out.values() for q in parts or ()]
+        conditions += draft.wanted
         limits = self._size_limits(numbers, conditions, draft.dimension, shape.get("length", 0))
         conditions += own + limits
         solver = Unknowns(instance, numbers + draft.numbers, conditions, "negative" in shape)

@@ -1,0 +1,99 @@
+"""Solves each condition on sequences for the latest term that it reads."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from verify.kernel.algebra import normal
+from verify.kernel.closed.calculus import replace
+from verify.terms.build import ONE, unnamed
+from verify.terms.defined import conditions
+from verify.terms.forms import meant
+from verify.terms.monotonicity import Side
+from verify.terms.sequences import Rule, shift
+from verify.terms.solving import bounds, solution
+from verify.terms.sorts import BINDERS
+from verify.terms.term import Term, fresh, substitute, subterms
+
+
+@dataclass(frozen=True)
+class Limit:
+    """`sequence(k)` is at most `value` (`side` 1), at least it (-1), or equal to it (0), for k from
+    `first` to `last`. It has a value only where `needs` hold."""
+
+    sequence: Term
+    side: int
+    value: Term
+    strict: bool
+    first: Term
+    last: Term | None
+    needs: tuple[Term, ...] = ()
+
+
+def reads(t: Term, sequences: Sequence[Term]) -> list[Term]:
+    """The terms of these sequences that stand in `t`."""
+    return [u for u in subterms(t) if u.op == "apply" and u.args[0] in sequences]
+
+
+def extreme_indices(t: Term, sequences: Sequence[Term], end: int) -> Iterator[tuple[Term, Term]]:
+    """Each sequence that `t` reads, with the index at which it does so when each bound variable is
+    at the lower (`end` 0) or the upper (-1) end of its range. An endless range has only a lower."""
+    t = unnamed(t)
+    if t.op in BINDERS and t.args[1].op in ("range", "onward"):
+        for a, index in extreme_indices(t.args[2], sequences, end):
+            yield a, normal(substitute(index, {t.args[0]: t.args[1].args[end]}))
+    elif t.op == "apply" and t.args[0] in sequences:
+        yield t.args[0], t.args[1]
+    else:
+        for arg in t.args:
+            yield from extreme_indices(arg, sequences, end)
+
+
+def shifted(t: Term, old: Term, new: Term) -> Term:
+    """`t` with `new` for the index `old`, and k for the likes of (k - 1) + 1."""
+    t = substitute(t, {old: new})
+    sums = [u for u in subterms(t) if u.op == "add" and u.sort == "int" and new in u.args]
+    return replace(
+        t, {u: normal(u) for u in sums if all(a is new or a.op == "num" for a in u.args)}
+    )
+
+
+def _solved(p: Term, target: Term, sign: Side) -> list[tuple[int, Term]]:
+    """Bounds on the term `target` that together say `p`, as far as its form shows."""
+    for side, other in (p.args, p.args[::-1]) if p.op == "eq" else ():
+        if side is target and target not in meant(other):
+            return [(0, other)]
+    if (
+        p.op not in ("le", "lt", "eq")
+        or target.sort != "real"
+        or p.args[0].sort not in ("int", "real")
+    ):
+        return []
+    x = fresh(target.args[0], p, sort="real")
+    plain = replace(p, {target: x})
+    if p.op == "eq":
+        return [(0, found.value)] if (found := solution(plain, x, ONE)) else []
+    return list(bounds(plain, x, lambda t: sign(replace(t, {x: target}))))
+
+
+def limits(rule: Rule, k: Term, order: Sequence[Term], sign: Side) -> list[Limit]:
+    """What the rule says of one sequence's latest term, with `k` for its index. Of several that it
+    reads there, one that stands alone in an equation is taken, or else the last in `order`."""
+    latest = {(a, shift(index, rule.k)) for a, index in extreme_indices(rule.condition, order, -1)}
+    lead = max((d for _, d in latest if d is not None), default=0)
+    p = shifted(rule.condition, rule.k, k - lead if lead else k)
+    first, last = normal(rule.first + lead), None if rule.last is None else normal(rule.last + lead)
+    candidates = [a for a in order[::-1] if (a, lead) in latest and a(k) in subterms(p)]
+    for a in sorted(candidates, key=lambda a: p.op != "eq" or a(k) is not p.args[0]):
+        found = [
+            Limit(a, side, value, p.op == "lt", first, last, _new_needs(value, p))
+            for side, value in _solved(p, a(k), sign)
+            if not any(b is a and index is k for b, index in extreme_indices(value, order, -1))
+        ]
+        if found:
+            return found
+    return []
+
+
+def _new_needs(value: Term, p: Term) -> tuple[Term, ...]:
+    """Solving a x <= b for x divides by a, which may be 0."""
+    return tuple(c for c in conditions(value) if c.op == "ne" and c not in conditions(p))
