@@ -40,7 +40,7 @@ def planted(latex, pattern, edit, rng):
 
 
 def statuses(found):
-    return [entry for _, entry in sorted(checked(found, Machines(jobs=1)))]
+    return [entry for _, entry in sorted(checked(found, Machines(jobs=1, timeout=30)))]
 
 
 def slipped(path, rng):

@@ -40,6 +40,7 @@ SLIPS = [
         "^2/",
         "/",
     ),
+    (r"\|x\| \|y\| \ge -\langle x, y\rangle", r"\ge", r"\le"),
     (r"\sqrt{a+b} \le \sqrt a + \sqrt b", r"\le", r"\ge"),
     (r"(a+b)^2 = a^2 + 2ab + b^2", "+ 2ab", ""),
     (r"\frac12 + \frac13 = \frac56", "56", "25"),
@@ -52,11 +53,16 @@ def test_a_right_step_holds_and_its_slip_is_doubtful(scan, right, old, new):
     assert [step["status"] for step in found] == ["holds", "doubtful"]
 
 
+def test_a_sum_of_known_terms_is_added_up(scan):
+    (step,) = scan(r"\[ \sum_{k=1}^n k = \frac{n(n-1)}{2} \]")
+    assert step["status"] == "doubtful" and "sign" in step["repair"]
+
+
 def test_a_doubt_has_a_false_point_and_the_repair(scan):
     (step,) = scan(r"\[ (a+b)^2 = a^2 + 2ab + b \]")
     a, b = (float(step["point"][name]) for name in "ab")
     assert (a + b) ** 2 != a**2 + 2 * a * b + b
-    assert step["repair"] == "on the right, write b² for b"
+    assert step["repair"] == "on the right, write a² + 2·a·b + b² for a² + 2·a·b + b"
 
 
 @pytest.mark.parametrize(
@@ -90,6 +96,8 @@ def test_a_definition_in_the_prose_is_used_and_cited(scan):
     [
         r"\[ \|x+y\|^2 = \|x\|^2 + \|y\|^2 \]",
         r"\[ P^2 = P \]",
+        r"\[ |a - b| = a - b \]",
+        r"\[ \sum_{k=m}^n k = \frac{(n - m + 1)(n + m)}{2} \]",
         r"\[ \mathbb{E}[X^2] = \mathbb{E}[X] \]",
         r"\[ E[X^2] = E[X]^2 \]",
         r"\[ \lambda^2 = \lambda + 1 \]",

@@ -77,7 +77,7 @@ def needed(trial: Trial) -> Term | None:
         return None
     monomials = {powers: sign * c for powers, c in open_factors[0].items()}
     used = (x for k, x in enumerate(atoms) if any(m[k] for m in monomials))
-    plain = all(x.op in ("var", "named", "dot", "sqrt") for x in used)  # or it only says it again
+    plain = all(x.op == "var" or x.op == "sqrt" for x in used)  # or it only says it again
     return _solved(monomials, atoms, trial) if plain else None
 
 

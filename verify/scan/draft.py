@@ -8,11 +8,12 @@ from typing import TypedDict
 
 from verify.errors import BadInput
 from verify.scan.document import Formula, Theorem
+from verify.scan.steps import LONGEST
 from verify.text.latex.lexer import source_of
 from verify.text.latex.pasted import symbols_of
 from verify.text.notation import plain
 
-LONGEST = 3000  # characters of one theorem's prose
+PROSE = 3000  # characters that are kept of one theorem
 _RELATION = re.compile(r"[<>=]| in ")
 _HOW_TO_USE = """\
 #
@@ -37,6 +38,8 @@ class Statement(TypedDict):
 
 
 def _plain(formula: Formula) -> str:
+    if len(formula.tokens) > LONGEST:
+        raise BadInput(f"the formula is too long: the limit is {LONGEST} tokens")
     return plain([f"${source_of(formula.tokens)}$"])[0]
 
 
@@ -65,7 +68,7 @@ def statement(theorem: Theorem) -> Statement:
         label=theorem.label,
         file=theorem.start.file,
         line=theorem.start.line,
-        prose=" ".join("".join(theorem.latex).split())[:LONGEST],
+        prose=" ".join("".join(theorem.latex).split())[:PROSE],
         claim=claim,
         unread=unread,
         conditions=[*dict.fromkeys(_relations([f for f in theorem.formulas if f is not main]))],

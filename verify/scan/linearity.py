@@ -95,7 +95,8 @@ def _applied(operator: Node, body: Node) -> Node:
 
 
 def _count(below: Node, above: Node) -> Node | None:
-    if below.op != "relation" or below.text != "=" or above == NOTHING:
+    """Of the terms of a sum from 0 or 1. Any other may run backwards."""
+    if below.text != "=" or below.args[1].text not in ("0", "1") or above == NOTHING:
         return None
     return Node("add", (above, Node("neg", below.args[1:]), ONE))
 

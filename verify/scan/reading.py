@@ -18,7 +18,9 @@ from verify.text.latex.tree import (
     NOTHING,
     Node,
     bare_names,
+    bound_by,
     cause_of,
+    mentions,
     product,
     shown,
     stem,
@@ -73,6 +75,18 @@ def _check_notation(side: Node) -> None:
             raise Unread(f"`{shown(node.args[0])}(…)` hides a constant")
 
 
+def is_explicit(node: Node) -> bool:
+    """Whether it is a finite sum with no opaque term that depends on its index, as Σ 1/k² is."""
+    if (
+        (node.op, node.text) != ("big", "sum")
+        or node.args[0].text != "="
+        or node.args[1] == NOTHING
+    ):
+        return False
+    opaque = (n for n in walk(node.args[2]) if n.op in (*NAMES[1:], "call", "unread", "moment"))
+    return not any(mentions(n, bound_by(node.args[0])) for n in opaque)
+
+
 def _starts_with_d(node: Node) -> bool:
     return stem(node.args[0] if node.op in ("mul", "call") else node) in ("d", r"\partial")
 
@@ -90,17 +104,24 @@ def _transposed(node: Node, followed: bool) -> Node | None:
 
 
 class Reading:
-    """Gives terms for the sides of one step. `notes` has each choice that a reader should know."""
+    """Gives terms for the sides of one step. `notes` has each choice that a reader should know.
 
-    def __init__(self, *sides: Node, binary: bool = False) -> None:
+    `binary` takes `log` to the base 2. `explicit` takes a sum of known terms for what it is.
+    """
+
+    def __init__(self, *sides: Node, binary: bool = False, explicit: bool = False) -> None:
         self.quantities: dict[Node, Quantity] = {}
         self.notes: dict[str, None] = {}
-        self._binary = binary  # whether `log` is to the base 2
+        self._binary = binary
+        self._sums = {n for side in sides for n in walk(side) if explicit and is_explicit(n)}
+        ends = (end for n in self._sums for end in (n.args[0].args[1], n.args[1]))
+        self._whole = {name for end in ends for name in bare_names(end)}
+        self._indices: dict[Node, Term] = {}
         self._bare = {name for side in sides for name in bare_names(side)}
 
     def side(self, node: Node) -> Term:
         _check_notation(node)
-        linear = linearised(node)
+        linear = node if self._sums else linearised(node)
         if any(n.op == "moment" for n in walk(node)) and _plain(linear) != _plain(node):
             self.notes["factors that are taken out of a mean are not random"] = None
         try:
@@ -109,6 +130,8 @@ class Reading:
             raise Unread(str(cause)) from None
 
     def _opaque(self, node: Node, kind: str = "") -> Term:
+        if mentions(node, {index.text for index in self._indices}):
+            raise Unread(f"{shown(node)} is not known at each index")
         node = _plain(node)
         named = node.op in NAMES and not any(
             n.op in ("nabla", "group", "unread") for n in walk(node)
@@ -116,7 +139,8 @@ class Reading:
         named = named and stem(node) not in ("f", "F")
         kind = kind or ("parameter" if named else "size" if _is_size(node) else "value")
         if node not in self.quantities:
-            x = variable(f"q{len(self.quantities) + 1}", "vector" if kind == "vector" else "real")
+            sort = "vector" if kind == "vector" else "int" if node in self._whole else "real"
+            x = variable(f"q{len(self.quantities) + 1}", sort)
             self.quantities[node] = Quantity(node, x, kind)
         if self.quantities[node].kind != kind:
             raise Unread(f"{shown(node)} stands both as a vector and as a number")
@@ -129,6 +153,10 @@ class Reading:
         match node.op:
             case "number":
                 return limits.literal(node.text)
+            case "symbol" if node in self._indices:
+                return self._indices[node]
+            case "big" if node in self._sums:
+                return self._sum(node)
             case "symbol" if node.text == r"\pi":
                 return build.pi
             case "symbol" if node.text == "e":
@@ -165,6 +193,16 @@ class Reading:
                 raise Unread("it is unclear where the integral ends")
         return self._opaque(node)
 
+    def _sum(self, node: Node) -> Term:
+        (index, first), last, body = node.args[0].args, *node.args[1:]
+        ends = self._number(first), self._number(last)
+        if index in self._indices or any(end.sort != "int" for end in ends):
+            raise Unread("the range of a sum is not read")
+        k = self._indices[index] = variable(f"k{len(self._indices)}", "int")
+        total = build.Sum(k, *ends, self._number(body))
+        del self._indices[index]
+        return total
+
     def _function(self, node: Node) -> Term:
         if node.text in ("min", "max") and not node.args[1:]:
             return self._opaque(node)
@@ -181,7 +219,7 @@ class Reading:
         lettered = any(n.op in ("symbol", "unread") for n in walk(exponent))
         if base.op in NAMES:  # x^k, x^(2) and x^0 may be iterates
             iterate = exponent.op == "group" or exponent.text in ("0", "1")
-            if iterate or (lettered and base not in self._bare):
+            if iterate or (lettered and base not in self._bare and not self._indices):
                 return self._opaque(node)
         if _transposed(node, False) or (exponent.op != "number" and not is_number(base)):
             return self._opaque(node)
@@ -231,7 +269,7 @@ class Reading:
             q = labels[found[0]]
             return f"({q.label})" if q.node.op in ("big", "mul", "div", "unread") else q.label
 
-        text = re.sub(r"norm\(([^()]*)\)", r"‖\1‖", str(t))
+        text = re.sub(r"norm\(([^()]*)\)", r"‖\1‖", str(t).replace("‖_2", "‖"))
         text = re.sub(r"dot\(([^()]*)\)", r"⟨\1⟩", text)
         for plain, printed in (("<=", "≤"), (">=", "≥"), ("*", "·"), ("-", "−"), ("!=", "≠")):
             text = text.replace(plain, printed)

@@ -62,10 +62,10 @@ def _edits(node: Node, parent: str, letters: list[Node]) -> Iterator[Edit]:
     for k in () if node.op in _OPAQUE else inside:
         for edit in _edits(node.args[k], node.op, letters):
             whole = node._replace(args=(*node.args[:k], edit.whole, *node.args[k + 1 :]))
-            lost = (
-                edit.old.op == "number" and node.op != "neg"
-            )  # a number is found by what holds it
-            yield Edit(edit.rank, whole, node, whole) if lost else edit._replace(whole=whole)
+            # A letter or a number may stand in many places, so name the product that holds it.
+            small = edit.old.op in (*NAMES, "number") and edit.old == node.args[k]
+            wider = small and node.op not in ("neg", "group") and len(node.args) < 4
+            yield Edit(edit.rank, whole, node, whole) if wider else edit._replace(whole=whole)
 
 
 def _edited(left: Node, right: Node) -> list[tuple[Node, Node, Edit]]:

@@ -51,7 +51,7 @@ def status(step: Step) -> Status:
             return _holds(view, trial)
     if step.supposed:
         return _unchecked(step, plain)
-    if likely and likely[0][0] == View():
+    if any(view.is_literal for view, _ in likely):
         return unchecked(
             "undecided", "it held at each point that was tried, but no proof was found"
         )
@@ -72,44 +72,46 @@ def _unchecked(step: Step, trial: Trial) -> Status:
     for node in (q.node for q in trial.quantities if q.node.op == "unread"):
         return unchecked("notation", f"notation that was not read: {cause_of(node)}")
     lone = [q.label for q in trial.quantities if q.variable in trial.low.free ^ trial.high.free]
-    why = f": only one side has {', '.join(lone[:3])}" + ", …" * bool(lone[3:]) if lone else ""
+    why = (
+        f": only one side has {', '.join(lone[:3])}" + ", …" * bool(lone[3:])
+        if lone
+        else ": it is not true of all values"
+    )
     return unchecked("prose", f"it rests on the prose{why}")
 
 
 def _domain(trial: Trial) -> Iterator[Term]:
-    """What must be positive for the step to be defined, and is not so by itself."""
+    """What must hold for the step to be defined, and does not by itself."""
+    sizes = trial.nonnegative - trial.positive
     for t in subterms(trial.low, trial.high):
         whole = t.op == "pow" and t.args[1].sort == "int" and t.args[1].op == "num"
-        if t.op == "div":
-            yield t.args[1]
-        elif t.op in ("log", "sqrt") or (t.op == "pow" and not (whole and t.args[1].data >= 0)):
-            yield t.args[0]
+        if t.op in ("div", "log", "sqrt") or (
+            t.op == "pow" and not (whole and t.args[1].data >= 0)
+        ):
+            x = t.args[t.op == "div"]
+            if not x.free or not x.free <= trial.low.free | trial.high.free or x.op == "dot":
+                continue
+            opaque = x.free & sizes or any(s.op in ("dot", "abs", "neg") for s in subterms(x))
+            if (trial.signs(x) <= 0).any() or (opaque and t.op != "sqrt"):
+                yield x >= 0 if t.op == "sqrt" else x > 0
 
 
 def _readings(natural: Trial, r: Relation) -> Iterator[Trial]:
     """Sets of conditions under which the step may hold, the mildest first."""
-    domain = [t for t in dict.fromkeys(_domain(natural)) if t.free]
-    if natural.positive and not domain:
-        yield replace(natural, positive=frozenset())
-    sizes = natural.nonnegative - natural.positive
-    defined = natural.assuming(
-        *(t > 0 for t in domain if (natural.signs(t) <= 0).any() or _may_vanish(t, sizes))
-    )
-    yield defined
-    below = {
-        n
-        for s in (r.left, r.right)
-        for node in walk(s)
-        if node.op == "sub"
-        for n in walk(node.args[1])
-    }
-    counts = {q.variable for q in natural.quantities if q.node.text in _COUNTS or q.node in below}
-    if counts & natural.positive:
-        yield replace(defined, counts=frozenset(counts & natural.positive))
-
-
-def _may_vanish(t: Term, sizes: set[Term]) -> bool:
-    return not t.free.isdisjoint(sizes) or any(s.op in ("norm", "abs", "neg") for s in subterms(t))
+    anywhere = replace(natural, positive=natural.counts)
+    divides = any(t.op == "div" and t.args[1].free for t in subterms(natural.low, natural.high))
+    if (
+        anywhere.positive != natural.positive
+        and not divides
+        and not any(True for _ in _domain(anywhere))
+    ):
+        yield anywhere
+    yield (defined := natural.assuming(*dict.fromkeys(_domain(natural))))
+    scripts = (n.args[1] for side in (r.left, r.right) for n in walk(side) if n.op == "sub")
+    indices = {node for script in scripts for node in walk(script)}
+    counts = (q.variable for q in natural.quantities if q.node.text in _COUNTS or q.node in indices)
+    if more := natural.positive.intersection(counts) - natural.counts:
+        yield replace(defined, counts=natural.counts | more)
 
 
 def _conditions(trial: Trial) -> list[str]:
@@ -143,27 +145,22 @@ def _at(point: dict[str, str]) -> str:
 
 
 def _conditional(view: View, trial: Trial) -> Status | None:
-    """Of an inequality whose sides have enough in common for a condition to say something."""
+    """Of a step whose sides have enough in common for a condition to say something."""
     ours, theirs = trial.low.free, trial.high.free
-    same = ours == theirs and view == View()
-    if trial.sign == "=" or not ours & theirs or not {-1, 1} <= set(trial.margins):
+    if not ours & theirs or not trial.is_sometimes_true:
         return None
-    condition = needed(trial)
+    condition = None if trial.sign == "=" else needed(trial)
+    same = ours == theirs and view.is_literal
     if condition is not None and (same or _says_more(condition, trial)):
-        defined = [t > 0 for t in dict.fromkeys(_domain(trial)) if (trial.signs(t) <= 0).any()]
+        defined = trial.assuming(*dict.fromkeys(_domain(trial)))
         if trial.sign == "<":
             condition = condition.args[0] < condition.args[1]
-        if len((enough := trial.assuming(*defined, condition)).margins) and enough.proved():
-            needs = trial.reading.described(condition)
-            conditions = _conditions(trial.assuming(*defined))
+        if len((enough := defined.assuming(condition)).margins) and enough.proved():
+            needs, conditions = trial.reading.described(condition), _conditions(defined)
             reason = f"needs {needs}; then it is {_proof(view, conditions)}"
             return Status(status="conditional", reason=reason, conditions=[needs, *conditions])
-    if (
-        view == View()
-        and _is_alike(trial)
-        and len(ours ^ theirs) <= len(ours & theirs)
-        and (point := trial.false_at())
-    ):
+    alike = view.is_literal and _is_alike(trial) and len(ours ^ theirs) <= len(ours & theirs)
+    if alike and (point := trial.false_at()):
         reason = f"true for some values, and false{_at(point)}"
         return Status(status="conditional", reason=reason, point=point)
     return None
@@ -195,7 +192,7 @@ def _doubt(step: Step, view: View, trial: Trial) -> Status | None:
     if unsafe or not _is_alike(trial) or len(trial.margins) < 10:
         return None
     absorbs = not letters.isdisjoint("Cc")  # such a constant may change from line to line
-    if trial.sign != "=" and (view != View() or absorbs or not _is_never_true(trial)):
+    if trial.sign != "=" and (not view.is_literal or absorbs or not _is_never_true(trial)):
         return None
     repair = nearest_repair(r, view, trial)
     if trial.sign == "=" and not repair and not _is_plainly_wrong(step, view, trial):
@@ -221,8 +218,13 @@ def _is_plainly_wrong(step: Step, view: View, trial: Trial) -> bool:
     """Of an equation that no small edit mends. Between opaque values or vectors it may state a
     property, such as orthogonality; alone, and in one unknown, it may be there to be solved."""
     letters = all(q.kind == "parameter" for q in trial.quantities)
-    same = trial.low.free == trial.high.free and view == View()
-    return letters and same and (step.chained or len(trial.quantities) != 1)
+    same = trial.low.free == trial.high.free and view.is_literal
+    return (
+        letters
+        and same
+        and not trial.is_sometimes_true
+        and (step.chained or len(trial.quantities) != 1)
+    )
 
 
 def _is_never_true(trial: Trial) -> bool:

@@ -11,6 +11,7 @@ from verify.kernel import witness
 from verify.kernel.argument import Argument
 from verify.kernel.checker import Fact
 from verify.kernel.verdict import judge
+from verify.library.squares import inner_at_most
 from verify.numeric.arrays import Array
 from verify.numeric.evaluate import Evaluator
 from verify.numeric.floats import Floats
@@ -22,7 +23,7 @@ from verify.scan.reading import Quantity, Reading
 from verify.search.attack import attack
 from verify.terms import build
 from verify.terms.claim import Claim
-from verify.terms.term import Term, variable
+from verify.terms.term import Term, subterms, variable
 from verify.text.latex.symbols import ORDERS
 from verify.text.latex.tree import Node
 
@@ -40,6 +41,11 @@ def _draws(name: str, signed: bool, least: int = 0) -> Floats:
     if name.endswith("y"):  # vectors on one line are the extreme case of most inequalities
         sizes *= np.resize([1, 1, 0, 0], POINTS)
     return Floats(sizes * (random.choice([-1, 1], POINTS) if signed else 1), np.zeros(POINTS))
+
+
+@lru_cache(maxsize=64)
+def _whole_draws(name: str) -> Floats:
+    return Floats.integers(np.random.default_rng(list(name.encode())).integers(1, 30, POINTS))
 
 
 def _coordinates(x: Term) -> list[Term]:
@@ -66,12 +72,14 @@ class Trial:
     given: tuple[Term, ...] = ()
 
     @classmethod
-    def of(cls, left: Node, sign: str, right: Node, binary: bool = False) -> "Trial":
+    def of(cls, left: Node, sign: str, right: Node, **choices: bool) -> "Trial":
         """On the natural reading: each letter that stands for a number is positive."""
-        reading, sign = Reading(left, right, binary=binary), ORDERS[sign]
+        reading, sign = Reading(left, right, **choices), ORDERS[sign]
         low, high = [reading.side(left), reading.side(right)][:: -1 if ">" in sign else 1]
         letters = (q.variable for q in reading.quantities.values() if q.kind == "parameter")
-        return cls(reading, low, sign.replace(">", "<"), high, frozenset(letters))
+        positive = frozenset(letters)
+        counts = frozenset(x for x in positive if x.sort == "int")
+        return cls(reading, low, sign.replace(">", "<"), high, positive, counts)
 
     @cached_property
     def quantities(self) -> list[Quantity]:
@@ -99,7 +107,9 @@ class Trial:
     @cached_property
     def _floats(self) -> Evaluator:
         knobs = {
-            x: _draws(x.name, x not in self.nonnegative, int(x in self.counts))
+            x: _whole_draws(x.name)
+            if x.sort == "int"
+            else _draws(x.name, x not in self.nonnegative, int(x in self.counts))
             for q in self.quantities
             for x in _coordinates(q.variable)
         }
@@ -129,14 +139,29 @@ class Trial:
         wrong = self.margins != 0 if self.sign == "=" else self.margins < 0
         return len(self.margins) >= 10 and not wrong.any()
 
+    @property
+    def is_sometimes_true(self) -> bool:
+        """And sometimes false. An equation must hold on a whole region, as |x − 1| = x − 1 does."""
+        if self.sign == "=":
+            return 0 < int(np.count_nonzero(self.margins)) < 0.95 * len(self.margins)
+        return {-1, 1} <= set(self.margins)
+
     def proved(self) -> bool:
-        """Most steps about vectors are mere algebra, and that is quicker than any prover."""
-        if self._vectors and derive(replace(self._claim, proof=self._by_algebra)).proves:
-            return True
-        return derive(self._claim).proves
+        """Most steps about vectors are mere algebra or Cauchy-Schwarz, and these are quickest."""
+        proofs = (self._by_algebra, self._by_lengths) if self._vectors else ()
+        return any(derive(replace(self._claim, proof=proof)).proves for proof in (*proofs, None))
 
     def _by_algebra(self, p: Proof) -> list[Fact]:
         return [p.show(goal) for goal in (self._claim.conclusion, *self._claim.also)]
+
+    def _by_lengths(self, p: Proof) -> list[Fact]:
+        """Take norms and inner products as numbers, of which Cauchy-Schwarz is all we know."""
+        pairs = [t.args for t in subterms(self.low, self.high) if t.op == "dot"]
+        facts = [p.square(v) for v in dict.fromkeys(v for pair in pairs for v in pair)]
+        for u, v in (pair for pair in pairs if pair[0] is not pair[1]):
+            bound, inner = build.norm(u) * build.norm(v), build.dot(u, v)
+            facts += [inner_at_most(p, u, v), p.show(-inner <= bound, inner_at_most(p, -u, v))]
+        return [p.scalar(goal, *facts) for goal in (self._claim.conclusion, *self._claim.also)]
 
     @cached_property
     def _claim(self) -> Claim:
@@ -161,8 +186,11 @@ class Trial:
     def false_at(self) -> dict[str, str] | None:
         """A simple point where the kernel certifies that the step fails."""
         instance = Instance("simple", definitions=self._vectors)
-        knobs = [instance.real(x) for q in self.quantities for x in _coordinates(q.variable)]
+        unknowns = (x for q in self.quantities for x in _coordinates(q.variable))
+        knobs = [instance.integer(x) if x.sort == "int" else instance.real(x) for x in unknowns]
         for point in self._simple_points(knobs):
+            if any(x.sort == "int" and value.denominator > 1 for x, value in point.items()):
+                continue
             found = witness.read(self._claim, witness.Witness(instance, point))
             if found and found.broken is not None:
                 typed = {

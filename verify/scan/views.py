@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from verify.scan.linearity import term_by_term
+from verify.scan.reading import is_explicit
 from verify.scan.steps import Relation, Step
 from verify.scan.trial import Trial
 from verify.text.latex.layout import Unread
@@ -31,15 +32,23 @@ def _replaced(node: Node, name: Node, meaning: Node) -> Node:
 class View:
     definitions: tuple[Relation, ...] = ()
     termwise: bool = False
+    explicit: bool = False  # whether sums of known terms are added up
 
     def trial(self, left: Node, sign: str, right: Node, binary: bool = False) -> Trial | None:
         for d in self.definitions:
             left, right = (_replaced(side, d.left, d.right) for side in (left, right))
         sides = term_by_term(left, right) if self.termwise else (left, right)
         try:
-            return sides and Trial.of(sides[0], sign, sides[1], binary)
+            return sides and Trial.of(
+                sides[0], sign, sides[1], binary=binary, explicit=self.explicit
+            )
         except Unread:
             return None
+
+    @property
+    def is_literal(self) -> bool:
+        """Whether it takes the whole step, and nothing else."""
+        return not (self.definitions or self.termwise)
 
     @property
     def words(self) -> str:
@@ -64,4 +73,6 @@ def views(step: Step) -> Iterator[View]:
         and any(_replaced(side, d.left, d.right) != side for side in (left, right))
     ][-DEFINITIONS:]
     choices = [(), *((d,) for d in useful), *[tuple(useful[::-1])] * (len(useful) > 1)]
-    return (View(chosen, termwise) for chosen in choices for termwise in (False, True))
+    yield from (View(chosen, termwise) for chosen in choices for termwise in (False, True))
+    if any(map(is_explicit, ours | theirs)):
+        yield View(explicit=True)

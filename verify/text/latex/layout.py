@@ -98,8 +98,8 @@ def _seen(tokens: Iterable[Token]) -> Iterator[Token]:
             note, below = rest.argument(), rest.argument()
             if re.search(r"def|Delta|triangle", source_of(note)) and source_of(below) == "=":
                 yield token.saying(":=")
-            elif len(sign := [*_seen(below)]) == 1 and sign[0].text in symbols.RELATIONS:
-                yield sign[0]
+            elif SPELLINGS.get(sign := source_of(below), sign) in symbols.RELATIONS:
+                rest.put_back(below)
             else:
                 script = token.saying("_" if text == r"\underset" else "^")
                 rest.put_back([*below, script, token.saying("{"), *note, token.saying("}")])

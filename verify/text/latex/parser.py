@@ -7,7 +7,7 @@ from verify.text.latex import symbols
 from verify.text.latex.layout import Group, Item, Unread, is_words, split, tex
 from verify.text.latex.lexer import Token
 from verify.text.latex.tree import NAMES, NOTHING, ONE, Node, bound_by, mentions, product, ungrouped
-from verify.text.limits import DEPTH
+from verify.text.limits import DEPTH, TOO_DEEP
 
 # Whether a name before a bracket is a function, given what the bracket holds.
 IsCall = Callable[[Node, Node], bool]
@@ -31,9 +31,14 @@ def unread(items: Sequence[Item], cause: object) -> Node:
 def parse(items: Sequence[Item], is_call: IsCall) -> Node:
     """One side of a relation. A part in brackets that cannot be read becomes an `unread` node."""
     try:
-        return _Parser(items, is_call, 0).sum()
+        tree = _Parser(items, is_call).sum()
     except RecursionError:
-        raise Unread(f"operations are nested too deeply: the limit is {DEPTH}") from None
+        raise Unread(TOO_DEEP) from None
+    level = [tree]
+    for _ in range(DEPTH):
+        if not (level := [arg for node in level for arg in node.args]):
+            return tree
+    raise Unread(TOO_DEEP)
 
 
 class _Parser:
@@ -118,7 +123,7 @@ class _Parser:
     def factor(self) -> Node:
         self.depth += 1
         if self.depth > DEPTH:
-            raise Unread(f"operations are nested too deeply: the limit is {DEPTH}")
+            raise Unread(TOO_DEEP)
         if [item.text for item in self.items[self.at : self.at + 2]] == ["E", "["]:
             self.items[self.at] = Token(r"\E")
         node = self.scripted(self.operator() if self.peek() in _OPERATORS else self.primary())
@@ -158,7 +163,7 @@ class _Parser:
                     raise Unread("a double superscript is not read: write braces")
             else:
                 return node
-        raise Unread(f"operations are nested too deeply: the limit is {DEPTH}")
+        raise Unread(TOO_DEEP)
 
     def primary(self) -> Node:
         item = self.take()
