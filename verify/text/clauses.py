@@ -6,6 +6,7 @@ is in the claim, or in a condition that does not range over it.
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NoReturn
 
 from verify.text.conditions import BRACKET_OR
 from verify.text.declarations import OF_CHANCE, Clause, Declared, Kind, words_of
@@ -130,6 +131,13 @@ def _listed(entries: Sequence[Entry]) -> Iterator[Clause]:
         first(waiting[0]).refuse("nothing is said of this name: write a list as `a, b > 0`")
 
 
+def _refuse_one_or_all(name: Piece) -> NoReturn:
+    name.refuse(
+        f"this may hold for every such `{name}`, or for just one: "
+        f"write `for all {name} with …`, or put `{name}` in the claim"
+    )
+
+
 @dataclass(frozen=True)
 class Sorter:
     """`standing` and `declared` come from a rougher sorting. Only a `strict` one refuses."""
@@ -214,6 +222,10 @@ class Sorter:
         keys = set(map(spelt, names))
         spans = explicit and any(rule(clause.tree) == "span" for clause in ranges)
         if not (names and (keys & mentioned or spans)):
+            meant = mentioned if explicit else index_names(self.declared, *trees).keys()
+            for key, name in free_names(entries[0][1]).items() if self.strict else ():
+                if key in meant:  # the k of `for k + 1 <= n`
+                    _refuse_one_or_all(name)
             return None, 0
         if not explicit and not keys.isdisjoint(self.standing):
             for key in keys & index_names(self.declared, *trees).keys() if self.strict else ():
@@ -288,7 +300,35 @@ def standing_in(condition: Condition, declared: Declared) -> set[str]:
         return set()
     ranges = free_names(*(c.tree for q in condition.quantifiers for c in q.ranges))
     names = free_names(*trees).keys() - index_names(declared, *trees).keys()
-    return (names | ranges.keys()) - condition.bound
+    return (names | (ranges.keys() - free_names(*trees).keys())) - condition.bound
+
+
+def _only_limits(clause: Clause, key: str) -> bool:
+    """Whether it is a range of this name, as `0 <= k < n` and `k = 1..n` are."""
+    tree = clause.tree
+    is_range = rule(tree) == "span" or (rule(tree) == "chain" and "==" not in tree.children)
+    return is_range and any(rule(s) == "NAME" and spelt(s) == key for s in tree.children[::2])
+
+
+def check_single_values(
+    stands: Sequence[tuple[Condition, set[str]]], claimed: set[str], declared: Declared
+) -> None:
+    """Refuse a name that would have one value, where it was probably meant to range: the t of
+    `g(s) <= g(t) for all s <= t`, and the k of `a(k+1) <= a(k); k < n`."""
+    for condition, own in stands:
+        ranges = free_names(*(c.tree for q in condition.quantifiers for c in q.ranges))
+        calls = (n for tree in condition.trees for n in nodes(tree) if rule(n) == "call")
+        terms = {n for n in calls if declared.is_sequence(first(n))}
+        for key, name in free_names(*condition.trees).items():
+            if key in claimed or key in condition.bound:
+                continue
+            others = [c.clause for c, names in stands if c is not condition and key in names]
+            read = [spelt(first(n)) for n in terms if key in free_names(n)]
+            steps = len(set(read)) < len(read) and others
+            if (key in own and key in ranges and not others) or (
+                steps and all(_only_limits(clause, key) for clause in others)
+            ):
+                _refuse_one_or_all(name)
 
 
 def with_implicit(

@@ -10,6 +10,7 @@ from verify.text.clauses import (
     Condition,
     Entry,
     Sorter,
+    check_single_values,
     free_names,
     is_bound_alone,
     standing_in,
@@ -99,6 +100,7 @@ def outline(texts: Sequence[str]) -> Outline:
         standing = claimed.union(*(names for _, names in stands))
     anchored = claimed.union(*(names for c, names in stands if not is_bound_alone(c.clause)))
     found = [with_implicit(c, declared, standing, anchored) for c in found]
+    check_single_values(stands, claimed, declared)
     names: dict[str, Piece] = {}
     for piece in (piece for cut in pieces for piece in cut if piece.is_name):
         names.setdefault(spelt(piece), piece)

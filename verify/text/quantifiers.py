@@ -13,10 +13,10 @@ from verify.text import conditions
 from verify.text.clauses import Condition, Quantifier, free_names, index_names
 from verify.text.declarations import Kind, kind_of, space_in, words_of
 from verify.text.grammar import first, nodes, rule
-from verify.text.indices import earliest, index_at, position
+from verify.text.indices import earliest, index_at, is_term, position
 from verify.text.maps import is_named
 from verify.text.names import spelt
-from verify.text.relations import FALLING, RISING, Link, Said, echo
+from verify.text.relations import FALLING, RISING, Link, Said, echo, related
 from verify.text.scope import Scope
 from verify.text.tokens import Piece
 from verify.text.words import SIGNS
@@ -45,7 +45,7 @@ class Range:
     def words(self) -> str:
         name = self.x.name
         if self.first is None:
-            return f"for all {name} {self.x.sort}"
+            return f"for all {name} {'in Z' if self.x.sort == 'int' else self.x.sort}"
         if self.last is not None:
             return f"for all {name} = {echo(self.first, SERIES)}..{echo(self.last)}"
         if self.plain:
@@ -113,9 +113,29 @@ def _take_end(ranges: Sequence[Range], limit: Said) -> bool:
     return False
 
 
-def complete(scope: Scope, span: Range, said: Sequence[Said]) -> None:
+def _is_signed(x: Term, quantifiers: Sequence[Quantifier], guards: Sequence[Said]) -> bool:
+    """Whether what is said of an integer, as in `k in Z` or `k > -1/2`, replaces its start at 0."""
+    clauses = (clause for q in quantifiers for clause in q.ranges)
+    about = (c.tree for c in clauses if spelt(x.name) in free_names(*c.subjects))
+    whole = any(rule(tree) in ("membership", "declaration") for tree in about)
+    bounds = (g.meaning for g in guards if g.meaning.op in ("le", "lt"))
+    return whole or any(x in p.free and p.args[0] is not x for p in bounds)
+
+
+def _counts(scope: Scope, x: Term, body: Term) -> bool:
+    """Whether `x` is in an index of a sequence, or in a limit of a sum."""
+    return any(
+        t.op == "range"
+        or is_term(scope, t)
+        or (t.op == "apply" and spelt(t.args[0].name) in scope.recursive)
+        for t in meant(body)
+        if x in t.free
+    )
+
+
+def complete(scope: Scope, span: Range, said: Sequence[Said], signed: bool) -> None:
     """An integer starts at 0, or where the terms that it indexes do. An index of entries runs
-    through the dimension."""
+    through the dimension. A `signed` one that indexes nothing has no start."""
     body = build.all_of(*(part.meaning for part in said))
     entries = (position(t.args[1]) for t in meant(body) if t.op == "entry")
     if shifts := [shift for base, shift in entries if base is span.x]:
@@ -125,6 +145,8 @@ def complete(scope: Scope, span: Range, said: Sequence[Said]) -> None:
         else:
             span.last = index_at(*_plus(scope.dimension(), -max(shifts)))
     elif span.first is None:
+        if signed and not _counts(scope, span.x, body):
+            return
         span.first = term(max(0, -earliest(scope, body).get(span.x, 0)))
     scope.firsts[span.x] = span.first
 
@@ -180,5 +202,8 @@ def read(
             scope.defining = False
         for span in ranges if said else ():
             if span.x.sort == "int":
-                complete(scope, span, said)
+                complete(scope, span, said, _is_signed(span.x, condition.quantifiers, guards))
+            if span.first is None and span.last is not None:
+                guards.insert(0, related(span.x, "<=", span.last, scope))
+                span.last = None
     return [quantified(part, ranges, guards) for part in said]

@@ -49,8 +49,28 @@ def _head(scope: Scope, rule: Rule) -> Term | None:
     if sides[0].op == "apply" and sides[0].args[-1] is chance.outcome and not is_open(sides[0]):
         return None
     likely = [t for t in sides[:1] if is_open(t)] + [t for t in terms if kin(t)[1:]]
-    likely += [t for t in sides[1:2] if t in terms] + terms * (noun(rule.head) != "number")
+    if chance.conditional_mean_in(rule.head) is None:  # E[g(k) | past] = b(k) is about g
+        likely += [t for t in sides[1:2] if t in terms] + terms * (noun(rule.head) != "number")
     return kin(likely[0])[-1] if likely else None
+
+
+def _heads(scope: Scope) -> Iterator[tuple[Rule, Term | None]]:
+    """Each rule with its head. A sequence that steps forward, as by `x(k+1) = …`, is not also
+    determined by a remark on every x(k), which would make its first value random."""
+    pairs = [(rule, _head(scope, rule)) for rule in scope.rules]
+
+    def start(rule: Rule, head: Term) -> int | None:
+        base, shift = position(head.args[1])
+        first = None if base is None else rule.firsts.get(base)
+        return int(first.data) + shift if first is not None and first.op == "num" else None
+
+    stepping = {_key(head) for rule, head in pairs if head is not None and start(rule, head)}
+    for rule, head in pairs:
+        if head is not None and _key(head) in stepping and start(rule, head) == 0:
+            sides = (rule.head, *rule.sources)
+            is_formula = head in sides and not any(map(chance.conditional_mean_in, sides))
+            head = head if is_formula else None
+        yield rule, head
 
 
 def _without(t: Term, head: Term) -> Term:
@@ -84,7 +104,7 @@ def _computed(scope: Scope, rule: Rule, head: Term, sources: list[Term]) -> Comp
 def infer(scope: Scope) -> None:
     """Bring `scope.inferred` up to date with the conditions that have been read."""
     unclear = []
-    for rule in scope.rules:
+    for rule, head in _heads(scope):
         if not any(map(chance.is_random, (rule.head, *rule.sources))):
             continue
         if rule.sign == "==" and rule.head.op == "apply" and rule.head.args[1] is chance.outcome:
@@ -93,7 +113,7 @@ def infer(scope: Scope) -> None:
             except Unclear:
                 derived = True
             scope.inferred.derived |= {_key(rule.head)} if derived else set()
-        elif (head := _head(scope, rule)) is not None:
+        elif head is not None:
             sources = [_without(t, head) for t in (rule.head, *rule.sources)]
             if any(map(chance.is_random, sources)):
                 try:

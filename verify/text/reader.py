@@ -9,6 +9,7 @@ from lark import Tree
 
 from verify.errors import BadInput
 from verify.terms import build
+from verify.terms.chance import is_random
 from verify.terms.forms import meant
 from verify.terms.term import Term, variable
 from verify.text import functions, limits
@@ -224,7 +225,10 @@ class Reader:
                 else:
                     row, run, before = (found[0], run), [], None
                 continue
-            t, before = self.value(factor), factor
+            t = self.value(factor)
+            if sign == "" and before == "E" and is_random(t):
+                first(before).refuse("this may be a mean: write E[…], or E*… for the constant")
+            before = factor
             if sign == "/" and not run:
                 _refuse_row(factor)
             run = self._extended(run, sign, t)

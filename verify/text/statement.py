@@ -72,6 +72,8 @@ class _Reading:
         self.described: dict[str, Hypothesis] = {}
         self.descriptions: dict[str, None] = {}
         steps: list[Callable[[], object]] = [self._claim]
+        if (size := form.declared.dimension) is not None:  # so that its name is an integer
+            steps.append(partial(self.scope.whole, size))
         steps += [partial(self._condition, condition) for condition in form.conditions]
         steps += [self._objects, partial(randomness.infer, self.scope)]
         errors = {}
