@@ -11,6 +11,7 @@ class Effort:
     polishes: int  # near misses that are polished though they are not the best so far
     rounds: int  # of one polish
     probes: int  # further shapes on which the lines of the proof are tried
+    shapes: int | None = None  # the most that are searched, simplest first; None for all
 
     def lighter(self) -> "Effort":
         """For a side question, such as whether a hypothesis is needed."""

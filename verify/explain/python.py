@@ -185,6 +185,8 @@ class Python:
                 return self._call("floor" if self.exact else "round_down", *args)
             case "binomial":
                 return self._call(self._mpmath("choose"), *args)
+            case "gamma_tail":
+                return self._call(self._mpmath(op), *args)
             case "eigmin" | "eigmax":
                 f, end = self._mpmath("eigenvalue"), -(op == "eigmax")
                 return (

@@ -14,6 +14,7 @@ from verify.explain.python import SIGNS, Python
 from verify.kernel.abstraction import is_closed_form
 from verify.kernel.witness import PRECISIONS, Reading, Witness
 from verify.numeric import balls
+from verify.numeric.draws import written_out
 from verify.numeric.sequences import Table
 from verify.numeric.symmetry import ignored_indices, without_indices
 from verify.results.closed_forms import size
@@ -125,7 +126,7 @@ def script(claim: Claim, reading: Reading) -> str:
     witness, said = reading.witness, reading.broken
     assert said is not None
     made, meanings = witness.instance, dict[Term, Term]()
-    broken = without_indices(said, ignored_indices(made.definitions))
+    broken = without_indices(written_out(said, made.definitions), ignored_indices(made.definitions))
     tested = [p for p in claim.assumptions if is_closed_form(p) and all(map(made.has, p.free))]
     symbols = _ordered(Concrete(witness), [broken, *tested], meanings)
     imported = [name for names in _IMPORTS.values() for name in names]

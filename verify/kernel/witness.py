@@ -18,7 +18,9 @@ from verify.numeric.enclosures import Enclosures
 from verify.numeric.evaluate import Evaluator
 from verify.numeric.instance import Instance, Point
 from verify.numeric.rounding import lower_end
+from verify.terms.chance import Omega
 from verify.terms.claim import Claim
+from verify.terms.draws import DRAWS
 from verify.terms.sorts import fits
 from verify.terms.term import Term, term
 
@@ -95,6 +97,16 @@ def _ways(
 
 def _meets(name: str, p: Term, claim: Claim, witness: Witness, ev: Evaluator) -> Admission:
     """Enclosures settle most hypotheses. An equality, or one about an infinite set, needs more."""
+    if Omega in p.free and ev.definitions.get(Omega) is DRAWS:
+        from verify.kernel.instances.chance import ordinary
+        from verify.numeric.draws import Draws
+
+        with suppress(TooLarge, ValueError):
+            parts = dict.fromkeys(ordinary(p, Draws(ev.definitions)))
+            met = [_meets(name, q, claim, witness, ev) for q in parts]
+            used = frozenset[str]().union(*(part.trusts for part in met))
+            return next((part for part in met if not part), Admission(trusts=used))
+        return Admission(name)
     finite = _is_finite(ev, p)
     for bits in PRECISIONS:
         with balls.precision(bits):

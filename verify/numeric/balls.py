@@ -19,6 +19,7 @@ from verify.terms import operators
 Number = Any  # fmpq | arb
 NAN = arb("nan")
 MOST_BITS = 20_000  # of an exact power, factorial or floor; beyond it a ball serves
+LARGEST_SHAPE = 20_000  # beyond it, Arb is slow to find an incomplete gamma function
 _PRECISION = RLock()
 
 
@@ -146,6 +147,15 @@ def binomial(n: Number, k: Number) -> Number:
     return _finite(arb(n + 1).gamma() * arb(k + 1).rgamma() * arb(n - k + 1).rgamma())
 
 
+def gamma_tail(a: Number, x: Number) -> Number:
+    if not (a > 0 and is_defined(x)):
+        return NAN
+    if x <= 0:
+        return fmpq(1)
+    value = arb(x).gamma_upper(arb(a), regularized=1) if x > 0 and a < LARGEST_SHAPE else NAN
+    return value if is_defined(value) else hull(0, 1)
+
+
 def _arb(name: str) -> Callable[[Number], Number]:
     def function(x: Number) -> Number:
         if not is_defined(x):  # Arb gives sin(nan) as [-1, 1]
@@ -167,7 +177,7 @@ def erfc(x: Number) -> Number:
 FUNCTIONS: dict[str, Callable[..., Number]] = {
     **{name: _arb(name) for name, row in operators.FUNCTIONS.items() if row.floats},
     # These take the place of Arb's own, which would lose an exact value or mislead.
-    **{f.__name__: f for f in (abs, sqrt, floor, erfc, gamma, binomial)},
+    **{f.__name__: f for f in (abs, sqrt, floor, erfc, gamma, binomial, gamma_tail)},
     "div": divide,
     "pow": power,
     "max": maximum,

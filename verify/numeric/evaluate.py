@@ -16,6 +16,8 @@ from verify.numeric.symmetry import ignored_indices, without_indices
 from verify.numeric.tables import Calls
 from verify.numeric.tabulated import sizes_of, written_by_entries
 from verify.numeric.values import FiniteLaw, Runs, Value, across, choose, compare
+from verify.terms.chance import Omega
+from verify.terms.draws import DRAWS
 from verify.terms.linear import symmetric_if, widest
 from verify.terms.operators import computable
 from verify.terms.sequences import is_recursive
@@ -82,6 +84,10 @@ class Evaluator:
         if self.calls.listed and self.root.values.keys().isdisjoint(self.calls.listed[:1]):
             self._fill_table()
         t = self.calls.written(t) if self.calls.listed else t
+        if Omega in t.free and self.definitions.get(Omega) is DRAWS:
+            from verify.numeric.draws import written_out  # which few claims need
+
+            t = written_out(t, self.definitions)
         with np.errstate(all="ignore"):
             return self.value(without_indices(t, self._ignored), self.root)
 

@@ -33,6 +33,8 @@ def _function(op: str) -> Callable[..., Array]:
     f: Callable[..., Array] = resolve_name(str(FUNCTIONS[op].floats))
     if op == "binomial":  # SciPy's has a wider domain
         return lambda n, k: np.where(n > -1, f(n, k), np.nan)
+    if op == "gamma_tail":  # and this one a narrower
+        return lambda a, x: np.where(a > 0, f(a, np.maximum(x, 0)), np.nan)
     return f
 
 

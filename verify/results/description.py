@@ -8,13 +8,14 @@ from dataclasses import dataclass, field
 from functools import cached_property, reduce
 from typing import NamedTuple
 
-from verify.kernel.closed.calculus import replace
 from verify.kernel.instances.unfolding import UNDEFINED, Entries, Unfolding
 from verify.kernel.rejection import Unworkable
 from verify.kernel.witness import PRECISIONS, Witness
 from verify.numeric import balls
 from verify.numeric.arrays import TooLarge
+from verify.numeric.draws import draws_in, is_drawn
 from verify.results.closed_forms import ROUNDED, plainest, rounded, shortened, size
+from verify.results.draws import random_terms
 from verify.results.notation import variable_behind
 from verify.results.regions import region
 from verify.terms.build import (
@@ -33,11 +34,13 @@ from verify.terms.build import (
     unnamed,
     vec,
 )
+from verify.terms.chance import outcome
 from verify.terms.claim import Claim
+from verify.terms.draws import DRAWS
 from verify.terms.entrywise import diagonal, entry, tabulated
 from verify.terms.sequences import starts_with_list
 from verify.terms.sorts import BINDERS, element
-from verify.terms.term import Term, fresh, substitute, subterms, term, variable
+from verify.terms.term import Term, fresh, replace, substitute, subterms, term, variable
 
 READABLE, MOST_BRANCHES = 60, 4  # operators in a formula that is shown; its min, max and if
 WORKED_ON = 3000  # operators in a formula before it is simplified
@@ -115,6 +118,7 @@ class _Writer:
         members = (p for p in claim.assumptions if p.op == "in" and p.args[0].op == "var")
         self.domains = {p.args[0]: p.args[1] for p in members}
         self.found = Description()
+        self._draws: dict[Term, Term] = {}  # with their names
         self._parameters_in_use: list[Term] = []
         self.unfold = Unfolding(self.ev, self.said)
 
@@ -130,7 +134,12 @@ class _Writer:
         """Raises TooLarge, and adds nothing, if the symbol cannot be written in a few lines."""
         meaning = self.witness.instance.definitions.get(x, x)
         self.unfold, self._parameters_in_use = Unfolding(self.ev, self.said), []
-        if starts_with_list(meaning):
+        if meaning is DRAWS:
+            return
+        if meaning.op == "lam" and meaning.args[-2] is outcome and is_drawn(self.ev.definitions):
+            for name, body in random_terms(x, self.witness.instance):
+                self._random(name, body)
+        elif starts_with_list(meaning):
             self._sequence(x, meaning)
         elif x.sort.startswith("fun "):
             self._function(x)
@@ -248,6 +257,31 @@ class _Writer:
         chances = [self._value(Pr(unknown, resolved, eq(unknown, v))) for v in outcomes.values()]
         heading = [named(r"#1 \sim #2", z, z, name), *map(_cell, outcomes)]
         return (resolved, *outcomes), [heading, [_PROBABILITY, *map(_cell, chances)]]
+
+    def _random(self, name: Term, body: Term) -> None:
+        """A quantity that is made of independent draws, each of which gets a name and its law."""
+        draws = draws_in(body)
+        for d in (d for d in draws if d not in self._draws):
+            self._draws[d] = name if d is body else variable(f"U{len(self._draws) + 1}")
+            if (law := d.args[1]).op == "law":
+                (heading, chances), own = self._law(law, law)[1], self._draws[d]
+                self._add((d,), [[own, *heading[1:]], chances])
+            else:
+                law = Term(law.op, tuple(map(self._value, law.args)), law.data)
+                self.found.formulas.append(named(r"#1 \sim #2", law, self._draws[d], law))
+        if self._draws.get(body) is name:
+            return
+        if len(draws) == 1 and draws[0].args[1].op == "law":
+            members = {self._value(z): z for z in self.unfold.members(draws[0].args[1])}
+            values = (self._value(replace(body, {draws[0]: z})) for z in members.values())
+            self.found.tables[(draws[0],)].append([name, *map(_cell, values)])
+            return
+        unknowns = {d: self._unknown(variable(f"draw {k}", d.sort)) for k, d in enumerate(draws)}
+        value = self._value(replace(body, {d: unknown for d, (unknown, _) in unknowns.items()}))
+        for k, (d, (_, names)) in enumerate(unknowns.items()):
+            shown = {variable(f"draw {k}", sort): self._draws[d] for sort in _NUMERIC}
+            value = replace(substitute(value, names), shown)
+        self.found.formulas.append(_equation(name, value))
 
     def _sequence(self, x: Term, meaning: Term) -> None:
         """Its first terms, and formulas for the later ones unless a hypothesis gives them."""

@@ -23,9 +23,11 @@ from verify.run.sharpen import sharpened
 from verify.search.attack import Attack, attack
 from verify.search.domain import undefined
 from verify.search.obstacles import obstacle
+from verify.terms.chance import Omega
 from verify.terms.claim import Claim
 from verify.terms.order import order_of
 
+GLANCE = 3  # shapes
 Decision = tuple[Argument, Attack, Judgement]
 
 
@@ -49,6 +51,15 @@ def _search_then_prove(claim: Claim, seed: int, effort: Effort) -> Decision:
     return argument, found, judgement
 
 
+def _glance_then_prove(claim: Claim, seed: int, effort: Effort) -> Decision:
+    """Random instances come in many shapes, and a proof is quicker than a search of them all."""
+    glance = replace(effort.lighter(), shapes=GLANCE)
+    argument, found, judgement = _search_then_prove(claim, seed, glance)
+    if argument.proves or judgement.counterexample:
+        return argument, found, judgement
+    return _search_then_prove(claim, seed, effort)
+
+
 @balls.precision(53)  # whatever the caller has set, and for one thread at a time
 def audit(claim: Claim, options: Options) -> Finding:
     """The finding on one claim, as an entry of results.json."""
@@ -59,6 +70,8 @@ def audit(claim: Claim, options: Options) -> Finding:
     if not claim.families and (hole := undefined(claim, options.seed, effort)):
         raise BadInput(where_undefined(claim, hole))
     decide = _search_then_prove if claim.proof is None else _prove_then_search
+    if claim.proof is None and Omega in claim.conclusion.free:
+        decide = _glance_then_prove
     argument, found, judgement = decide(claim, options.seed, effort)
     if judgement.worst is None and is_contradictory(argument):
         raise BadInput("the claim says nothing: its conditions cannot all hold")

@@ -70,7 +70,7 @@ def attack(
 def _on_instances(
     claim: Claim, seed: int, effort: Effort, ceiling: Fraction | None, proved: bool
 ) -> Attack:
-    every, again = tee(generic.instances(claim))
+    every, again = tee(islice(generic.instances(claim), effort.shapes))
     found = first = _attack(claim, every, seed, effort, ceiling, proved)
     unshown: list[Witness] = []
     for _ in range(RETRIES):

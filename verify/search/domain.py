@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 
 import numpy as np
 
@@ -160,7 +161,7 @@ def undefined(claim: Claim, seed: int, effort: Effort) -> Undefined | None:
             zeros = [t for side in need.args for t in _factors(side) if t.free]
         for part in [abs(t) > 0 for t in zeros] if need.op == "ne" and zeros else [need]:
             search = ShapeByShape(claim, part, effort.lighter())
-            search.run(list(instances(claim))[:SHAPES], seed)
+            search.run(islice(instances(claim), SHAPES), seed)
             if not search.breaking:
                 search.worst()  # a simpler point that is as near may be the zero itself
             witness = search.counterexample()

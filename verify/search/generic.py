@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from verify.numeric.instance import Instance
 from verify.search.spaces.space import Space
+from verify.terms import chance
 from verify.terms.claim import Claim
 from verify.terms.classes import Recurrence
 from verify.terms.sequences import sequences_in
@@ -11,6 +12,11 @@ from verify.terms.sequences import sequences_in
 
 def _spaces(claim: Claim) -> Iterator[Space]:
     """In the order in which they are searched. Each is loaded only for a claim of its kind."""
+    if chance.is_structured(claim.conclusion, *claim.also, *claim.assumptions):
+        from verify.search.spaces.chance import Chance
+
+        yield Chance(claim)
+        return
     said = [claim.conclusion, *claim.also, *claim.assumptions]
     defined = {h.symbol for h in claim.hypotheses.values() if isinstance(h, Recurrence)}
     sequences = [a for a in sequences_in(*said) if a in claim.symbols]

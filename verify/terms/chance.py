@@ -9,8 +9,8 @@ from functools import cache
 
 from verify.terms import build, properties, spellings
 from verify.terms.build import named, node, unnamed
-from verify.terms.forms import apart
-from verify.terms.term import Like, Term, term, variable
+from verify.terms.forms import apart, meant
+from verify.terms.term import Like, Term, skeleton, substitute, term, variable
 
 # Neither letter can stand in a user's name.
 Omega = variable("ℙ", "law point")
@@ -23,6 +23,13 @@ def is_random(t: Term) -> bool:
 
 def mean(body: Term) -> Term:
     return named(r"\mathbb{E}\left[#1\right]", build.E(outcome, Omega, body), shown(body))
+
+
+def averaged(t: Term) -> Term | None:
+    """The body, if `t` is a `mean`."""
+    t = unnamed(t)
+    is_mean = t.op == "E" and t.args[1] is Omega and not is_random(t)
+    return substitute(t.args[2], {t.args[0]: outcome}) if is_mean else None
 
 
 def variance(body: Term) -> Term:
@@ -89,6 +96,28 @@ def parts_of_past(t: Term) -> tuple[Term, list[Term], list[Term]]:
     functions = [unnamed(source) for source in sources]
     sequences = [f.args[-1].args[0] for f in functions if len(f.args) == 3]
     return time, sequences, [body_of(f) for f in functions if len(f.args) == 2]
+
+
+def sources(known: Term) -> tuple[Term, list[Term], list[Term]]:
+    """The parts of a `past`, or of a `quantity` read as one. ValueError if it is neither."""
+    is_past = unnamed(known).op == "past"
+    parts = parts_of_past(known) if is_past else (build.ZERO, [], [body_of(known)])
+    if is_random(known) or (is_past and skeleton(past(*parts)) != skeleton(known)):
+        raise ValueError(f"`{known}` is not what is known at some time")
+    return parts
+
+
+def is_structured(*said: Term) -> bool:
+    """Whether these speak of more than some variables with any joint law."""
+    curved = (properties.CURVES_AT_LEAST, properties.CURVES_AT_MOST)
+    if any(p.data in curved for p in said) and any(Omega in p.free for p in said):
+        return True
+    return any(
+        (t.op == "apply" and t.args[2:3] == (outcome,))
+        or (t.op in ("holds", "given") and Omega in t.args)
+        or (t.op == "eq" and is_random(t) and any(side.op == "floor" for side in t.args))
+        for t in meant(*(p for p in said if Omega in p.free))
+    )
 
 
 def whole_past(time: Like, sequences: Sequence[Term], others: Sequence[Term] = ()) -> Term:

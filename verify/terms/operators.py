@@ -144,6 +144,9 @@ _ROWS = [
              latex=r"\Gamma", aliases=("Gamma", "Γ")),
     Function("factorial", None, lambda x: _call("gamma", x + 1),
              unless_pole=lambda x: _call("implies", x <= -1, _call("ne", x, _floor(x)))),
+    # Γ(a, x)/Γ(a): the chance that a gamma variable of shape a is at least x. It is 1 for x <= 0.
+    Function("gamma_tail", "scipy.special.gammaincc", arity=2, domain=_POSITIVE, values=Span(0, 1),
+             latex=r"Q\left(#1, #2\right)"),
     Function("binomial", "scipy.special.binom", arity=2, domain=Span(-1, open=True),
              latex=r"\binom{#1}{#2}", aliases=("binom", "choose", "comb")),
 ]

@@ -283,6 +283,11 @@ class Style:
                 return self._raised(either(*_SETS["real"]), args[0])
             case "signs":
                 return self._raised(spell(Term("sign")), args[0])
+            case "named_law":
+                name = either(t.data, rf"\operatorname{{{t.data}}}")
+                return self._call(name, args) if args else (ATOM, name)
+            case "draws":
+                return ATOM, either("independent draws", r"\text{independent draws}")
             case "sample":
                 return self._sample(*args)
             case "transpose" if tex:

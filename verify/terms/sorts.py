@@ -54,6 +54,7 @@ _FIXED: dict[str, tuple[tuple[str, ...], str]] = {
     "space": (("int",), "set vector"),  # of this dimension; a shorter vector is padded with zeros
     "sign": ((), "law real"),  # 1 or -1, each with probability 1/2
     "signs": (("int",), "law vector"),  # so many independent signs
+    "draws": ((), "law point"),  # see `draws.py`
 }
 
 
@@ -150,6 +151,10 @@ def _sort_of(op: str, args: tuple[Term, ...], data: Any, sorts: list[str]) -> st
             # Under this law, the mean of the quantity given what is known, at this outcome. It is
             # any one version of that mean; where outcomes are finitely many there is only one.
             return _averaged(element(quantity)) if quantity.startswith("fun ") else None
+        case "draw", ["point", law, "int", "int"] if law.startswith("law "):
+            return element(law)
+        case "named_law", _ if scalars and isinstance(data, str):
+            return "law real"
         case "holds", _ if isinstance(data, str):  # a property that is named, not spelt out
             return "prop"
         case "in", [member, domain] if fits(domain, "set point"):

@@ -209,6 +209,16 @@ def subterms(*roots: Term) -> Iterator[Term]:
     return post_order(roots, attrgetter("args"))
 
 
+def replace(t: Term, values: Mapping[Term, Term]) -> Term:
+    """Replace subterms, whatever their sorts. Unlike `substitute`, it takes no heed of binders."""
+    done = dict(values)
+    for s in subterms(t):
+        if s not in done:
+            args = tuple(done[arg] for arg in s.args)
+            done[s] = s if args == s.args else Term(s.op, args, s.data)
+    return done[t]
+
+
 def substitute(t: Term, values: Mapping[Term, Term]) -> Term:
     """Replace free variables all at once. Bound variables are renamed so that none captures."""
     for old, new in values.items():

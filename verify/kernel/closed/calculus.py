@@ -1,6 +1,5 @@
-"""Substitution, derivatives and limits."""
+"""Derivatives and limits."""
 
-from collections.abc import Mapping
 from fractions import Fraction
 from functools import lru_cache, reduce
 from math import factorial
@@ -13,17 +12,7 @@ from verify.kernel.ring import multiply
 from verify.terms.build import ONE, ZERO, atan, exp, log, node, pi, total
 from verify.terms.operators import FUNCTIONS
 from verify.terms.signs import NEGATIVE, NONZERO, POSITIVE
-from verify.terms.term import Term, fresh, subterms, term, variable
-
-
-def replace(t: Term, values: Mapping[Term, Term]) -> Term:
-    """Replace subterms, whatever their sorts."""
-    done = dict(values)
-    for s in subterms(t):
-        if s not in done:
-            args = tuple(done[arg] for arg in s.args)
-            done[s] = s if args == s.args else Term(s.op, args, s.data)
-    return done[t]
+from verify.terms.term import Term, fresh, replace, term, variable
 
 
 @lru_cache(maxsize=50_000)

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
-from verify.kernel.closed.calculus import replace
 from verify.kernel.closed.region import Goal, Region, goal
 from verify.kernel.rejection import require
 from verify.terms.defined import conditions, negation
 from verify.terms.signs import NIL, NONNEGATIVE, NONZERO, POSITIVE
-from verify.terms.term import Term, subterms
+from verify.terms.term import Term, replace, subterms
 
 RELATIONS = {"le": NONNEGATIVE, "lt": POSITIVE, "eq": NIL, "ne": NONZERO}
 

@@ -12,7 +12,7 @@ from flint import fmpq
 
 from verify.errors import NotRechecked
 from verify.kernel.closed import boxes, polynomials
-from verify.kernel.closed.calculus import derivative, limit, replace
+from verify.kernel.closed.calculus import derivative, limit
 from verify.kernel.closed.obligations import ask, ask_defined
 from verify.kernel.closed.region import Goal, Region, goal
 from verify.kernel.closed.ring import unscale
@@ -30,7 +30,7 @@ from verify.terms.signs import (
     POSITIVE,
     within,
 )
-from verify.terms.term import Term, fresh, subterms, variable
+from verify.terms.term import Term, fresh, replace, subterms, variable
 
 MOST_BITS = 8192
 Signs = NewType("Signs", int)  # a set of signs, as in `terms/signs.py`

@@ -7,12 +7,11 @@ squared ramps max(u, 0)^2 with u affine. Those make up functions such as Huber's
 from collections.abc import Sequence
 from itertools import accumulate
 
-from verify.kernel.closed.calculus import replace
 from verify.kernel.closed.ring import factorise, summands
 from verify.kernel.instances.derivatives import is_squared_ramp, rate
 from verify.kernel.instances.unfolding import TRUE, Unfolding
 from verify.terms.build import ONE, ZERO, eigmin, product, rows, total, vec
-from verify.terms.term import Term, subterms, term
+from verify.terms.term import Term, replace, subterms, term
 
 _POLYNOMIAL = ("add", "neg", "mul", "div", "pow", "var")
 

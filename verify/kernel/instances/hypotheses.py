@@ -6,9 +6,9 @@ rules of its own, and so has each named property.
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 
 from verify.errors import BadInput
-from verify.kernel.closed.calculus import replace
 from verify.kernel.closed.ring import factorise
 from verify.kernel.instances.curvature import Curvature
 from verify.kernel.instances.decision import shown
@@ -37,7 +37,8 @@ from verify.terms.build import (
     where,
     within,
 )
-from verify.terms.term import Term, skeleton, substitute, subterms, term
+from verify.terms.sorts import element
+from verify.terms.term import Term, replace, skeleton, substitute, subterms, term
 
 INFINITE = ("every", "space", "interval", "region")
 _PLAIN = ("int", "real", "prop", "fun real", "fun int", "fun vector")
@@ -198,6 +199,13 @@ class Hypotheses:
         for row, column in zip(self.unfold(matrix), self.unfold(transpose(matrix))):
             yield from (eq(a, b) for a, b in zip(row, column))
 
+    def curves(self, f: Term, bound: Term, space: Term, side: int = 1) -> Goals:
+        """By at least the bound if `side` is 1, and by at most the bound if it is -1."""
+        x = self.unfold.unknown(element(space.sort))
+        entries = x if x.sort == "vector" else vec(x)
+        rest = self.unfold(side * (f(x) - bound * dot(entries, entries) / 2))
+        yield TRUE if space.op == "every" and self._is_convex(rest, entries) else FALSE
+
     def derivative(self, f: Term, slope: Term) -> Goals:
         s = self.unfold.unknown()
         for side in (ONE, -ONE):
@@ -260,6 +268,8 @@ class Hypotheses:
 _PROPERTIES: dict[str, Callable[..., Goals]] = {
     properties.DIMENSION: Hypotheses.dimension,
     properties.SYMMETRIC: Hypotheses.symmetric,
+    properties.CURVES_AT_LEAST: Hypotheses.curves,
+    properties.CURVES_AT_MOST: partial(Hypotheses.curves, side=-1),
     properties.DERIVATIVE: Hypotheses.derivative,
     properties.ONE_SIDED_DERIVATIVE: Hypotheses.one_sided_derivative,
     properties.GRADIENT: Hypotheses.gradient,

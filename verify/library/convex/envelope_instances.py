@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from verify.kernel.closed.calculus import replace
 from verify.kernel.instances.derivatives import rate
 from verify.kernel.instances.unfolding import Unfolding
 from verify.library.convex.envelopes import envelope, envelope_slope, epsilon, frechet, near
@@ -13,7 +12,7 @@ from verify.numeric.enclosures import Enclosures
 from verify.numeric.evaluate import Evaluator
 from verify.numeric.instance import Instance
 from verify.terms.build import ONE, ZERO, dot, lam, maximum, variables, where, within
-from verify.terms.term import Term
+from verify.terms.term import Term, replace
 
 centre, other = variables("centre other_centre", "vector")
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import permutations
 from math import lcm
 
-from verify.kernel.closed.calculus import derivative, replace
+from verify.kernel.closed.calculus import derivative
 from verify.kernel.closed.intervals import LINE, Box, ball
 from verify.kernel.closed.region import linear
 from verify.kernel.closed.ring import summands, unscale
@@ -28,7 +28,7 @@ from verify.terms.signs import (
     POSITIVE,
     within,
 )
-from verify.terms.term import Term, subterms, term
+from verify.terms.term import Term, replace, subterms, term
 
 FEW = 6  # integers that are taken one by one
 

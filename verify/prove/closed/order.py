@@ -7,7 +7,6 @@ from itertools import islice
 from typing import NamedTuple
 
 from verify.kernel.closed import boxes, polynomials
-from verify.kernel.closed.calculus import replace
 from verify.kernel.closed.certificate import Step
 from verify.kernel.closed.intervals import LINE
 from verify.kernel.closed.region import BITS, Region
@@ -18,7 +17,7 @@ from verify.prove.closed.bisection import bisect, enough_bits
 from verify.prove.closed.effort import Spent
 from verify.prove.closed.view import PIECEWISE, Move, View, atoms, is_algebraic
 from verify.terms.signs import ANY, NEGATIVE, NONZERO, POSITIVE
-from verify.terms.term import subterms
+from verify.terms.term import replace, subterms
 
 Z3_EFFORT = (120_000, 800_000, 2_000_000, 2_000_000, 2_000_000)  # in each round
 Z3_EFFORT_ON_ROOTS = 60_000  # with two roots or more, each unit of effort takes ever longer

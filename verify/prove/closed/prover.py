@@ -7,7 +7,6 @@ from functools import partial
 from itertools import tee
 from typing import Any
 
-from verify.kernel.closed.calculus import replace
 from verify.kernel.closed.certificate import Step, goals, write
 from verify.kernel.closed.region import BITS, Goal, Region
 from verify.kernel.closed.rules import RULES
@@ -20,7 +19,7 @@ from verify.prove.closed.samples import Samples
 from verify.prove.closed.view import Move, View, atoms, by_name, is_algebraic
 from verify.terms.defined import conditions as defining
 from verify.terms.signs import NIL
-from verify.terms.term import Term
+from verify.terms.term import Term, replace
 
 DEPTHS = (5, 9, 13, 18, 26)  # how deep each round of the search may go
 SECOND_CHOICE = 3  # the extra depth that a move costs when a likelier one has failed

@@ -6,7 +6,7 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import takewhile
 
-from verify.kernel.closed.calculus import derivative, replace
+from verify.kernel.closed.calculus import derivative
 from verify.kernel.closed.certificate import Step
 from verify.kernel.closed.region import linear
 from verify.kernel.closed.ring import coefficients, raised
@@ -27,7 +27,7 @@ from verify.terms.signs import (
     opposite,
     times,
 )
-from verify.terms.term import Term, term
+from verify.terms.term import Term, replace, term
 
 SIMPLER_DERIVATIVE = ("log", "atan", "asin", "erfc")  # differentiation removes these
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from verify.kernel.closed.calculus import derivative, replace
+from verify.kernel.closed.calculus import derivative
 from verify.kernel.closed.region import Goal, Region
 from verify.kernel.closed.ring import Form, raised, summands
 from verify.kernel.rejection import Rejected, require
@@ -21,7 +21,7 @@ from verify.prove.closed.roots import roots
 from verify.prove.closed.view import atoms
 from verify.terms.build import ONE, log, total
 from verify.terms.signs import NONZERO, POSITIVE
-from verify.terms.term import Term, term
+from verify.terms.term import Term, replace, term
 
 COEFFICIENTS = (0, 1, 2, 3, 4, 5, 7, 10)  # of the linear factor of a weight
 MOST_FORMS, MOST_WEIGHTS = 1500, 4  # linear factors that are tested, and weights that are compared

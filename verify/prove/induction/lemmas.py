@@ -8,7 +8,6 @@ from fractions import Fraction
 from verify.kernel.abstraction import is_closed_form
 from verify.kernel.algebra import normal, ratio
 from verify.kernel.checker import Fact, gap
-from verify.kernel.closed.calculus import replace
 from verify.kernel.rejection import Rejected
 from verify.prove.induction import suggestions
 from verify.prove.induction.carry import Help, at_last, for_every_index
@@ -23,7 +22,7 @@ from verify.prove.induction.indices import (
 )
 from verify.prove.induction.steps import SIDE, Steps
 from verify.terms.build import ONE, ZERO, Range, Sum, eq, lam, node, unnamed
-from verify.terms.term import Term, fresh, substitute, subterms, variable
+from verify.terms.term import Term, fresh, replace, substitute, subterms, variable
 
 HALF = Fraction(1, 2)
 

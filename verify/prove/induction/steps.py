@@ -6,7 +6,6 @@ from contextlib import suppress
 from verify.kernel.abstraction import abstracted, is_closed_form
 from verify.kernel.algebra import is_zero
 from verify.kernel.checker import Fact, gap, same
-from verify.kernel.closed.calculus import replace
 from verify.kernel.rejection import Rejected
 from verify.prove import signs
 from verify.prove.closed.effort import Effort
@@ -26,7 +25,7 @@ from verify.prove.proof import Proof
 from verify.terms.build import ZERO, eq, forall, lam
 from verify.terms.sequences import Rule, rule_in
 from verify.terms.sorts import RELATIONS, fits
-from verify.terms.term import Term, skeleton, substitute, subterms
+from verify.terms.term import Term, replace, skeleton, substitute, subterms
 
 SIDE, USUAL = 30_000, 150_000  # budgets of the closed-form prover, for a side condition and a step
 MOST_WORK, OVERHEAD = 1_200_000, 4000  # in those units: for one claim, and for posing one step

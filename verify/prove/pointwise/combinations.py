@@ -12,14 +12,14 @@ from math import ceil, floor
 import numpy as np
 
 from verify.kernel.algebra import is_zero, normal
-from verify.kernel.closed.calculus import derivative, replace
+from verify.kernel.closed.calculus import derivative
 from verify.numeric.arrays import Array
 from verify.numeric.ranges import ranges, sign
 from verify.prove.pointwise.sampling import Samples, Variables
 from verify.prove.pointwise.totals import Combination, Total, Totals, at_points
 from verify.terms.build import ONE, ZERO, exp, log, total
 from verify.terms.solving import bounds
-from verify.terms.term import Term, substitute, subterms, term
+from verify.terms.term import Term, replace, substitute, subterms, term
 
 SLACK = 1e-9  # by which floats may miss a sampled inequality, relative to its terms
 LARGEST = 1000  # weight

@@ -6,7 +6,6 @@ from contextlib import suppress
 import numpy as np
 
 from verify.kernel.abstraction import is_closed_form
-from verify.kernel.closed.calculus import replace
 from verify.numeric.arrays import Array, TooLarge
 from verify.numeric.evaluate import Evaluator
 from verify.numeric.floats import Floats
@@ -15,7 +14,7 @@ from verify.terms.build import ONE, unnamed
 from verify.terms.operators import SCALAR
 from verify.terms.solving import solution
 from verify.terms.sorts import fits
-from verify.terms.term import Term, skeleton, substitute, variable
+from verify.terms.term import Term, replace, skeleton, substitute, variable
 
 DRAWS, KEPT = 20_000, 2_000
 

@@ -5,7 +5,6 @@ grown with the dimension. The dimension is a knob, and a formula with a few more
 from collections.abc import Sequence
 from contextlib import suppress
 
-from verify.kernel.closed.calculus import replace
 from verify.numeric.instance import Shape
 from verify.numeric.ranges import ranges
 from verify.search.spaces.space import Draft, Space, nesting
@@ -16,7 +15,7 @@ from verify.terms.entrywise import READERS, NotEntrywise, by_entries, diagonal, 
 from verify.terms.forms import apart
 from verify.terms.properties import is_symmetric
 from verify.terms.sorts import BINDERS
-from verify.terms.term import Term
+from verify.terms.term import Term, replace
 
 FIRST, MOST = 64, 2000  # dimensions
 MOST_SQUARED = 200  # where the work, or a counterexample's script, grows as its square

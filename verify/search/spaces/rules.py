@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from verify.kernel.algebra import normal
-from verify.kernel.closed.calculus import replace
 from verify.terms.build import ONE, unnamed
 from verify.terms.defined import conditions
 from verify.terms.forms import meant
@@ -12,7 +11,7 @@ from verify.terms.monotonicity import Side
 from verify.terms.sequences import Rule, shift
 from verify.terms.solving import bounds, solution
 from verify.terms.sorts import BINDERS
-from verify.terms.term import Term, fresh, substitute, subterms
+from verify.terms.term import Term, fresh, replace, substitute, subterms
 
 
 @dataclass(frozen=True)

@@ -47,6 +47,7 @@ class Draft:
     later: dict[Term, Term] = field(default_factory=dict)  # meanings that refer to themselves
     # A hypothesis in other words, which say more plainly what it asks of the numbers.
     restated: dict[Term, Term] = field(default_factory=dict)
+    solved: set[Term] = field(default_factory=set)  # the equations that hold by construction
 
     @property
     def dimension(self) -> int:
@@ -237,6 +238,7 @@ class Space:
         conditions += own + limits
         solver = Unknowns(instance, numbers + draft.numbers, conditions, "negative" in shape)
         solver.solve()
+        draft.solved = solver.solved
         can_tie = solver.make_knobs("tied" in shape)
         instance.provisos += [p for p in own if not p.free <= instance.knobs.keys()]
         solved = (

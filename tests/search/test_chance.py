@@ -1,0 +1,38 @@
+"""False claims about independence, martingales and named laws are refuted, with a script."""
+
+import subprocess
+import sys
+
+import pytest
+
+from verify.explain.script import script
+from verify.kernel.witness import read
+from verify.options import EFFORTS
+from verify.search.attack import attack
+from verify.text.claims import claim_from_text
+
+WALK = "X random sequence; n integer; n >= 1; "
+FALSE = [
+    ("Var[X*Y] = Var[X]*Var[Y]", "X, Y random; X, Y independent"),
+    ("E[X(1)^2*X(2)^2] = E[X(1)^2]*E[X(2)^2]", "X random sequence; X martingale differences"),
+    ("P[X >= n + 2*sqrt(n*t)] <= exp(-t)", "X ~ ChiSquared(n); n integer; n >= 1; t > 0"),
+    ("P[X >= n/2 + sqrt(n)] <= 0.0225", "X ~ Binomial(n, 1/2); n integer; n >= 1000"),
+    (
+        "P[sum(X(k), k=1..n)/n >= t] <= exp(-n*t^2)",
+        WALK + "X iid; X(k) ~ Normal(0, 1) for all k; t > 0",
+    ),
+    (
+        "E[x(n)^2] <= 1",
+        WALK + "X martingale differences; E[X(k)^2 | past] <= 1 for all k; x sequence; x(0) = 0; "
+        "x(k+1) = x(k)/2 + X(k) for k >= 0",
+    ),
+]
+
+
+@pytest.mark.parametrize(("text", "where"), FALSE)
+def test_a_false_claim_has_a_certified_counterexample_whose_script_runs(text, where):
+    claim = claim_from_text(text, where.split("; "))
+    reading = read(claim, attack(claim, 0, EFFORTS["quick"]).counterexample)
+    assert reading.broken is not None
+    ran = subprocess.run([sys.executable, "-c", script(claim, reading)], capture_output=True)
+    assert ran.returncode == 0 and b"The claim is violated." in ran.stdout, ran.stderr
