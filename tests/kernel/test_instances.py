@@ -40,7 +40,7 @@ from verify import (
 )
 from verify.kernel.witness import Witness, admission
 from verify.terms import properties
-from verify.terms.build import Region, holds
+from verify.terms.build import Region, holds, put
 from verify.terms.sequences import recursive
 
 x, y, v = variables("x y v", "vector")
@@ -218,6 +218,34 @@ def test_every_order_of_a_sample_is_tried_unless_none_matters():
     assert not always(s * Sum(k, 1, n, S[k]) <= 2)
     assert not always(s * S[1] <= S[3])
     assert not always(s * S[3] <= S[1])
+
+
+def test_a_large_sample_is_known_by_how_often_each_outcome_occurs():
+    S, P, size = variable("S", "sample real"), variable("P", "law real"), 10**6
+    die = {P: Law([1, 1, 1], [0, 1, 3]), n: size}
+
+    def always(statement):
+        return meets(forall(S, Sample(P, n), forall(s, Interval(0, 1), statement)), die)
+
+    def heap(sample, last=n):
+        return Sum(k, 1, last, sample[k])
+
+    assert always(s * heap(S) <= 3 * size) and not always(s * heap(S) <= 3 * size - TINY)
+    assert not always(s * heap(S) <= Sum(k, 1, n, 2 * S[k] - S[k] ** 2))
+    assert not always(s * heap(S) <= heap(S, n - 1)) and not always(s * S[1] <= S[2])
+    assert always(s * (heap(put(S, 7, 3)) - heap(put(S, 7, 1))) <= 2)
+    assert not always(s * (heap(put(S, 7, 3)) - heap(put(S, 8, 1))) <= 2)
+    assert not always(s <= heap(put(S, size + 1, 3)))  # which replaces no draw
+
+
+def test_a_sum_in_separate_variables_is_shown_part_by_part():
+    def nonnegative(last):
+        parts = sum(abs(x[i]) ** 3 - x[i] * minimum(x[i], 1) ** 2 for i in (1, 2, 3)) + last
+        corner = Region(lam(y, 1 + minimum(*(y[i] for i in range(1, 5)))), vec(0, 0, 0, 0))
+        return meets(forall(x, corner, parts >= 0), {})
+
+    assert nonnegative(x[4] ** 2)
+    assert not nonnegative(x[4] ** 2 - TINY) and not nonnegative(x[4] ** 2 - TINY * x[1])
 
 
 def test_a_property_of_unknown_words_is_never_met():

@@ -115,7 +115,8 @@ def test_a_mean_over_counts_is_exactly_the_mean_over_all_samples(outcomes):
         error = Bregman.D(risk.prox(y, listed(sample)), risk.prox(y))
         total += prod(chance[z - 1] for z in sample) * error
     ev = at.instance.evaluator(Enclosures, [at.point])
-    assert abs(ev(total - stability.error).values[0]) < 1e-12 < ev(total).values[0]
+    gap, size = (float(ev(t).values[0]) for t in (total - stability.error, total))
+    assert abs(gap) < 1e-12 < size
 
 
 def test_the_generating_function_and_its_conjugate_agree_with_enumeration():

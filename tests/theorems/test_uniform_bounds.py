@@ -103,7 +103,7 @@ def test_a_weaker_lemma_4_3_moves_the_bounds_of_theorem_4_4(monkeypatch):
 
     main = derive(replace(concentration.prox))
     assert "conclusion" not in main.derivation.goals
-    at = witness(concentration.prox, 1, excess=2, point2_=2, point3_="11/10")
+    at = witness(concentration.prox, 2, excess=2, point2_=2, point3_="11/10")
     assert value(at, main.derivation.bound) > value(at, concentration.prox.bound) > 0
 
 

@@ -18,7 +18,7 @@ from verify.kernel.rejection import Rejected
 from verify.numeric import balls
 from verify.numeric.enclosures import Enclosures
 from verify.numeric.evaluate import Evaluator
-from verify.terms.build import ZERO, all_of, eq
+from verify.terms.build import ZERO, all_of, eq, implies, total
 from verify.terms.defined import conditions
 from verify.terms.operators import FUNCTIONS, Span
 from verify.terms.signs import plainly_nonnegative
@@ -153,6 +153,30 @@ def _is_evident(p: Term) -> bool:
     return False
 
 
+def _summands(t: Term) -> list[Term]:
+    first, last = (t.args or [t])[0], (t.args or [t])[-1]
+    if t.op == "neg":
+        return [-part for part in _summands(first)]
+    if t.op == "mul" and len(t.args) == 2 and not first.free:
+        return [first * part for part in _summands(last)]
+    if t.op == "div" and not last.free:
+        return [part / last for part in _summands(first)]
+    return [part for arg in t.args for part in _summands(arg)] if t.op == "add" else [t]
+
+
+def _separated(p: Term) -> list[Term]:
+    """Statements that together give `p`: an inequality is cut into sums with no common variable."""
+    if p.op == "implies":
+        return [implies(p.args[0], part) for part in _separated(p.args[1])]
+    if p.op != "le":
+        return [q for part in p.args for q in _separated(part)] if p.op == "and" else [p]
+    groups: list[Term] = []
+    for t in _summands(p.args[1] - p.args[0]):
+        linked = [g for g in groups if g.free & t.free or g.free == t.free]
+        groups = [*(g for g in groups if g not in linked), total([*linked, t])]
+    return [group >= 0 for group in groups]
+
+
 @lru_cache(maxsize=5000)
 def shown(p: Term) -> frozenset[str] | None:
     """What it takes on trust that `p` is always defined and true; None if that is not shown."""
@@ -160,6 +184,8 @@ def shown(p: Term) -> frozenset[str] | None:
     wanted = [q for q in wanted if not (_is_plain(q) if q.free else _is_evident(q))]
     if not wanted:
         return frozenset()
-    if _z3_agrees(all_of(*wanted)):
+    parts = _separated(p) if p in wanted else []
+    apart = [all_of(*(q for q in wanted if q is not p), part) for part in parts]
+    if (len(parts) > 1 and all(map(_z3_agrees, apart))) or _z3_agrees(all_of(*wanted)):
         return frozenset(["z3"])
     return frozenset() if _is_evident(p) else None

@@ -13,7 +13,7 @@ from verify.kernel.closed.ring import factorise
 from verify.kernel.instances.curvature import Curvature
 from verify.kernel.instances.decision import shown
 from verify.kernel.instances.derivatives import rate
-from verify.kernel.instances.unfolding import FALSE, TRUE, Unfolding
+from verify.kernel.instances.unfolding import FALSE, MOST_CASES, TRUE, Unfolding
 from verify.kernel.rejection import Rejected
 from verify.numeric.arrays import TooLarge
 from verify.numeric.evaluate import Evaluator
@@ -41,6 +41,7 @@ from verify.terms.sorts import element
 from verify.terms.term import Term, replace, skeleton, substitute, subterms, term
 
 INFINITE = ("every", "space", "interval", "region")
+FEW = 10  # draws, beyond which samples are not enumerated
 _PLAIN = ("int", "real", "prop", "fun real", "fun int", "fun vector")
 Goals = Iterator[Term]
 
@@ -104,8 +105,10 @@ class Hypotheses:
 
     def _for_all(self, p: Term) -> Goals:
         x, domain, body = p.args
-        kind = self.unfold.resolve(domain).op
-        if kind not in INFINITE:
+        kind = (home := self.unfold.resolve(domain)).op
+        if kind == "sample" and self.unfold.whole(home.args[1]) > FEW:
+            yield from self._goals(substitute(body, {x: self.unfold.any_sample(home)}))
+        elif kind not in INFINITE and not self._is_long(home, body):
             for member in self.unfold.cases(p):
                 yield from self._goals(substitute(body, {x: member}))
         elif domain is Vectors and self._is_isotropic(p):
@@ -120,6 +123,13 @@ class Hypotheses:
             goals = self._by_curvature(x, body, member) if x.sort == "vector" else None
             goals = self._goals(substitute(body, {x: member})) if goals is None else goals
             yield from goals if kind == "every" else self._under(within(member, domain), goals)
+
+    def _is_long(self, domain: Term, body: Term) -> bool:
+        """Whether this is a range whose index had better be an unknown."""
+        if domain.op != "range":
+            return False
+        of_samples = body.op == "forall" and "sample" in body.args[0].sort
+        return self.unfold.whole(domain.args[1]) > (FEW if of_samples else MOST_CASES)
 
     def _is_isotropic(self, p: Term) -> bool:
         """Whether `p` names no vector, and reads nothing of any but inner products."""
@@ -192,6 +202,9 @@ class Hypotheses:
             eq(self.unfold(t.args[1]), size) for t in self.unfold.arrays if t.op == "tabulated"
         )
         yield eq(self.unfold(d), size)
+
+    def finite_support(self, law: Term) -> Goals:
+        yield TRUE if self.unfold.weighted(law) else FALSE
 
     def symmetric(self, matrix: Term) -> Goals:
         if self.unfold.ev.truth(eq(matrix, transpose(matrix))).sure.all():
@@ -267,6 +280,7 @@ class Hypotheses:
 
 _PROPERTIES: dict[str, Callable[..., Goals]] = {
     properties.DIMENSION: Hypotheses.dimension,
+    properties.FINITE_SUPPORT: Hypotheses.finite_support,
     properties.SYMMETRIC: Hypotheses.symmetric,
     properties.CURVES_AT_LEAST: Hypotheses.curves,
     properties.CURVES_AT_MOST: partial(Hypotheses.curves, side=-1),

@@ -11,11 +11,12 @@ from typing import Any
 
 from flint import arb
 
+from verify.kernel.closed.calculus import replace
 from verify.kernel.closed.region import Region
 from verify.numeric import balls, matrices
 from verify.numeric.arrays import TooLarge
 from verify.numeric.evaluate import NOT_COMPUTED, Evaluator
-from verify.numeric.symmetry import exchangeable
+from verify.numeric.symmetry import coordinate_read, exchangeable
 from verify.terms.build import (
     ONE,
     ZERO,
@@ -29,8 +30,10 @@ from verify.terms.build import (
     repeat,
     rows,
     total,
+    unnamed,
     vec,
     where,
+    within,
 )
 from verify.terms.defined import conditions
 from verify.terms.sequences import is_recursive
@@ -93,6 +96,8 @@ class Unfolding:
         self.known: list[Term] = []  # bounds on the unknowns that stand for irrational constants
         self._done: dict[Term, Entries] = {}
         self._cases = 0
+        self._samples: dict[Term, tuple[int, list[Term]]] = {}  # the size, and the outcomes
+        self._counts: dict[tuple[Term, Term | None], list[Term]] = {}
 
     @cached_property
     def arrays(self) -> list[Term]:
@@ -334,8 +339,40 @@ class Unfolding:
                 return [self._sample(domain, draw) for draw in draws]
         return self.members(domain)
 
+    def any_sample(self, law: Term) -> Term:
+        """An unknown sample of like draws. It can be read only by sums over all of it."""
+        j = self.unknown("int")
+        outcomes = [z for z, _ in self.weighted(self.resolve(law.args[0])(j))]
+        if any(j in z.free for z in outcomes):
+            raise TooLarge
+        sample = Term("var", (), (j.name, self._sample(law, ()).sort, __name__))
+        self.unknowns.add(sample)
+        self._samples[sample] = self.whole(law.args[1]), outcomes
+        return sample
+
+    def _by_counts(self, whole: Term, read: Term) -> Term:
+        """A sum over an unknown sample, of which one coordinate may be replaced, is a sum over the
+        outcomes. How often each of them occurs among the other coordinates is unknown."""
+        sample, span, body = unnamed(read.args[0]), *whole.args[1:]
+        sample, i, new = sample.args if sample.op == "put" else (sample, None, None)
+        size, outcomes = self._samples.get(sample, (0, []))
+        if not size or [*map(self.whole, span.args)] != [1, size]:
+            raise TooLarge
+        if (sample, i) not in self._counts:
+            counts = [self.unknown() for _ in outcomes[1:]]
+            self._counts[sample, i] = [*counts, size - int(i is not None) - total(counts)]
+            self.known += [count >= 0 for count in self._counts[sample, i]]
+        pairs = zip(self._counts[sample, i], outcomes)
+        value = total(count * replace(body, {read: z}) for count, z in pairs)
+        if i is None or new is None:
+            return value
+        return where(within(i, span), 1, UNDEFINED) * (value + replace(body, {read: new}))
+
     def _folded(self, t: Term) -> Entries:
         x, domain, body = t.args
+        read = coordinate_read(t) if t.op == "sum" and self._samples else None
+        if read is not None and not read.free.isdisjoint(self._samples):
+            return self(self._by_counts(t, read))
         if t.op == "E":
             return self(total(w * substitute(body, {x: z}) for z, w in self.weighted(domain)))
         values = [substitute(body, {x: z}) for z in self.members(domain)]

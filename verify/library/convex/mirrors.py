@@ -122,9 +122,13 @@ class Mirror:
         names = [name] if self.d == 1 else [f"{name}{k}" for k in range(1, self.d + 1)]
         return vec(*map(make or self.instance.real, names))
 
+    def size(self, t: Term, p: Like | None) -> Term:
+        """The Euclidean norm reads no entry, so the kernel may rotate the vectors that it tests."""
+        return norm(t) if p == 2 and self.d > 1 else p_norm(self.entries(t), p)
+
     def dual_norm(self, t: Term) -> Term:
         q = None if self.p == 1 else 1 if self.p is None else self.p / (self.p - Fraction(1))
-        return p_norm(self.entries(t), q)
+        return self.size(t, q)
 
     def centre(self, name: str) -> Term:
         """A point anywhere in the interior of Phi's domain."""
@@ -162,7 +166,7 @@ class Mirror:
             return
         instance.define(geometry.Phi, lam(x, Phi))
         instance.define(geometry.grad, lam(x, grad))
-        instance.define(geometry.primal, lam(v, p_norm(self.entries(v), self.p)))
+        instance.define(geometry.primal, lam(v, self.size(v, self.p)))
         instance.define(geometry.dual, lam(v, self.dual_norm(v)))
         slack = Knob(
             Fraction(0), None if instance.relaxed("strong_convexity") else Fraction(1), True
