@@ -27,6 +27,14 @@ def test_a_sharp_bound_is_proved_and_a_smaller_one_is_not(claim, where):
     assert not derive(claim_from_text(claim.replace("c*", "0.99*"), where)).proves
 
 
+@pytest.mark.parametrize(("c", "true"), [("1.45", True), ("1.44", False)])
+def test_the_constant_of_the_elliptical_potential_is_one_over_log_2(c, true):
+    claim = f"sum(min(1, <x(k), inv(V(k-1))*x(k)>), k=1..n) <= {c}*log(det(V(n))/det(V(0)))"
+    where = ["x sequence of vectors", "V sequence of matrices", "n integer", "n >= 1", "A pd"]
+    where += ["V(0) = A", "V(k) = V(k-1) + outer(x(k), x(k)) for k >= 1"]
+    assert derive(claim_from_text(claim, where)).proves == true
+
+
 @pytest.mark.parametrize(
     ("claim", "where"),
     [

@@ -196,8 +196,8 @@ class Algebra:
         if matrix not in self._rayleigh:
             values = {
                 trusted.Q: matrix,
-                trusted.x: p.new("u", "vector"),
-                trusted.y: p.new("v", "vector"),
+                trusted.x: p.new(f"u{len(self._rayleigh) or ''}", "vector"),
+                trusted.y: p.new(f"v{len(self._rayleigh) or ''}", "vector"),
             }
             before = set(p.lines)
             self._rayleigh[matrix] = p.choose(trusted.rayleigh, values, self.symmetric(matrix))

@@ -13,8 +13,9 @@ from verify.kernel.rejection import Rejected
 from verify.prove.context import Stuck
 from verify.prove.matrices.algebra import EXTREMES, Algebra, letters, nodes
 from verify.prove.matrices.forms import by_bounds, by_squares
+from verify.prove.matrices.potential import Potential, updates_among
 from verify.prove.matrices.spectrum import by_spectrum
-from verify.prove.pointwise.prover import QUICK, parts, relations
+from verify.prove.pointwise.prover import QUICK, relations
 from verify.prove.pointwise.sampling import Samples, Variables, replaced
 from verify.prove.pointwise.totals import BUDGET, shown
 from verify.prove.proof import Proof
@@ -22,6 +23,7 @@ from verify.prove.prover import Goals, Prover
 from verify.terms.build import inv
 from verify.terms.claim import Claim
 from verify.terms.defined import conditions
+from verify.terms.forms import meant
 from verify.terms.sorts import RELATIONS
 from verify.terms.term import Term, substitute
 
@@ -112,6 +114,11 @@ class MatrixSearch:
         orders = {fact.says.args[1] for fact in algebra.semidefinite()}
         said = [q for q in relations(p) if nodes(EXTREMES, q) and orders.isdisjoint(q.args)]
 
+        def between_eigenvalues() -> Fact:
+            links = [algebra.expanded(value) for *_, value in attained]
+            also = [*said, *(link.says for link in links)]
+            return by_bounds(algebra, goal, units, also, BUDGET, *links)
+
         def with_eigenvectors() -> Fact:
             for _, eigen, _ in attained:
                 algebra.learn(eigen)
@@ -126,6 +133,8 @@ class MatrixSearch:
             for matrix in sorted(every, key=lambda x: (x not in inner, str(x))):
                 yield partial(by_spectrum, algebra, goal, matrix, said)
         yield partial(by_bounds, algebra, goal, units, said, BUDGET)
+        if len(attained) > 1:
+            yield between_eigenvalues
         if attained:
             yield with_eigenvectors
 
@@ -141,9 +150,14 @@ def _without_choices(p: Proof, goal: Term, fact: Fact) -> Fact:
 
 class Matrices(Prover):
     def takes(self, claim: Claim) -> bool:
-        return any(t.sort == "matrix" for t in parts(*claim_goals(claim).values()))
+        return any(t.sort == "matrix" for t in meant(*claim_goals(claim).values()))
 
     def goals(self, claim: Claim, p: Proof) -> Goals:
         search = MatrixSearch(p)
         for name, goal in claim_goals(claim).items():
-            yield name, _without_choices(p, goal, search.prove(goal))
+            sums = [t for t in nodes(("sum",), goal) if t.sort == "real"]
+            if sums and (updates := next(updates_among(p.known), None)):
+                fact = Potential(search.algebra, search.prove, updates, sums[0]).prove(goal)
+            else:
+                fact = search.prove(goal)
+            yield name, _without_choices(p, goal, fact)

@@ -10,7 +10,7 @@ from verify.kernel.checker import Fact, same
 from verify.kernel.rejection import Rejected
 from verify.prove.context import Stuck
 from verify.prove.pointwise.combinations import Bound, Combinations
-from verify.prove.pointwise.totals import Combination, Total, Totals, shown
+from verify.prove.pointwise.totals import Combination, Total, Totals, compares_numbers, shown
 from verify.prove.proof import Proof
 from verify.prove.prover import Goals, Prover
 from verify.terms.build import ONE, ZERO, Range, unnamed
@@ -18,7 +18,7 @@ from verify.terms.claim import Claim
 from verify.terms.defined import conditions
 from verify.terms.entrywise import entry
 from verify.terms.linear import dimension_of
-from verify.terms.sorts import BINDERS, RELATIONS, fits
+from verify.terms.sorts import BINDERS, RELATIONS
 from verify.terms.term import Term, substitute, subterms, variable
 
 QUICK = 20_000  # of the closed-form prover, for a step that is easy if it is true
@@ -42,11 +42,7 @@ def parts(*roots: Term) -> Iterator[Term]:
 def relations(p: Proof) -> list[Term]:
     """What is known of numbers."""
     said = (fact.says for fact in p.known)
-    return [q for q in said if q.op == "or" or (q.op in RELATIONS and _compares_numbers(q))]
-
-
-def _compares_numbers(p: Term) -> bool:
-    return fits(p.args[0].sort, "real")
+    return [q for q in said if q.op == "or" or compares_numbers(q)]
 
 
 def _is_total(t: Term) -> bool:
@@ -181,6 +177,8 @@ class Search:
             if chords := [self.totals.summed(chord) for chord in suggest.chords()]:
                 return self._concluded(goal, chords)
         with suppress(Rejected):
+            if goal.op == "lt":  # it may only ask that a total is not 0
+                return self._sign(goal)
             return self.p.line("closed-form inequality", shown(self.p, goal, budget=QUICK))
         where = "each outcome" if self.totals.op == "E" else "each index"
         raise self.missing or Stuck(f"no inequality at {where} was found that adds up to", goal)
@@ -257,7 +255,7 @@ class Search:
 class Pointwise(Prover):
     def takes(self, claim: Claim) -> bool:
         goals = claim_goals(claim).values()
-        numbers = all(goal.op in ("le", "lt", "eq") and _compares_numbers(goal) for goal in goals)
+        numbers = all(goal.op in ("le", "lt", "eq") and compares_numbers(goal) for goal in goals)
         ops = ("sup", "dot") if dimension_of(claim.assumptions) is not None else ("sup",)
         return numbers and any(_is_total(t) or t.op in ops for t in parts(*goals))
 

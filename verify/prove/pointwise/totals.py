@@ -14,7 +14,7 @@ from verify.prove.proof import Proof
 from verify.prove.scalar_steps import closed_form
 from verify.terms.build import ONE, Every, eq, forall, lam, node, total, unnamed
 from verify.terms.defined import conditions
-from verify.terms.sorts import RELATIONS
+from verify.terms.sorts import RELATIONS, fits
 from verify.terms.term import Term, substitute
 
 BUDGET = 250_000  # of the closed-form prover, for one step
@@ -37,6 +37,10 @@ def shown(p: Proof, goal: Term, *steps: Fact, budget: int = BUDGET) -> Fact:
     if (fact := closed_form(p, goal, steps, budget)) is None:
         raise Stuck("the closed-form prover cannot show", goal)
     return fact
+
+
+def compares_numbers(p: Term) -> bool:
+    return p.op in RELATIONS and fits(p.args[0].sort, "real")
 
 
 def at_points(combination: Combination) -> Term:
@@ -129,7 +133,7 @@ class Totals:
             if null:
                 steps += (p.know(p.step("assume", vanish)),)
             if self.point not in said.free:  # else they are found without being named
-                steps += tuple(f for f in self.facts if f.says.op in RELATIONS)
+                steps += tuple(f for f in self.facts if compares_numbers(f.says))
             fact = p.line("closed-form inequality", shown(p, said, *steps, budget=budget))
             fact = p.convert(fact, body >= 0)
             fact = p.step("discharge", vanish, by=[fact]) if null else fact
