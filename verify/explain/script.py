@@ -10,6 +10,7 @@ from zlib import crc32
 
 from verify.errors import Unanswered
 from verify.explain.concrete import Concrete, rational
+from verify.explain.flat import Flat
 from verify.explain.python import SIGNS, Python
 from verify.kernel.abstraction import is_closed_form
 from verify.kernel.witness import PRECISIONS, Reading, Witness
@@ -17,6 +18,7 @@ from verify.numeric import balls
 from verify.numeric.draws import written_out
 from verify.numeric.sequences import Table
 from verify.numeric.symmetry import ignored_indices, without_indices
+from verify.numeric.tables import is_table
 from verify.results.closed_forms import size
 from verify.terms.claim import Claim
 from verify.terms.printing import text
@@ -125,10 +127,17 @@ def _has_long_sides(witness: Witness, broken: Term) -> bool:
 def script(claim: Claim, reading: Reading) -> str:
     witness, said = reading.witness, reading.broken
     assert said is not None
+    claimed, flat = (
+        said,
+        Flat(claim, witness) if is_table(witness.evaluator(), claim.symbols) else None,
+    )
+    witness, said = (flat.witness, flat(said)) if flat else (witness, said)
     made, meanings = witness.instance, dict[Term, Term]()
     broken = without_indices(written_out(said, made.definitions), ignored_indices(made.definitions))
     tested = [p for p in claim.assumptions if is_closed_form(p) and all(map(made.has, p.free))]
-    symbols = _ordered(Concrete(witness), [broken, *tested], meanings)
+    needed = [broken, *tested, *(flat.terms if flat else ())]
+    tested += flat.relations if flat else []
+    symbols = _ordered(Concrete(witness), needed, meanings)
     imported = [name for names in _IMPORTS.values() for name in names]
     python = Python(_is_exact(witness, said), meanings, [*_OWN, *_preamble(), *imported])
     body = "\n".join(
@@ -136,8 +145,9 @@ def script(claim: Claim, reading: Reading) -> str:
             "# The instance",
             *_assignments(python, symbols, witness),
             *(f"assert {python(p)}" for p in tested),
+            *(flat.checks(python) if flat else ()),
             "\n# The claim",
-            f"print('claim:', {ascii(text(said))})",
+            f"print('claim:', {ascii(text(claimed))})",
             *_comparison(python, broken),
             "print('The claim holds here.' if holds else 'The claim is violated.')",
             "raise SystemExit(holds)",

@@ -10,7 +10,7 @@ from flint import arb
 
 from verify.errors import BadInput
 from verify.kernel.instances.hypotheses import INFINITE, Hypotheses
-from verify.kernel.instances.interpolation import extended
+from verify.kernel.instances.interpolation import Extension
 from verify.kernel.rejection import Rejected
 from verify.numeric import balls
 from verify.numeric.arrays import TooLarge
@@ -18,6 +18,7 @@ from verify.numeric.enclosures import Enclosures
 from verify.numeric.evaluate import Evaluator
 from verify.numeric.instance import Instance, Point
 from verify.numeric.rounding import lower_end
+from verify.numeric.tables import is_table
 from verify.terms.chance import Omega
 from verify.terms.claim import Claim
 from verify.terms.draws import DRAWS
@@ -135,10 +136,10 @@ def admission(claim: Claim, witness: Witness) -> Admission:
         raise BadInput(f"the family {family} gives a symbol two meanings, or one of another sort")
     ev, trusts = witness.evaluator(), frozenset[str]()
     parts = [(name, p) for name, h in claim.hypotheses.items() for p in h.parts]
-    if ev.calls.listed:
+    if is_table(ev, claim.symbols):
         try:
             with balls.precision(PRECISIONS[0]):
-                met, trusts = extended(ev, claim.assumptions), frozenset(["interpolation"])
+                met, trusts = Extension(ev).meets(claim.assumptions), frozenset(["interpolation"])
         except Rejected:
             return Admission("that its table of values extends to the stated classes")
         parts = [(name, p) for name, p in parts if p not in met]

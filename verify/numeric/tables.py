@@ -6,7 +6,7 @@ values is for `kernel/instances/interpolation.py` to show.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from typing import TYPE_CHECKING
 
@@ -17,6 +17,7 @@ from verify.numeric import balls
 from verify.numeric.arrays import Array
 from verify.numeric.enclosures import Enclosures
 from verify.terms.interpolation import ONE_ROW, OTHER_ROW
+from verify.terms.maps import SET, SET_VALUED
 from verify.terms.sorts import fits
 from verify.terms.term import Term, skeleton
 from verify.terms.unrolling import unrolled
@@ -56,6 +57,13 @@ class Calls:
         return [int(t.args[1].data) for t in self.of(*filter(wanted, self.sequences))]
 
 
+def is_table(ev: Evaluator, symbols: Iterable[Term]) -> bool:
+    """Whether the instance lists calls, or leaves a set to be made of the points said to be in
+    it."""
+    sets = (x for x in symbols if x.sort in (SET, SET_VALUED))
+    return bool(ev.calls.listed) or any(x not in ev.definitions for x in sets)
+
+
 def holds_between(ev: Evaluator, p: Term, rows: Sequence[Sequence[Term]]) -> bool:
     """Whether all rows are defined, and `p` is certainly true with any of them as `ONE_ROW` and any
     other as `OTHER_ROW`. Of a row with itself, `p` must be true anyway."""
@@ -63,8 +71,9 @@ def holds_between(ev: Evaluator, p: Term, rows: Sequence[Sequence[Term]]) -> boo
     for row in rows:
         cells = (ev(t) if t.sort == "vector" else (ev(t),) for t in row)
         numbers = tuple(tuple(x.values[0] for x in cell) for cell in cells)
-        exact = all(isinstance(x, fmpq) for cell in numbers for x in cell)
-        distinct[numbers if exact else tuple(map(skeleton, row))] = numbers
+        exact = (all(isinstance(x, fmpq) for x in cell) for cell in numbers)
+        names = (skeleton(ev.calls.written(ev.calls.meaning(t))) for t in row)
+        distinct[tuple(x if so else name for x, so, name in zip(numbers, exact, names))] = numbers
     columns = list(zip(*distinct.values()))
     if not all(balls.is_defined(x) for column in columns for cell in column for x in cell):
         return False

@@ -14,10 +14,12 @@ from verify.kernel.witness import PRECISIONS, Witness
 from verify.numeric import balls
 from verify.numeric.arrays import TooLarge
 from verify.numeric.draws import draws_in, is_drawn
+from verify.numeric.tables import is_table
 from verify.results.closed_forms import ROUNDED, plainest, rounded, shortened, size
 from verify.results.draws import random_terms
 from verify.results.notation import variable_behind
 from verify.results.regions import region
+from verify.results.tables import Checked
 from verify.terms.build import (
     Interval,
     Pr,
@@ -319,6 +321,52 @@ class _Writer:
         found = self._value(replace(formula, names))
         return replace(found, {unknown: t for t, unknown in names.items()})
 
+    # Tables of values
+
+    def _listed_value(self, t: Term) -> Term:
+        def entry(x: balls.Number) -> Term:
+            exact = balls.rational(x)
+            return (
+                rounded(term(balls.rational(x.mid()) or 0))
+                if exact is None
+                else self._short(term(exact))
+            )
+
+        cells = self.ev(t) if t.sort == "vector" else [self.ev(t)]
+        if len(cells) > WIDEST:
+            raise TooLarge
+        entries = [entry(cell.values[0]) for cell in cells]
+        return _cell(vec(*entries) if entries[1:] else entries[0])
+
+    def _in_columns(
+        self, symbol: Term, headings: list[Term], columns: Sequence[Sequence[Term]]
+    ) -> None:
+        try:
+            cells = [list(map(self._listed_value, column)) for column in columns]
+            width = max(
+                2, WIDEST // max(len(cell.args) or 1 for column in cells for cell in column)
+            )
+            if len(cells) > 3 * width:
+                raise TooLarge
+        except TooLarge:
+            self.found.omitted.append(symbol)
+            return
+        for start in range(0, len(cells), width):
+            table = [list(row) for row in zip(headings, *cells[start : start + width])]
+            self._add(
+                (headings[0], *table[0]) if headings[0].sort == "int" else (symbol, *table[0]),
+                table,
+            )
+
+    def tabulated(self, checked: Checked) -> None:
+        """The terms of each sequence, and the rows of each function, set and operator."""
+        k = variable("k", "int")
+        for a in sorted(self.ev.calls.sequences, key=_rank):
+            calls = sorted(self.ev.calls.of(a), key=lambda call: call.args[1].data)
+            self._in_columns(a, [k, a(k)], [(call.args[1], call) for call in calls])
+        for f, listed in checked.distinct.items():
+            self._in_columns(f, checked.headings(f), listed)
+
     # Functions
 
     def _parameters(self, f: Term, own: Sequence[Term]) -> list[Parameter]:
@@ -446,4 +494,6 @@ def description(claim: Claim, witness: Witness, exact: bool) -> Description:
         except (TooLarge, Unworkable, RecursionError):
             if x not in defined.intersection(map(variable_behind, writer.labels)):
                 writer.found.omitted.append(x)
+    if is_table(writer.ev, claim.symbols):
+        writer.tabulated(Checked(claim, witness))
     return writer.found

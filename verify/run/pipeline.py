@@ -25,6 +25,7 @@ from verify.search.domain import undefined
 from verify.search.obstacles import obstacle
 from verify.terms.chance import Omega
 from verify.terms.claim import Claim
+from verify.terms.declared import is_about_methods
 from verify.terms.order import order_of
 
 GLANCE = 3  # shapes
@@ -42,7 +43,8 @@ def _search_then_prove(claim: Claim, seed: int, effort: Effort) -> Decision:
     """An automatic prover is slow to fail, so a false claim never reaches one."""
     found, argument = attack(claim, seed, effort), Argument(claim, None, {}, "no proof was sought")
     judgement = judge(argument, found.witnesses, found.others)
-    if not judgement.counterexample and (judgement.worst or claim.families):
+    may_hold = judgement.worst or claim.families or is_about_methods(claim)
+    if not judgement.counterexample and may_hold:
         argument = derive(claim)
         judgement = judge(argument, found.witnesses, found.others)
     if not judgement.worst and not argument.certificate and (cause := obstacle(claim)):

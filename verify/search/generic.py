@@ -17,6 +17,10 @@ def _spaces(claim: Claim) -> Iterator[Space]:
 
         yield Chance(claim)
         return
+    if any(x.sort == "fun real" for x in claim.symbols):
+        from verify.search.spaces.real_functions import RealFunctions, real_functions
+
+        yield from [RealFunctions(claim)] if real_functions(claim) else ()
     said = [claim.conclusion, *claim.also, *claim.assumptions]
     defined = {h.symbol for h in claim.hypotheses.values() if isinstance(h, Recurrence)}
     sequences = [a for a in sequences_in(*said) if a in claim.symbols]

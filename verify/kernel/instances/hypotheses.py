@@ -234,6 +234,11 @@ class Hypotheses:
         goals = (eq(self._rate(f(y), y, v), self.unfold(dot(slope(y), v))) for v in self._ways(u))
         return self._under(within(y, U), goals)
 
+    def quadratic(self, f: Term, space: Term) -> Goals:
+        """A measurable function whose third differences vanish is quadratic (Fréchet)."""
+        x, u = (self.unfold.unknown(element(space.sort)) for _ in range(2))
+        yield self.unfold(eq(f(x + 3 * u) - f(x), 3 * (f(x + 2 * u) - f(x + u))))
+
     def _ways(self, u: Term) -> list[Term]:
         """Every direction, up to its length."""
         return [vec(1), vec(-1)] if len(u.args) == 1 else [u]
@@ -286,6 +291,7 @@ _PROPERTIES: dict[str, Callable[..., Goals]] = {
     properties.CURVES_AT_MOST: partial(Hypotheses.curves, side=-1),
     properties.DERIVATIVE: Hypotheses.derivative,
     properties.ONE_SIDED_DERIVATIVE: Hypotheses.one_sided_derivative,
+    properties.QUADRATIC: Hypotheses.quadratic,
     properties.GRADIENT: Hypotheses.gradient,
     properties.HESSIAN: Hypotheses.hessian,
     properties.LEGENDRE: Hypotheses.legendre,

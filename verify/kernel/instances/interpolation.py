@@ -32,7 +32,7 @@ class Extension:
         self.said: dict[Term, dict[str, list[Term]]] = defaultdict(lambda: defaultdict(list))
         self.rows: dict[Term, list[tuple[Term, Term, Term]]] = defaultdict(list)
 
-    def _sure(self, p: Term) -> None:
+    def sure(self, p: Term) -> None:
         require(self.ev.truth(p).sure.all(), "a condition fails")
 
     def takes(self, p: Term) -> bool:
@@ -65,7 +65,7 @@ class Extension:
         low = b.maximum(-STEEP, *said["low"], *[ZERO] * convex)
         return low, b.minimum(*highs) if highs else None
 
-    def _throughout(self, f: Term, p: Term) -> None:
+    def between_rows(self, f: Term, p: Term) -> None:
         require(holds_between(self.ev, p, self.rows[f]), "the rows have no extension")
 
     def gather(self, f: Term) -> list[Term]:
@@ -76,10 +76,10 @@ class Extension:
             require([t.sort for t in call.args[1:]] == ["vector"], "that is no call at a point")
             self.rows[f].append((call.args[1], slope(call.args[1]), value(call.args[1])))
         for symbol, rho in zip(said["prox"], said["rho"]):
-            self._sure(self.ends(f)[0] + rho >= 0)
+            self.sure(self.ends(f)[0] + rho >= 0)
             for call in self.calls.of(symbol):
                 *_, step, centre = term(1), *call.args[1:]
-                self._sure(maps.allows_step(step, rho))
+                self.sure(maps.allows_step(step, rho))
                 self.rows[f].append((call, (centre - call) / step, value(call)))
         require(len({*said["gradient"]}) < 2, "it has two gradients")
         return [*{f, slope}, *said["prox"]]
@@ -90,7 +90,7 @@ class Extension:
         at, functions, tilt, over = least
         slope = b.total([tilt, *(self.slope(f)(at) for f in functions)])
         if over is None:
-            self._sure(eq(slope, vec(0)))
+            self.sure(eq(slope, vec(0)))
         else:
             self.rows[over].append((at, -slope, ZERO))
         if not self.ev.truth(b.total(self.ends(f)[0] for f in functions) >= 0).sure.all():
@@ -98,34 +98,34 @@ class Extension:
             alike = [m for m in self.minima if f in m.functions]
             require(alike == [(at, [f], vec(0), None)], "the sum may not be convex")
             fall = ZERO if high is None else dot(u, u) / (2 * b.provided(high > 0, high))
-            self._throughout(f, f(at) <= fx - fall)
+            self.between_rows(f, f(at) <= fx - fall)
 
     def check(self, f: Term) -> None:
         said, (low, high) = self.said[f], self.ends(f)
-        self._sure(low < (low + 1 if high is None else high))
-        self._throughout(f, pair_condition(f, low, high))
+        self.sure(low < (low + 1 if high is None else high))
+        self.between_rows(f, pair_condition(f, low, high))
         for quality, w in (("lipschitz", u), ("diameter", x - y)):
             for size in said[quality]:
-                self._sure(b.all_of(size >= 0, low <= 0))
-                self._throughout(f, dot(w, w) <= size**2)
+                self.sure(b.all_of(size >= 0, low <= 0))
+                self.between_rows(f, dot(w, w) <= size**2)
 
-
-def extended(ev: Evaluator, hypotheses: Iterable[Term]) -> list[Term]:
-    """The hypotheses that an extension of the table meets. `Rejected` if it may have none."""
-    table, written = Extension(ev), {p: ev.calls.written(p) for p in hypotheses}
-    with suppress(TooLarge, RecursionError, CycleError):
-        endless = beginnings(ev, written.values())
-        met = [p for p, q in written.items() if table.takes(endless.get(q, q))]
-        objects = {*table.said, *table.rows, *(f for m in table.minima for f in m.functions)}
-        objects |= {m.over for m in table.minima if m.over is not None}
-        symbols = [*ev.calls.sequences, *(s for f in objects for s in table.gather(f))]
-        others = {t.args[0] for t in ev.calls.listed}.difference(symbols)  # of no stated class
-        symbols += [s for f in others for s in table.gather(f)]
-        apart = {s for s in symbols if s.op == "var" and s not in ev.definitions}
-        require(len(apart) == len(symbols), "a symbol has two meanings")
-        for least in table.minima:
-            table.balance(least)
-        for f in objects | others:
-            table.check(f)
-        return met
-    raise Rejected("the table is incomplete")
+    def meets(self, hypotheses: Iterable[Term]) -> list[Term]:
+        """The hypotheses that an extension of the table meets. `Rejected` if it may have none."""
+        ev, written = self.ev, {p: self.calls.written(p) for p in hypotheses}
+        with suppress(TooLarge, RecursionError, CycleError):
+            endless = beginnings(ev, written.values())
+            met = [p for p, q in written.items() if self.takes(endless.get(q, q))]
+            objects = {*self.said, *self.rows, *(f for m in self.minima for f in m.functions)}
+            objects |= {m.over for m in self.minima if m.over is not None}
+            objects |= {t.args[0] for t in ev.calls.listed if t.sort == "real"} - ev.calls.sequences
+            symbols = [*ev.calls.sequences, *(s for f in objects for s in self.gather(f))]
+            others = {t.args[0] for t in ev.calls.listed}.difference(symbols)  # of no stated class
+            symbols += [s for f in others for s in self.gather(f)]
+            apart = {s for s in symbols if s.op == "var" and s not in ev.definitions}
+            require(len(apart) == len(symbols), "a symbol has two meanings")
+            for least in self.minima:
+                self.balance(least)
+            for f in objects | others:
+                self.check(f)
+            return met
+        raise Rejected("the table is incomplete")

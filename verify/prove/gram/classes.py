@@ -67,6 +67,7 @@ class Classes:
         self.rows: dict[Term, dict[Member, Said]] = defaultdict(dict)  # a point and a slope there
         self.minima: list[tuple[Minimum, Said]] = []
         self.balancing: dict[tuple[Term, Term], Term] = {}  # a function's slope at a minimiser
+        self.of_no_class: list[Term] = []  # hypotheses about all vectors, in the claim's own words
         self._universal: list[Said] = []
         self._explained: set[object] = set()
 
@@ -83,11 +84,11 @@ class Classes:
             self.minima.append((least, said))
             if least.over is not None:
                 self.take(self.given.part(said, 0))
-            self._universal.append(said if least.over is None else self.given.part(said, 1))
         elif member := membership_in(says):
             self.rows[member[0]][member[1:]] = said
         elif says.op == "forall" and says.args[0].sort == "vector":
             self._universal.append(said)
+            self.of_no_class += [says] * (says.args[1] is Vectors)
         else:
             return False
         return True
@@ -97,7 +98,7 @@ class Classes:
         self._explained.add(key)
         return new
 
-    def _best(self, f: Term, quality: str) -> tuple[Term, Said] | None:
+    def best(self, f: Term, quality: str) -> tuple[Term, Said] | None:
         """The strongest bound of this kind."""
         sample, sign = self.span.sample, -1 if quality == "low" else 1
         known = [pair for pair in self.said[f][quality] if sample.knows(pair[0])]
@@ -109,8 +110,8 @@ class Classes:
         """Says what each new proximal point, minimiser and subgradient is. False if none is new."""
         before = len(self._explained)
         for least, said in self.minima:
-            if self._is_new(said):
-                self._optimality(least, said)
+            if self._is_new(said) and not self._optimality(least, said):
+                self._universal.append(said if least.over is None else self.given.part(said, 1))
         for f in list(self.said):
             for symbol, said in self.said[f]["prox"]:
                 for call in filter(self._is_new, list(self.calls[symbol])):
@@ -129,10 +130,14 @@ class Classes:
         for part in self.given.parts(said):
             self.take(part)
 
-    def _optimality(self, least: Minimum, said: Said) -> None:
-        lows = [low for f in least.functions if (low := self._best(f, "low"))]
+    def _optimality(self, least: Minimum, said: Said) -> bool:
+        """Balances subgradients at a minimiser. True if that says all, as it does of a convex
+        sum."""
+        lows = [low for f in least.functions if (low := self.best(f, "low"))]
         if not 0 < len(lows) == len(least.functions) <= len(t.SUMMANDS) or least.tilt.free:
-            return
+            return False
+        if least.over is not None and not self.said[least.over]["low"]:
+            return False
         values, premises = {t.x: least.point}, [said, *(low[1] for low in lows)]
         for f, (bound, _), symbols in zip(least.functions, lows, t.SUMMANDS):
             slope = self.balancing[f, least.point] = self.given.new(f"g_{f.name}", "vector")
@@ -141,9 +146,9 @@ class Classes:
             values[t.C] = least.over
             premises += [convex for _, convex in self.said[least.over]["low"]]
         name = f"optimality_{len(lows)}" + "_over_set" * (least.over is not None)
-        if least.over is None or self.said[least.over]["low"]:
-            for part in self.given.parts(self.given.cite(name, values, *premises)):
-                self.take(part)
+        for part in self.given.parts(self.given.cite(name, values, *premises)):
+            self.take(part)
+        return all(self.span.sample(bound) >= 0 for bound, _ in lows)
 
     def points(self, f: Term) -> list[Term]:
         """Those at which anything is known or asked of f, each once."""
@@ -191,7 +196,8 @@ class Classes:
         return said
 
     def universal(self) -> Iterator[Family]:
-        for said in self._universal:
+        steep = [s for f in self.said.values() if not f["low"] for _, s in f["lipschitz"]]
+        for said in self._universal + steep:
             body, variables = said.says, Member()
             while body.op == "forall" and body.args[0].sort == "vector":
                 variables, body = (*variables, body.args[0]), body.args[2]
@@ -212,7 +218,7 @@ class Classes:
         for slope, smooth in self.said[f]["gradient"][:1]:
             values = ({t.f: f, t.G: slope, t.x: point} for point in points)
             return {(at[t.x], slope(at[t.x])): given.cite("gradient", at, smooth) for at in values}
-        if low := self._best(f, "low"):
+        if low := self.best(f, "low"):
             slope, have = slope_symbol(f), {self.span.mark(point) for point, _ in rows}
             some = given.cite("subgradients", {t.f: f, t.mu: low[0], t.e: slope}, low[1])
             rows |= {
@@ -252,7 +258,7 @@ class Classes:
                     yield self._cited("monotone_graph", {t.A: f}, self.rows[f], said)
 
     def _of_function(self, f: Term, rows: dict[Member, Said]) -> Iterator[Family]:
-        low, high, steepest = (self._best(f, quality) for quality in ("low", "high", "lipschitz"))
+        low, high, steepest = (self.best(f, quality) for quality in ("low", "high", "lipschitz"))
         if low and high and self.said[f]["quadratic"]:
             yield from self._of_quadratic(f, low, high)
         elif low and high and self._is_below(low[0], high[0]):

@@ -61,7 +61,9 @@ class Comparison:
 
 
 def _proposals(solution: Solution, wanted: float) -> Iterator[Proposal]:
-    """One without slack comes first where the value is all but the one that is wanted."""
+    """One without slack is sought where the value is all but the one that is wanted."""
+    if solution.value < wanted - 1e-10:
+        yield from (p for p in islice(with_slack(solution), TRIES) if p.factor <= wanted)
     if abs(solution.value - wanted) < NEAR and (exact := without_slack(solution)):
         yield exact
     yield from islice(with_slack(solution), TRIES)

@@ -12,10 +12,12 @@ from verify.kernel.trusted import TABLE
 from verify.numeric.arrays import TooLarge
 from verify.numeric.squares import Equations
 from verify.prove.proof import Proof
+from verify.prove.signs import proportion
 from verify.terms.build import ZERO, all_of
 from verify.terms.claim import Claim
 from verify.terms.declared import minimum_in
 from verify.terms.defined import conditions
+from verify.terms.forms import meant
 from verify.terms.sorts import fits
 from verify.terms.term import Like, Term, fresh, substitute, term, variable
 from verify.terms.unrolling import cases_of, unrolled
@@ -94,14 +96,24 @@ class Given:
     def prove(self, goal: Term) -> Fact:
         """A side condition."""
         if goal not in self._shown:
-            if goal.op == "le" and goal.args[0] is ZERO and _is_square(goal.args[1]):
-                return self.p.instance(
-                    "inner_square", {variable("v", "vector"): goal.args[1].args[0]}
-                )
+            if square := self._as_square(goal):
+                return square
             if not self.is_certain(goal):
                 return self.p.prove(goal)
             self._shown[goal] = self.step("evaluate", goal, by=self.number_facts(goal))
         return self._shown[goal]
+
+    def _as_square(self, goal: Term) -> Fact | None:
+        """That a norm is defined, though its square may have been multiplied out."""
+        if goal.op != "le" or goal.args[0] is not ZERO or not any(map(_is_square, meant(goal))):
+            return None
+        if _is_square(goal.args[1]):
+            return self.p.axiom("inner_square", v=goal.args[1].args[0])
+        said = (unrolled(self.claim.conclusion, self.values), *(s.says for s in self.said))
+        for square in filter(_is_square, meant(*said)):
+            if proportion(goal, square >= 0):
+                return self.p.convert(self.p.axiom("inner_square", v=square.args[0]), goal)
+        return None
 
     def prepare(self, terms: Sequence[Term]) -> None:
         """Shows in one step what these need of a recursion in order to be defined, where a step for

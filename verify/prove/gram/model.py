@@ -8,11 +8,12 @@ from functools import cache, partial
 
 from verify.kernel.algebra import normal
 from verify.kernel.checker import gap
+from verify.kernel.ring import Ratio
 from verify.prove.context import Stuck
 from verify.prove.gram.classes import Classes, Family
 from verify.prove.gram.given import Given, Said
 from verify.prove.gram.nonlinear import bounds_on, squared
-from verify.prove.gram.shapes import Shape
+from verify.prove.gram.shapes import UNITY, Shape
 from verify.prove.gram.span import Sample, Span
 from verify.terms.build import eq, lam
 from verify.terms.sequences import rule_in
@@ -100,7 +101,12 @@ class Model:
         self._close()
         for family in self.classes.between_points():
             self._add(family)
+        count = len(self.inequalities)
         self._bound_values(numbers)
+        self.bounding = self.inequalities[count:]  # those that are about norms, minima and the like
+        for call in calls_in(*list(self.values)):
+            if call.sort == "real" and not self.sample.knows(call):
+                self.value(call)
         self._identify()
 
     def resampled(self, values: Mapping[Term, Like]) -> Sample:
@@ -221,7 +227,10 @@ class Model:
         return self.values.setdefault(normal(t), len(self.values))
 
     def _single(self, number: Term, said: Callable[[], Said], equal: bool = False) -> Inequality:
-        shape = Shape.of(number, self.sample.knows)
+        try:
+            shape = Shape.of(number, self.sample.knows)
+        except Stuck:  # as it divides by an unknown, it can only be a value of its own
+            shape = Shape([], {}, {number: UNITY}, Ratio.number(0), [])
         places = tuple(map(self.vector, shape.vectors)), tuple(map(self.value, shape.values))
         return Inequality(shape, *places, said, equal)
 

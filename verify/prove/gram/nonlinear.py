@@ -15,7 +15,8 @@ MOST_NORMS = 8
 
 
 def _is_norm(t: Term) -> bool:
-    return t.op == "sqrt" and any(u.op == "dot" for u in meant(t))
+    """Or any other root of an unknown."""
+    return t.op == "sqrt" and any(u.sort == "vector" for u in meant(t))
 
 
 def has_norm(t: Term) -> bool:
@@ -88,7 +89,8 @@ def bounds_on(
     if not any(_is_norm(u) or u.op == "dot" for u in atoms):
         return
     yield from unsquared
-    inside = [t for t in meant(*(t for t in terms if t.op != "forall")) if t.op == "dot"]
+    terms = [t for t in terms if t.op != "forall"]
+    inside = [t for t in meant(*terms) if t.op == "dot"]
     vectors = list({normal(v): v for t in inside for v in t.args}.values())[:MOST_NORMS]
     facts = given.cite("direction", {trusted.e: given.new("direction", "fun vector")})
     schwarz, square, below, attained, unit = (given.part(facts, k) for k in range(5))
@@ -96,7 +98,7 @@ def bounds_on(
         for a, b in combinations(vectors, 2):
             yield from (given.at(schwarz, a, b), given.at(schwarz, a, -b), given.at(square, a, b))
     measured = [t.args[0].args[0] for t in meant(*terms) if _is_norm(t) and t.args[0].op == "dot"]
-    measured = [v for v in vectors if normal(v) in map(normal, measured)]
+    measured = list({normal(v): v for v in measured}.values())[:MOST_NORMS]
     for a in measured:
         yield from (given.at(attained, a), given.at(unit, a))
     for a, b, sign in product(measured, measured, (1, -1)):

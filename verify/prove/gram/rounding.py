@@ -64,15 +64,15 @@ def with_slack(solution: Solution) -> Iterator[Proposal]:
         yield from _with_slack(solution.sparser if sparse else solution)
 
 
-def ranges(solution: Solution) -> Iterator[tuple[Iterate, Array]]:
+def ranges(solution: Solution, precisely: bool = True) -> Iterator[tuple[Iterate, Array]]:
     """Guesses at the span of the worst cases: from floats, and then from many more digits."""
     if solution.iterates and solution.reduced.program.matrices.size <= MOST_EXACT:
         last = solution.iterates[-1]
         for error in (1e-10, 1e-8, 1e-6):
             if (found := exact_rows(last.gram, error)) is not None:
                 yield last, found
-        if it := solution.precise:
-            for error in (it.error**0.8, it.error**0.45):
+        if precisely and (it := solution.precise):
+            for error in (it.error**0.8, it.error**0.42):
                 if (found := exact_rows(it.gram, error)) is not None:
                     yield it, found
 
@@ -93,7 +93,7 @@ def without_slack(solution: Solution) -> Proposal | None:
         return None
     for each in (solution.sparser, solution):
         reduced = each.reduced
-        for it, span in ranges(each):
+        for it, span in ranges(each, precisely=each is not solution):
             vanishing = (reduced.exact_matrices @ span.T).reshape(len(reduced.forms), -1)
             idle = it.signs.astype(float) < np.maximum(it.slacks.astype(float), it.error**0.6)
             equations = np.hstack([reduced.equations, vanishing + fmpq(0), reduced.signs[:, idle]])

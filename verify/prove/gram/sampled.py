@@ -15,7 +15,7 @@ from verify.prove.gram.model import Inequality, Model
 from verify.prove.gram.shapes import Linear, Shape
 from verify.prove.gram.span import Sample
 from verify.prove.semidefinite.exact import simple
-from verify.prove.semidefinite.solver import Program, null_space, precise
+from verify.prove.semidefinite.solver import Program, eliminated, null_space, precise
 from verify.terms.term import Term
 
 NEGLIGIBLE = fmpq(1, 10**100)  # what the rounding of irrational coefficients leaves of a zero
@@ -34,6 +34,10 @@ class Block:
     constant: fmpq
     vectors: Array
     values: Array
+
+    @cached_property
+    def floats(self) -> tuple[Array, Array, float]:
+        return self.matrix.astype(float), self.weights.astype(float), float(self.constant)
 
 
 class Sampled:
@@ -84,16 +88,15 @@ class Sampled:
         return found
 
 
-def gaps(blocks: Sequence[Block], vectors: Array, values: Array, unit: object = 1) -> Array:
+def gaps(blocks: Sequence[Block], vectors: Array, values: Array) -> Array:
     """Of each inequality, with these vectors (as rows) and values, in their type of number."""
     kind, gram = vectors.dtype, vectors @ vectors.T
     found = [np.zeros(0, kind)]
     for b in blocks:
         matrix, weights, constant = (
-            np.asarray(x, object if kind.hasobject else float)
-            for x in (b.matrix, b.weights, b.constant)
+            (b.matrix, b.weights, b.constant) if kind.hasobject else b.floats
         )
-        total = (values[b.values] * weights).sum(1) + constant[()] * unit
+        total = (values[b.values] * weights).sum(1) + constant
         for i, j in zip(*np.nonzero(np.triu(matrix != 0))):
             total = total + gram[b.vectors[:, i], b.vectors[:, j]] * (
                 matrix[i, j] * int(1 + (i != j))
@@ -157,7 +160,9 @@ class Reduced:
             if min(np.abs(free @ side).max(initial=0) for side in (one, other)) > 1e-10:
                 fewer, places = null_space((free @ other)[None], 0)
                 free, origins = fewer @ free, [origins[k] for k in places]
-        return free, origins
+        named = np.array([1000 if atom.op == "var" else 1 for atom in sampled.basis])
+        free, origins = eliminated(free * named, 0)  # so that it is a minimiser that goes to 0
+        return free * named[origins, None] / named, origins
 
     @cached_property
     def shifts(self) -> dict[Term, Linear]:

@@ -66,6 +66,7 @@ class Span:
         self.definitions: dict[Term, Definition] = {}
         self._linear: dict[Term, Linear] = {}
         self._marks: dict[Term, fmpq] = {}
+        self._rounded: dict[Term, int] = {}
 
     def linear(self, v: Term) -> Linear:
         if v not in self._linear:
@@ -103,7 +104,7 @@ class Span:
                     if not self._rests_on([*others], atom):
                         value = {a: c * rest[a] for a in others}
                         self.definitions[atom] = Definition(value, [(c * d, s) for d, s in sum_of])
-                        self._marks = {}
+                        self._marks, self._rounded = {}, {}
                         return
             if self.definitions.keys().isdisjoint(rest):
                 return
@@ -131,7 +132,9 @@ class Span:
         if not self._marks:
             for atom in self.ordered():
                 self._marks[atom] = self._mark(self.definitions[atom].value)
-        return int((self._mark(self.linear(v)) * 3**100 + fmpq(1, 7)).floor())
+        if v not in self._rounded:
+            self._rounded[v] = int((self._mark(self.linear(v)) * 3**100 + fmpq(1, 7)).floor())
+        return self._rounded[v]
 
     def _mark(self, v: Linear) -> fmpq:
         marks = (self._marks.get(atom, int.from_bytes(atom.key[:8])) for atom in v)

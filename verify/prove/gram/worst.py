@@ -14,11 +14,12 @@ from verify.prove.gram.sampled import Reduced, Sampled, gaps
 from verify.prove.semidefinite.exact import BITS
 from verify.prove.semidefinite.solver import Iterate, follow
 
-ERROR, PRECISE_ERROR = 1e-13, 1e-44
+ERROR, PRECISE_ERROR = 1e-13, 1e-32
 SOLVED = 1e-5  # the error up to which an iterate says anything
 MOST_ENTRIES = 8_000_000  # of all the matrices of one program
 MOST_PRECISE = 10_000  # likewise, for one that is solved in high precision
 ROUNDS = 5
+VERY_FEW = 130  # inequalities, among which it does not pay to choose
 FEW = 600  # inequalities, which are as soon solved at once as round by round
 _SOLVED: dict[bytes, list[Iterate]] = {}  # the search, the bracket and the proof ask the same
 
@@ -61,8 +62,8 @@ class Solution:
         size = self.reduced.program.matrices.size + self.reduced.program.signs.size
         if not self.iterates or size > MOST_PRECISE:
             return None
-        found = _remembered(self.reduced, True, self.iterates[len(self.iterates) // 3])
-        return found[-1] if found and found[-1].error < 1e-28 else None
+        found = _remembered(self.reduced, True, self.iterates[len(self.iterates) // 2])
+        return found[-1] if found and found[-1].error < 1e-22 else None
 
     @property
     def value(self) -> float:
@@ -122,7 +123,7 @@ class Solution:
         vectors = sampled.floats @ found.atoms
         short = gaps(sampled.blocks(others), vectors, found.values)
         short = np.where([row.is_equation for row in others], -np.abs(short), short)
-        limit = -max(1e-7, self.iterates[-1].error ** 0.5) * np.abs(vectors).max(initial=0) ** 2
+        limit = -max(1e-7, self.iterates[-1].error ** 0.5) * np.abs(found.values).max(initial=1)
         return [others[k] for k in np.argsort(short) if short[k] < limit]
 
 
@@ -133,18 +134,15 @@ def fits_in_memory(sampled: Sampled, count: int) -> bool:
 def solved(sampled: Sampled, left: Inequality, bound: Inequality | None) -> Solution | None:
     """First on neighbouring points, then with the inequalities that the worst case breaks, while
     that lowers the value. None if no bound follows, or the program is too large."""
-    rows, best = [row for row in sampled.rows if row.is_near or row.is_equation], None
+    few, best = len(sampled.rows) <= VERY_FEW, None
+    rows = [row for row in sampled.rows if few or row.is_near or row.is_equation]
     for _ in range(ROUNDS):
         if not fits_in_memory(sampled, len(rows)):
             break
         found = Solution(Reduced(sampled, rows, left, bound))
         if not found.iterates:
             new = sampled.rows
-        elif (
-            best
-            and found.value > best.value - 1e-8 * abs(best.value)
-            and len(rows) == len(sampled.rows)
-        ):
+        elif best and found.value > best.value - 1e-8 * abs(best.value):
             break
         else:
             best, new = found, found.violated()

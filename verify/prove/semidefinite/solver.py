@@ -10,7 +10,9 @@ Arb midpoints.
 """
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -20,6 +22,7 @@ from verify.numeric.arrays import Array
 
 MOST_STEPS = 80
 TO_BOUNDARY = 0.95  # the share of the longest feasible step that is taken
+LEAST_PIVOT = 1e-10  # as a share of its diagonal entry, for refinement to restore lost digits
 STALLED = 4  # steps without progress, after which rounding errors have taken over
 
 _middles = np.frompyfunc(lambda x: arb(x).mid(), 1, 1)
@@ -117,13 +120,26 @@ class Iterate:
         return float(self.multipliers[0])
 
 
+def _refined(rows: Array, root: Array, r: Array) -> tuple[Array, Array]:
+    y, reached = np.zeros(len(rows)), np.zeros(rows.shape[1])
+    for _ in range(3):
+        change = root.T @ (root @ (r - rows @ reached))
+        y, reached = y + change, reached + change @ rows
+    return y, reached
+
+
 def _least_squares(rows: Array) -> Callable[[Array], tuple[Array, Array]]:
-    """For a right side r: the y with rows rowsᵀ y = r, and rowsᵀ y. In floats that goes by a QR
-    factorisation, since forming the product would lose half of the digits."""
+    """For a right side r: the y with rows rowsᵀ y = r, and rowsᵀ y. In floats, forming the product
+    loses half of the digits. So once too few are left, it goes by a slower QR factorisation."""
     if _is_precise(rows):
         whole = _to_arb(rows)
         inverse = _inverse(_from_arb(whole * whole.transpose()))
         return lambda r: (y := times(inverse, r), _from_arb(_to_arb(y[None]) * whole)[0])
+    with suppress(np.linalg.LinAlgError):
+        product = rows @ rows.T
+        low = np.linalg.cholesky(product)
+        if (np.diag(low) ** 2 > LEAST_PIVOT * np.diag(product)).all():
+            return partial(_refined, rows, np.linalg.inv(low))
     q, triangle = np.linalg.qr(rows.T)
     inverse = np.linalg.inv(triangle)
     return lambda r: (inverse @ (y := r @ inverse), q @ y)

@@ -13,13 +13,16 @@ from verify.kernel.algebra import normal
 from verify.kernel.certificate import granted
 from verify.kernel.rejection import Rejected
 from verify.kernel.witness import Reading, Witness, read
+from verify.numeric.arrays import TooLarge
 from verify.options import Effort
 from verify.prove.gram.fixed import Comparison, adverse_piece
 from verify.prove.gram.given import Given, Said
 from verify.prove.gram.worst import Configuration, Solution
 from verify.prove.proof import Proof
+from verify.search.gram.affine import Formulas, affine_map, with_formula
 from verify.search.gram.configurations import CLOSE, rounded, worst_cases
-from verify.search.gram.parameters import Parameters, Values, fixing
+from verify.search.gram.nonlinear import Nonlinear, derived
+from verify.search.gram.parameters import Parameters, Values, fixing, narrowed
 from verify.search.gram.polish import System, scattered
 from verify.search.gram.table import tabulated
 from verify.terms.build import eq
@@ -80,25 +83,48 @@ class Trial:
         error = self.solution.iterates[-1].error if self.solution else 0
         return self.excess > max(NOISE, 10 * error) - 2 * NOISE * self.claim.strict
 
-    def configurations(self, loss: float, exact: bool = False) -> Iterator[Configuration]:
+    def _from_random_starts(self) -> Iterator[Configuration]:
+        """Counterexamples, if the model allows any, and then a mere instance."""
+        sampled = self.sides.sampled
+        system = (Nonlinear if derived(sampled) else System)(
+            sampled, self.sides.model.goals[2], None
+        )
+        starts = scattered(system, (1, 1, 1, 2, 2, 2, 3, 5), 0)
+        aims = [(start, aim) for start in starts for aim in ((1, 1e-2), (1e-3, 1e-6))]
+        for start, (target, margin) in aims * self.is_false + [
+            (s, (-1e9, 1e-3)) for s in starts[2:4]
+        ]:
+            at = system.polished(start, target, margin)
+            yield from filter(None, [at and rounded(system, at, min(target / 2, 2 * target))])
+
+    def _read(self, at: Configuration, formulas: Formulas) -> Reading | None:
+        values = self.sides.given.values
+        said = [unrolled(p, values) for p in (self.claim.conclusion, *self.claim.also)]
+        return read(self.claim, tabulated(self.sides.sampled, at, said, formulas))
+
+    def _with_formulas(self) -> list[Reading]:
         sampled, found = self.sides.sampled, self.solution
-        if found is not None:
-            system = System(sampled, found.reduced.left, found.reduced.bound)
-            yield from worst_cases(system, found, loss, exact)
-        system = System(sampled, self.sides.model.goals[2], None)
-        for start in scattered(system, (1, 1, 2, 2, 3, 5), 0) if self.is_false else ():
-            for target, margin in ((1, 1e-2), (1e-2, 1e-5)):
-                at = system.polished(start, target, margin)
-                yield from filter(None, [at and rounded(system, at, target / 2)])
+        at = found.configuration(found.iterates[-1], 1e-7) if found else None
+        at = at or scattered(System(sampled, self.sides.model.goals[2], None), [1], 0)[0]
+        readings = filter(None, (self._read(*pair) for pair in with_formula(sampled, at)))
+        return sorted(readings, key=lambda r: (r.broken is None, -(r.ratio or 0)))
 
     def readings(self, loss: float = CLOSE, exact: bool = False) -> Iterator[Reading]:
-        """Of the witnesses that the kernel admits."""
-        said = [
-            unrolled(p, self.sides.given.values) for p in (self.claim.conclusion, *self.claim.also)
-        ]
-        with suppress(Rejected, ArithmeticError, np.linalg.LinAlgError):
-            for at in islice(self.configurations(loss, exact), CERTIFIED):
-                yield from filter(None, [read(self.claim, tabulated(self.sides.sampled, at, said))])
+        """Of the witnesses that the kernel admits, the likeliest to be worst first."""
+        sampled, found = self.sides.sampled, self.solution
+        with suppress(Rejected, ArithmeticError, TooLarge, np.linalg.LinAlgError):
+            if affine := affine_map(sampled):
+                yield from self._with_formulas()[:1]
+            if affine and affine[0] is not affine[1]:  # no table is known to be of a quadratic
+                return
+            solved: Iterator[Configuration] = iter(())
+            if found is not None:
+                system = System(sampled, found.reduced.left, found.reduced.bound)
+                solved = worst_cases(system, found, loss, exact)
+            for at in chain(
+                islice(solved, CERTIFIED), islice(self._from_random_starts(), CERTIFIED)
+            ):
+                yield from filter(None, [self._read(at, {})])
 
     def counterexample(self) -> Witness | None:
         loss = min(self.excess / (1 + self.excess) / 2, 0.25) if self.excess < np.inf else 0.25
@@ -110,7 +136,7 @@ class Trial:
 def trial(claim: Claim, values: Values, part: Term) -> Trial | None:
     """The case with the greatest excess. None if the claim has no Gram model."""
     with suppress(Rejected, ArithmeticError):
-        cases = comparisons(given_by(fixing(claim, values)), part)
+        cases = comparisons(given_by(fixing(narrowed(claim), values)), part)
         return max((Trial(claim, sides, values) for sides in cases), key=lambda t: t.excess)
     return None
 
@@ -126,7 +152,7 @@ class Outcome:
 class _Search:
     def __init__(self, claim: Claim, part: Term, found: Outcome, refuting: bool = True) -> None:
         self.claim, self.part, self.found, self.refuting = claim, part, found, refuting
-        self.parameters = Parameters(claim, given_by(claim).values)
+        self.parameters = Parameters(narrowed(claim), given_by(claim).values)
         self.failures = 0
 
     def at(self, n: int, ranks: tuple[int, ...]) -> Trial | None:
@@ -143,7 +169,7 @@ class _Search:
         if not (self.refuting and found and found.is_false) or self.failures >= 4:
             return False
         witness = found.counterexample()
-        self.failures += witness is None
+        self.failures += (witness is None) * (2 if derived(found.sides.sampled) else 1)
         self.found.counterexample = witness or self.found.counterexample
         return witness is not None
 

@@ -28,7 +28,7 @@ def _decimals(a: Array, digits: int) -> Array:
 
 def _by_values(system: System, wanted: Array) -> Array:
     """The weights of the values in these inequalities, as columns."""
-    rows = [row for row, chosen in zip(system.sampled.rows, wanted) if chosen]
+    rows = [row for row, chosen in zip(system.rows, wanted) if chosen]
     found = zeros(len(system.sampled.model.values), len(rows))
     for k, row in enumerate(rows):
         for place, c in zip(row.values, system.sampled.numbers(row.shape)[1]):
@@ -210,9 +210,9 @@ def nearly_worst(
     level, found = _level(system, solution, whole), system.gaps(whole)
     spare = loss * abs(found[-2]) * system.scales[-2]
     margin = spare / (2 * np.abs(last.multipliers[1:]).sum() + 2)
-    for share in (1, 0.02):
+    for share, seed in ((1, 0), (0.02, 0), *((0.02, k) for k in range(1, 4) if loss > 1e-3)):
         at = system.polished(
-            truncated(whole, dimension), level - 0.9 * loss * abs(level), share * margin
+            truncated(whole, dimension, seed), level - 0.9 * loss * abs(level), share * margin
         )
         if at is not None:
             least = level - loss * abs(level)

@@ -8,7 +8,7 @@ from fractions import Fraction
 from verify.kernel.algebra import is_zero, normal
 from verify.kernel.checker import gap
 from verify.kernel.constant import Bracket, symbol
-from verify.options import Effort
+from verify.options import EFFORTS, Effort
 from verify.prove.gram.rounding import without_slack
 from verify.search.gram.attack import Trial, worst_trials
 from verify.search.gram.configurations import CLOSE
@@ -16,6 +16,7 @@ from verify.terms.build import ONE, ZERO, sqrt
 from verify.terms.claim import Claim
 from verify.terms.term import Term, substitute, term
 
+MOST_EXACT = 40_000  # entries of a program, beyond which a closed form costs more than the bracket
 MARGINS = ((3e-10, 11), (1e-7, 8), (1e-3, 4))  # above the solver's value, and the digits written
 
 
@@ -40,11 +41,12 @@ def _as_ratios(claim: Claim) -> Iterator[tuple[int, Claim]]:
         yield way, replace(plain, left=-at_zero, printed=way * (at_one - at_zero))
 
 
-def _bounds(best: Trial) -> Iterator[Term]:
+def _bounds(best: Trial, is_deep: bool) -> Iterator[Term]:
     """On the worst ratio, the least first."""
     assert best.solution is not None
     value = best.solution.value
-    if exact := without_slack(best.solution):
+    small = best.solution.reduced.program.matrices.size <= MOST_EXACT * (1 + 9 * is_deep)
+    if small and (exact := without_slack(best.solution)):
         yield normal(sqrt(exact.factor)) if best.sides.is_squared else term(exact.factor)
     value = max(value, 0) ** 0.5 if best.sides.is_squared else value
     for margin, digits in MARGINS:
@@ -58,7 +60,7 @@ def brackets(claim: Claim, effort: Effort) -> Iterator[Bracket]:
         trials = worst_trials(ratio, effort)
         if not trials or not (best := trials[0]).solution or best.solution.reduced.bound is None:
             continue
-        bounds, refuted = list(_bounds(best)), None
+        bounds, refuted = list(_bounds(best, effort == EFFORTS["deep"])), None
         is_exact = len(bounds) > len(MARGINS)
         for reading in best.readings(CLOSE, is_exact):
             if reading.ratio is not None:

@@ -10,10 +10,14 @@ from verify.numeric.enclosures import Enclosures
 from verify.numeric.evaluate import Evaluator
 from verify.numeric.knobs import Knob
 from verify.numeric.ranges import ranges
-from verify.terms.build import eq
+from verify.terms.build import Vectors, eq, lam, placeholders
 from verify.terms.claim import Claim
 from verify.terms.declared import qualities_in
-from verify.terms.term import Like, Term, term
+from verify.terms.forms import meant
+from verify.terms.linear import dimension_of
+from verify.terms.properties import curves_at_least
+from verify.terms.sequences import for_each, rule_in, sequences_in
+from verify.terms.term import Like, Term, fresh, substitute, term, variable
 from verify.terms.unrolling import unrolled
 
 Values = dict[Term, Fraction]
@@ -26,6 +30,30 @@ def fixing(claim: Claim, values: Mapping[Term, Like]) -> Claim:
     """The claim at these values of its parameters."""
     equations = {f"{x} = {term(value)}": eq(x, value) for x, value in values.items()}
     return replace(claim, given={**equations, **claim.given}) if values else claim
+
+
+def narrowed(claim: Claim) -> Claim:
+    """With further hypotheses under which a Gram model can give a witness: a Lipschitz function is
+    convex, and a sequence of step sizes that no equation gives is constant."""
+    more, (k,) = list[Term](), placeholders(__name__, "k", "int")
+    qualities = [found for found in map(qualities_in, claim.assumptions) if found]
+    more += [curves_at_least(f, 0, Vectors) for f, said in qualities if "lipschitz" in said]
+    inside = list(meant(claim.conclusion, *claim.assumptions))
+    factors = [
+        t.args[t.args[0].sort == "vector"]
+        for t in inside
+        if t.op in ("mul", "div") and t.sort == "vector"
+    ]
+    factors += [t.args[1] for t in inside if t.op == "apply" and len(t.args) == 3]
+    given = {t.args[0].args[0] for t in inside if t.op == "eq" and t.args[0].op == "apply"}
+    for a in (a for a in sequences_in(*factors) if a.sort == "fun real" and a not in given):
+        size = fresh(variable(f"every_{a.name}"), *claim.symbols)
+        rules = (rule.condition for rule in map(rule_in, claim.assumptions) if rule)
+        limits = (substitute(p, {a: lam(k, size)}) for p in rules if a in p.free)
+        more += [p for p in limits if is_closed_form(p) and p.free <= {size, *claim.symbols}]
+        more.append(for_each(k, 0, None, eq(a(k), size)))
+    new = {str(p): p for p in more if p not in claim.assumptions}
+    return replace(claim, given={**claim.given, **new}) if new else claim
 
 
 def _choices(knob: Knob) -> list[Fraction]:
@@ -45,12 +73,16 @@ def _choices(knob: Knob) -> list[Fraction]:
 class Parameters:
     """`fixed` are those that equations give, perhaps in terms of the others."""
 
-    def __init__(self, claim: Claim, fixed: Mapping[Term, Term], apart: Term | None = None) -> None:
+    def __init__(self, claim: Claim, fixed: Mapping[Term, Term]) -> None:
         said = [unrolled(p, fixed) for p in claim.assumptions if is_closed_form(p)]
         self.conditions = [
             q for p in said for q in (p.args if p.op == "and" else [p]) if q.op != "eq"
         ]
-        free = [x for x in claim.parameters.values() if x not in fixed and x is not apart]
+        free = [
+            x
+            for x in claim.parameters.values()
+            if x not in fixed and x is not dimension_of(claim.assumptions)
+        ]
         qualities = [found[1] for found in map(qualities_in, claim.assumptions) if found]
 
         def rank(x: Term) -> int:  # a class's constants come before the steps that they limit

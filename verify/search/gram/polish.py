@@ -16,11 +16,18 @@ STEPS, PATIENCE = 60, 8
 class System:
     """The inequalities, each scaled to a largest coefficient of 1, and then the two sides."""
 
-    def __init__(self, sampled: Sampled, left: Inequality, bound: Inequality | None) -> None:
+    def __init__(
+        self,
+        sampled: Sampled,
+        left: Inequality,
+        bound: Inequality | None,
+        rows: Sequence[Inequality] | None = None,
+    ) -> None:
+        self.rows = sampled.rows if rows is None else rows
         self.sampled, self.has_bound = sampled, bound is not None
-        self.blocks = [*sampled.blocks(sampled.rows), *sampled.blocks([left])]
+        self.blocks = [*sampled.blocks(self.rows), *sampled.blocks([left])]
         self.blocks += sampled.blocks([bound or left])
-        self.equal = np.array([row.is_equation for row in sampled.rows], bool)
+        self.equal = np.array([row.is_equation for row in self.rows], bool)
         sizes = [max(map(abs, [*b.matrix.flat, *b.weights, b.constant])) or 1 for b in self.blocks]
         counts = [len(b.vectors) for b in self.blocks]
         self.scales = np.repeat([1 / float(size) for size in sizes], counts)
@@ -39,7 +46,7 @@ class System:
         left, bound = map(float, found[-2:])
         return left if not self.has_bound else left / bound if bound > 0 else -np.inf
 
-    def _slopes(self, at: Configuration, wanted: Array) -> Array:
+    def slopes(self, at: Configuration, wanted: Array) -> Array:
         vectors, start, found = self.sampled.floats @ at.atoms, 0, []
         for block in self.blocks:
             chosen = wanted[start : start + len(block.vectors)]
@@ -81,7 +88,7 @@ class System:
                 break
             rough = Configuration(at.atoms.astype(float), at.values.astype(float))
             wanted = both_ways | (short < 0)
-            slopes = self._slopes(rough, wanted)
+            slopes = self.slopes(rough, wanted)
             damping = np.eye(slopes.shape[1]) * (min(size, size**0.5) / 10 + 1e-13)
             step = np.linalg.solve(slopes.T @ slopes + damping, -slopes.T @ short[wanted])
             tries = [_moved(at, share * step) for share in (1.5, 1, 0.3, 0.05)]
@@ -94,15 +101,23 @@ def _moved(at: Configuration, step: Array) -> Configuration:
     return Configuration(at.atoms + step[:size].reshape(at.atoms.shape), at.values + step[size:])
 
 
-def truncated(at: Configuration, dimension: int) -> Configuration:
-    return Configuration(at.atoms[:, :dimension], at.values)
+def truncated(at: Configuration, dimension: int, seed: int = 0) -> Configuration:
+    """On its first axes, or on random ones."""
+    size = at.atoms.shape[1]
+    axes = (
+        np.random.default_rng(seed).normal(size=(size, size)) / dimension**0.5
+        if seed
+        else np.eye(size)
+    )
+    return Configuration(at.atoms @ axes[:, :dimension], at.values)
 
 
 def scattered(system: System, dimensions: Sequence[int], seed: int) -> list[Configuration]:
     """Random starts, for a program that has no solution to start from."""
     rng, sampled = np.random.default_rng(seed), system.sampled
     count = len(sampled.model.values)
+    sizes = (10.0 ** ((k % 3) * (-1) ** k / 2) for k in range(len(dimensions)))
     return [
-        Configuration(rng.normal(size=(len(sampled.basis), d)), rng.normal(size=count))
-        for d in dimensions
+        Configuration(rng.normal(0, size, (len(sampled.basis), d)), rng.normal(0, size**2, count))
+        for d, size in zip(dimensions, sizes)
     ]

@@ -1,7 +1,8 @@
 """A configuration as a witness: a table with the value of each call that the claim makes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
+import numpy as np
 from flint import fmpq
 
 from verify.kernel.algebra import normal
@@ -10,12 +11,14 @@ from verify.kernel.witness import Witness
 from verify.numeric.instance import Instance
 from verify.prove.gram.model import calls_in
 from verify.prove.gram.rounding import ROUNDED
-from verify.prove.gram.sampled import Sampled
+from verify.prove.gram.sampled import Sampled, zeros
 from verify.prove.gram.worst import Configuration
+from verify.search.gram.names import name_of
 from verify.terms import maps
 from verify.terms.build import ZERO, vec
 from verify.terms.declared import membership_in
 from verify.terms.interpolation import slope_symbol
+from verify.terms.linear import dimension_of
 from verify.terms.term import Term, skeleton, term
 
 FAMILY = "worst case"
@@ -66,7 +69,8 @@ class _Table:
         given, classes = self.model.given, self.model.classes
         yield from given.values.items()
         yield from ((name, value) for name, value in self.model.fixed)
-        functions = [f for f in list(classes.said) if f.sort == maps.FUNCTION]
+        called = [c.args[0] for c in self.calls if c.args[-1].sort == "vector"]
+        functions = [f for f in dict.fromkeys([*classes.said, *called]) if f.sort == maps.FUNCTION]
         named = [x for x in given.claim.symbols if x.sort == "vector"]
         vectors = named + [c for c in self.calls if c.sort == "vector"]
         for v in sorted(vectors, key=lambda v: self.places.get(normal(v), -1)):
@@ -75,11 +79,41 @@ class _Table:
             yield from self.of_function(f)
         yield from ((c, self.number(c)) for c in self.calls if c.sort == "real")
 
+    def named(self) -> Iterator[str]:
+        classes, sample = self.model.classes, self.sampled.sample
+        for f in [f for f in classes.said if f.sort == maps.FUNCTION and f in self.model.calls]:
+            cells = [meaning for _, meaning in self.of_function(f)]
+            points = [self.vector(name.args[1]) for name, _ in self.of_function(f)][::2]
+            rows = [
+                (x.args[0].data, g.args[0].data, fx.data)
+                for x, fx, g in zip(points, cells[::2], cells[1::2])
+            ]
+            low, high = (classes.best(f, quality) for quality in ("low", "high"))
+            is_convex = low is not None and sample(low[0]) == 0
+            if rows and (
+                name := name_of(rows, rational(sample(high[0])) if high else None, is_convex)
+            ):
+                yield f"Here {f.name} can be {name}."
 
-def tabulated(sampled: Sampled, at: Configuration, sides: Sequence[Term]) -> Witness:
+
+def tabulated(
+    sampled: Sampled, at: Configuration, sides: Sequence[Term], formulas: Mapping[Term, Term]
+) -> Witness:
+    """`formulas` take the place of the tables of some symbols."""
+    given, least = sampled.model.given, at.atoms.shape[1]
+    size = dimension_of(given.claim.assumptions)
+    size = given.values.get(size, size) if size is not None else term(least)
+    if size.op == "num" and size.data > least:
+        at = Configuration(
+            np.hstack([at.atoms, zeros(len(at.atoms), int(size.data) - least)]), at.values
+        )
     instance, listed = Instance(FAMILY, {"dimension": at.atoms.shape[1]}), set()
-    for name, meaning in _Table(sampled, at, sides).entries():
-        if skeleton(name) not in listed:
+    table = _Table(sampled, at, sides)
+    for name, meaning in [*table.entries(), *[(size, term(least))] * (size.op == "var")]:
+        if skeleton(name) not in listed and not (name.args and name.args[0] in formulas):
             listed.add(skeleton(name))
             instance.definitions[name] = meaning
+    instance.definitions |= formulas
+    if not formulas and at.atoms.shape[1] == 1 and sampled.sample.is_exact:
+        instance.words += table.named()
     return Witness(instance, {})

@@ -1,0 +1,112 @@
+"""First-order methods at a fixed horizon. The right values are those of the literature."""
+
+import json
+import subprocess
+import sys
+from fractions import Fraction
+from random import Random
+
+import pytest
+
+from verify import check
+
+START = ["N integer", "xs vector", "x sequence of vectors", "norm(x(0) - xs) <= 1"]
+SMOOTH = [*START, "f convex, 1-smooth", "xs minimizes f"]
+GAP, DESCENT = "f(x(N)) - f(xs)", "x(k+1) = x(k) - grad f(x(k)) for k >= 0"
+COMPOSITE = [*START, "f convex, 1-smooth", "h convex", "xs minimizes f + h"]
+SUBGRADIENT = [*START, "f convex, 1-Lipschitz", "xs minimizes f", "g sequence of vectors"]
+SUBGRADIENT += ["g(k) in subgrad f(x(k)) for k >= 0"]
+EXACT = {
+    "gradient (Drori, Teboulle)": (GAP, [*SMOOTH, "N = 3", DESCENT], "1/14"),
+    "a norm that is not squared": ("norm(grad f(x(N)))", [*SMOOTH, "N = 3", DESCENT], "1/4"),
+    "proximal gradient (Taylor, Hendrickx, Glineur)": (
+        f"{GAP} + h(x(N)) - h(xs)",
+        [*COMPOSITE, "N = 2", "x(k+1) = prox(1*h, x(k) - grad f(x(k))) for k >= 0"],
+        "1/8",
+    ),
+    "the best iterate (Drori, Teboulle)": (
+        "min(f(x(k)) - f(xs), k=0..N)",
+        [*SUBGRADIENT, "N = 3", "x(k+1) = x(k) - g(k)/2 for k >= 0"],
+        "1/2",
+    ),
+    "an average": (
+        "f(sum(x(k), k=0..N)/(N + 1)) - f(xs)",
+        [*SUBGRADIENT, "N = 3", "x(k+1) = x(k) - g(k)/2 for k >= 0"],
+        "1/2",
+    ),
+    "resolvents (Gu, Yang)": (
+        "norm(x(N) - x(N-1))^2",
+        [
+            *START,
+            "N = 3",
+            "A maximal monotone",
+            "0 in A(xs)",
+            "x(k+1) = resolvent(1*A, x(k)) for k >= 0",
+        ],
+        "4/27",
+    ),
+    "a quadratic (Bousselmi, Hendrickx, Glineur)": (
+        GAP,
+        [*SMOOTH, "f quadratic", "N = 1", DESCENT],
+        "2/27",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", EXACT)
+def test_a_worst_case_gets_its_closed_form(name):
+    left, where, value = EXACT[name]
+    assert check(f"{left} <= C", where=where, sharpen="C").finding["constant"]["exact"] == value
+
+
+def test_irrational_steps_are_bracketed():
+    """One silver step, whose worst value is 1/(2 + 4√2) (Taylor, Hendrickx and Glineur)."""
+    where = [*SMOOTH, "N = 1", "x(k+1) = x(k) - sqrt(2)*grad f(x(k)) for k >= 0"]
+    constant = check(f"{GAP} <= C", where=where, sharpen="C").finding["constant"]
+    low, high = Fraction(constant["low"]), Fraction(constant["high"])
+    assert (1 / high - 2) ** 2 < 32 < (1 / low - 2) ** 2 and high - low < high / 10**9
+
+
+def test_random_steps_are_proved_at_their_worst_value_and_refuted_just_below():
+    """For a step t <= 1 that value is 1/(4Nt + 2) (Drori and Teboulle)."""
+    random = Random(0)
+    for _ in range(4):
+        n, t = random.randint(1, 4), Fraction(random.randint(1, 8), 8)
+        where = [*SMOOTH, f"N = {n}", f"x(k+1) = x(k) - ({t})*grad f(x(k)) for k >= 0"]
+        assert check(f"{GAP} <= 1/({4 * n * t + 2})", where=where).verdict == "proved"
+        assert check(f"{GAP} <= (1 - 1e-9)/({4 * n * t + 2})", where=where).verdict == "refuted"
+
+
+FALSE = [
+    f"{GAP} <= 1/(5*N) where {'; '.join(SMOOTH)}; N >= 1; {DESCENT}",
+    f"{GAP} <= 1/9 where {'; '.join(SMOOTH)}; N = 1; x(1) = x(0) - sqrt(2)*grad f(x(0))",
+    "norm(prox(t*h, x) - prox(t*h, y)) <= norm(x - y) where h 1-weakly convex; 0 < t < 1; "
+    "x, y vector",
+    "norm(x - F(x) - y + F(y)) <= norm(x - y) where F operator, monotone, 1-Lipschitz; x, y vector",
+    "dot(x, y) >= 0 where K convex set; x, y vector; x in K; y in K; diam(K) <= 1",
+    "norm(proj(K, x)) <= norm(x) where K convex set; x vector",
+    "f(x) - f(xs) <= norm(grad f(x))*norm(x - xs)/2 where f convex, L-smooth; x, xs vector; "
+    "xs minimizes f",
+    "f(x(1)) <= f(x(0)) where f convex, 1-smooth; x sequence of vectors; s sequence; "
+    "0 < s(k) <= 3 for k >= 0; x(k+1) = x(k) - s(k)*grad f(x(k)) for k >= 0",
+    "g(a + b) <= g(a) + g(b) where g real function, convex; g(0) = 0",
+]
+
+
+@pytest.mark.parametrize("claim", FALSE)
+def test_a_false_claim_is_refuted_with_a_script(claim):
+    script = check(claim, effort="quick").finding["counterexample"]["script"]
+    ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert ran.returncode == 0 and "violated" in ran.stdout, ran.stderr
+
+
+def test_the_first_false_horizon_is_found_and_the_script_checks_the_class(cli, tmp_path):
+    """1/(4N + 2) exceeds 1/(5N) from N = 3 on, and Huber's function attains it."""
+    cli("check", FALSE[0], "--out", "reports", "--jobs", 1)
+    (finding,) = json.loads((tmp_path / "reports/results.json").read_text())["claims"]
+    found = finding["counterexample"]
+    assert found["values"]["N"] == "3" and "Huber" in found["words"]
+    assert "1 of 1" in cli("replay", "reports/results.json").out
+    spoilt = found["script"].replace("\nf_x_3 = ", "\nf_x_3 = 1 + ")
+    ran = subprocess.run([sys.executable, "-c", spoilt], capture_output=True, text=True)
+    assert "AssertionError" in ran.stderr
