@@ -29,5 +29,5 @@ def test_the_examples_get_their_verdicts_and_are_short(cli):
     verdicts = {
         name: ran.claims[name]["verdict"] for name in ("sgd", "massart", "squares_keep_order")
     }
-    assert (ran.status, list(verdicts.values())) == (0, ["proved", "supported", "refuted"])
+    assert (ran.status, list(verdicts.values())) == (0, ["proved", "proved", "refuted"])
     assert all(len(p.read_bytes().splitlines()) < 30 for p in (ROOT / "examples").glob("*.py"))

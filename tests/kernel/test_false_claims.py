@@ -29,6 +29,7 @@ EVERY_CASE = pytest.mark.parametrize(
 
 def test_every_rule_is_attacked():
     elsewhere = {"choose", "listed", "inhabited", "dominated", "termwise"}  # in files of their own
+    elsewhere |= {"chance", "multiply_out"}
     assert {*CASES, *elsewhere} == set(RULES)
     assert sum(map(len, CASES.values())) >= 30
 

@@ -281,8 +281,11 @@ def confirmations(step, model, terms, examples):
     return sum(tested)
 
 
-# These models have no matrices. test_products.py has some for the rule that multiplies them.
-@pytest.mark.parametrize("rule", [rule for rule in RULES if rule != "multiply_out"])
+# These models have no matrices and no table of draws: see test_products.py and test_probability.py.
+ELSEWHERE = ("multiply_out", "chance")
+
+
+@pytest.mark.parametrize("rule", [rule for rule in RULES if rule not in ELSEWHERE])
 def test_a_conclusion_holds_in_each_model_of_its_premises(rule, model, terms):
     assert confirmations(STEPS[rule], model, terms, 100) >= 10
 

@@ -463,6 +463,12 @@ class _Rules:
             values = {S: put(S, i, z), z: S[i]}
         return eq(mean, E(S, law, E(z, other, substitute(body, values))))
 
+    def chance(self, *terms: Term) -> Term:
+        """The rule of `probability.py` that the step names."""
+        from verify.kernel.probability import RULES
+
+        return RULES[self._step.data](self._need, *terms)
+
     def flip(self, mean: Term) -> Term:
         """Random signs have the law of their negatives."""
         x, law, body = _parts(mean, "E")
@@ -517,6 +523,7 @@ class _Rules:
 # How many of a rule's arguments are premises; None where the rule counts them itself. Without this,
 # a certificate could pass a term where a proved proposition is meant.
 _PREMISES: dict[str, int | None] = {
+    "chance": 0,
     **dict.fromkeys(("assume", "member", "split", "telescope", "exchange", "swap", "flip"), 0),
     **dict.fromkeys(("branch", "peel", "listed"), 0),
     **dict.fromkeys(("discharge", "detach", "generalise", "specialise", "absurd", "congruence"), 1),

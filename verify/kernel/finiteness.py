@@ -101,6 +101,8 @@ def mentioned(t: Term) -> tuple[Term, ...]:
         tests = [test, negation(test)] if of_numbers else [test]
         guarded = (implies(case, p) for case, arm in zip(tests, t.args[1:]) for p in mentioned(arm))
         return (*mentioned(test), *guarded)
+    if t.op == "given" and (quantity := unnamed(t.args[1])).op == "lam":
+        return mentioned(node("E", quantity.args[0], t.args[0], quantity.args[-1]))
     if t.op in ("lam", "pick") or (t.op == "holds" and t.data != FINITE):
         return ()
     return tuple(dict.fromkeys(p for part in _meaning(t) for p in mentioned(part)))
@@ -136,7 +138,8 @@ def termwise(t: Term, known: Sequence[Term] = ()) -> list[Term]:
             y, listed = fresh(args[0], t, x, part), finitely_many(args[1]) or ()
             return [*listed, *_each(y, args[1], needs(substitute(args[2], {args[0]: y})))]
         linear = op in ("named", "add", "neg", "abs", "min", "max", "if")
-        scaled = (op == "mul" and len(varying) < 2) or (op == "div" and x not in args[1].free)
+        product = op == "mul" or (op, t.op) == ("dot", "E")
+        scaled = (product and len(varying) < 2) or (op == "div" and x not in args[1].free)
         power = op == "pow" and args[1].op == "num" and args[1].data >= 0
         if linear or scaled or (t.op == "sup" and (power or op in ("mul", "exp", "sqrt"))):
             return [p for arg in args for p in needs(arg)]

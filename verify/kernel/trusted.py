@@ -87,6 +87,14 @@ trapezium = _row(
     [_slope, forall(s, b.Interval(0, 1), first(s) <= (1 - s) * low + s * high)],
     f(1) - f(0) <= (low + high) / 2,
 )
+supporting_line = _row(
+    "supporting_line",
+    "A function of curvature at least mu lies above a parabola that touches it at any point",
+    "Rockafellar, Convex Analysis, Theorem 23.4",
+    [has.curves_at_least(f, mu, b.Reals)],
+    forall([start, end], b.Reals, f(start) + first(start) * _run + mu / 2 * _run**2 <= f(end)),
+    chosen=[first],
+)
 
 # Coordinates
 

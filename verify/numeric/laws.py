@@ -51,6 +51,28 @@ def mean(body: Term, drawn: Mapping[Term, Term]) -> Term:
     return provided(b.all_of(*dict.fromkeys(needs)), body) if needs else body
 
 
+def closed_mean(x: Term, law: Term, body: Term) -> Term:
+    """The same for one variable of a named law, with no mean left to take over it."""
+    if (two := listed(law)) is not law:
+        weights, values = two.args[0].args, (substitute(body, {x: z}) for z in two.args[1:])
+        return total(map(_times, weights, values)) / (2 if law.data == "Rademacher" else 1)
+    if law.data != "Binomial":
+        return mean(body, {x: law})
+    n, p = law.args
+    return total(c * _binomial_moment(n, p, power) for power, c in _expanded(body, x).items())
+
+
+def _binomial_moment(n: Term, p: Term, power: Power) -> Term:
+    """The mean of x f(x) is n p times that of f(x + 1) in one toss fewer."""
+    m, a, q = power
+    if q is not ZERO or m > 4:
+        raise TooLarge
+    if m == 0:
+        return ONE if a is ZERO else exp(n * b.log(1 - p + p * exp(a)))
+    lower = (comb(m - 1, i) * _binomial_moment(n - 1, p, (i, a, q)) for i in range(m))
+    return n * p * exp(a) * total(lower)
+
+
 def _binomial(x: Term, body: Term, n: Term, p: Term) -> Term:
     if n.op != "num" or n.sort != "int":
         raise TooLarge

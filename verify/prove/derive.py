@@ -16,6 +16,7 @@ from verify.prove.context import Stuck
 from verify.prove.proof import Proof
 from verify.prove.prover import Prover
 from verify.prove.written import Written
+from verify.terms import chance
 from verify.terms.claim import Claim
 from verify.terms.declared import is_about_vectors
 
@@ -38,6 +39,11 @@ def _provers(claim: Claim) -> Iterator[Prover]:
             from verify.prove.matrices.prover import Matrices
 
             yield Matrices()
+        if chance.Omega in claim.conclusion.free:
+            from verify.prove.chance.chernoff import Chernoff
+            from verify.prove.chance.moments import Moments
+
+            yield from (Chernoff(), Moments())
         if not all(map(is_closed_form, certificate.claim_goals(claim).values())):
             from verify.prove.induction.prover import Induction
 

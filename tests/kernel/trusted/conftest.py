@@ -62,6 +62,13 @@ def curved_waves(instance):
     _waves(instance, t.f, t.first, t.second)
 
 
+@attacks(t.supporting_line)
+def convex_kink(instance):
+    bend, kink = instance.real(t.mu), instance.nonnegative("kink")
+    instance.define(t.f, lam(s, bend * s**2 / 2 + kink * abs(s)))
+    instance.define(t.first, lam(s, bend * s + kink * where(s < 0, -1, 1)))
+
+
 @attacks(t.trapezium)
 def tilted_waves(instance):
     start, end, wave = (instance.real(name) for name in ("start", "end", "wave"))

@@ -1,4 +1,4 @@
-"""Massart's lemma: N vectors of length at most r have Rademacher mean at most r sqrt(2 log N)."""
+"""A family of your own, for Massart's lemma on N vectors of length at most r."""
 
 import verify as v
 from verify import Claim
@@ -17,7 +17,7 @@ def finite_sets(instance: v.Instance, count: int, size: int) -> None:
 
 
 massart = Claim(
-    id="massart",
+    id="massart_on_a_family",
     given={"radius": v.forall(j, indices, v.norm(a(j)) <= r)},
     left=v.E(eps, v.Signs(d), v.Sup(j, indices, v.dot(eps, a(j)))),
     printed=r * v.sqrt(2 * v.log(N)),
