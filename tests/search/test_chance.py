@@ -36,3 +36,10 @@ def test_a_false_claim_has_a_certified_counterexample_whose_script_runs(text, wh
     assert reading.broken is not None
     ran = subprocess.run([sys.executable, "-c", script(claim, reading)], capture_output=True)
     assert ran.returncode == 0 and b"The claim is violated." in ran.stdout, ran.stderr
+
+
+def test_a_counterexample_with_a_named_law_is_stored_and_replays(cli, tmp_path):
+    claim = "P[Z >= t] <= exp(-t^2/2)/3"
+    cli("check", claim, "--where", "Z ~ Normal(0, 1)", "--where", "t > 0", "--out", tmp_path)
+    assert '"refuted"' in (tmp_path / "results.json").read_text("utf-8")
+    assert cli("replay", tmp_path / "results.json").status == 0

@@ -34,7 +34,7 @@ def read(rows: list[list[Any]]) -> list[Term]:
             data = Fraction(*map(int, rest[0].split("/")))
         elif op == "var":
             data = tuple(map(str, rest[0]))
-        elif op in ("named", "holds", "every"):
+        elif op in ("named", "holds", "every", "named_law"):
             data = rest[0]
         terms.append(Term(op, tuple(terms[i] for i in args), data))
     return terms

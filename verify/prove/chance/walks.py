@@ -193,6 +193,7 @@ class Walk:
                     p, p.step("combine", mean(exp(tilt.whole)) <= 1, *scales, by=steps)
                 )
             above = p.line(envelope.words, envelope.above())
+            p.hide(*[above] * (envelope.level is ZERO))  # it only says that a term is itself
             facts = above, p.line("put in the means", envelope.in_mean()), exponent.fact()
 
             def partial(last: Term) -> Term:
