@@ -7,6 +7,10 @@ from verify.text import read_statement
 
 # A statement in LaTeX and in plain text, with @ before each condition.
 SAME = [
+    (
+        r"\sum_{1 \le k \le n} k + n \le \sum_{1 \le k \le n} k^2 + \sum_{1 \le k \le n} 2",
+        "sum(k, k=1..n) + n <= sum(k^2, k=1..n) + sum(2, k=1..n)",
+    ),
     (r"\ln(1+x) \geq x - \frac{x^2}{2}, \quad \forall x \ge 0.", "log(1+x) >= x - x^2/2 @ x >= 0"),
     (r"$$\left(1+\tfrac1n\right)^{n} \leqslant 3\,.$$", "(1 + 1/n)^n <= 3"),
     (r"$\sqrt[3]{abc} \le a$ for all $a,b,c>0$.", "(a*b*c)^(1/3) <= a @ a, b, c > 0"),

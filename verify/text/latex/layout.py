@@ -47,7 +47,9 @@ Item = Token | Group
 def flat(items: Iterable[Item]) -> Iterator[Token]:
     for item in items:
         if isinstance(item, Group):
-            yield from (item.opener, *flat(item.items), item.opener.saying(item.closer))
+            inside = [*flat(item.items)]
+            name = [inside.pop()] if item.text == r"\begin" else []  # of the environment
+            yield from (item.opener, *inside, item.opener.saying(item.closer), *name)
         else:
             yield item
 

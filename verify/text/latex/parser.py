@@ -6,7 +6,17 @@ from collections.abc import Callable, Sequence
 from verify.text.latex import symbols
 from verify.text.latex.layout import Group, Item, Unread, is_words, split, tex
 from verify.text.latex.lexer import Token
-from verify.text.latex.tree import NAMES, NOTHING, ONE, Node, bound_by, mentions, product, ungrouped
+from verify.text.latex.tree import (
+    NAMES,
+    NOTHING,
+    ONE,
+    Node,
+    bound_by,
+    indices,
+    mentions,
+    product,
+    ungrouped,
+)
 from verify.text.limits import DEPTH, TOO_DEEP
 
 # Whether a name before a bracket is a function, given what the bracket holds.
@@ -307,8 +317,8 @@ def _with_sums_extended(terms: list[Node]) -> list[Node]:
         while last.op in ("neg", "mul"):
             last = last.args[-1]
         if last.op == "big" and last.text != "int":
-            indices = bound_by(last.args[0])
-            reach = max((k for k, t in enumerate(done, 1) if mentions(t, indices)), default=0)
+            bound = indices(last.args[0]) or bound_by(last.args[0])
+            reach = max((k for k, t in enumerate(done, 1) if mentions(t, bound)), default=0)
             if reach:
                 term, done = _extended(term, done[:reach]), done[reach:]
         done.insert(0, term)

@@ -73,25 +73,33 @@ def bare_names(node: Node) -> Iterator[Node]:
             yield from bare_names(arg)
 
 
-def index_of(below: Node) -> Node:
-    """The `i` of a sum over `i`, `i = 1` or `i ∈ S`. Of any other range, the whole of it."""
-    return below.args[0] if below.op == "relation" and below.text in ("=", r"\in") else below
+def _letters(node: Node) -> set[str]:
+    if node.op == "unread":
+        return set(re.findall(r"\\[A-Za-z]+|[A-Za-z]", shown(node)))
+    return {node.text} if node.op == "symbol" else set().union(*map(_letters, node.args))
+
+
+def indices(below: Node) -> set[str]:
+    """Those that a sum with this subscript surely binds: the `i` of `i = 1` and of `1 ≤ i ≤ n`."""
+    sides = (below.args[1:-1] or below.args[:1]) if below.op == "relation" else (below,)
+    listed = (ungrouped(side) for side in sides)
+    names = (name for side in listed for name in (side.args if side.op == "list" else (side,)))
+    return {name.text for name in names if name.op == "symbol"}
 
 
 def bound_by(below: Node) -> set[str]:
-    """All the letters that may be indices of a sum with this subscript."""
-    if below.op == "unread":
-        return set(re.findall(r"\\[A-Za-z]+|[A-Za-z]", shown(below)))
-    return {node.text for node in walk(index_of(below)) if node.op == "symbol"}
+    """All the letters that it may bind, as both of `i < j`."""
+    plain = below.op == "relation" and below.text in ("=", r"\in")
+    return _letters(below.args[0] if plain else below)
 
 
 def mentions(node: Node, names: set[str]) -> bool:
     """Whether one of these symbols may stand free in the node."""
-    if node.op == "unread":
-        return not names.isdisjoint(bound_by(node))
-    if node.op == "big" and node.text != "int" and (index := index_of(node.args[0])).op == "symbol":
-        names = names - {index.text}
-    return node.text in names if node.op == "symbol" else any(mentions(a, names) for a in node.args)
+    if node.op in ("symbol", "unread"):
+        return not names.isdisjoint(_letters(node))
+    if node.op == "big" and node.text != "int":
+        names = names - indices(node.args[0])
+    return any(mentions(arg, names) for arg in node.args)
 
 
 _STYLES = {"mathbf": "BOLD", "mathcal": "BOLD SCRIPT", "mathbb": "DOUBLE-STRUCK"}
