@@ -26,6 +26,7 @@ from verify.search.obstacles import obstacle
 from verify.terms.chance import Omega
 from verify.terms.claim import Claim
 from verify.terms.declared import is_about_methods
+from verify.terms.linear import dimension_of
 from verify.terms.order import order_of
 
 GLANCE = 3  # shapes
@@ -53,8 +54,15 @@ def _search_then_prove(claim: Claim, seed: int, effort: Effort) -> Decision:
     return argument, found, judgement
 
 
+def _has_many_shapes(claim: Claim) -> bool:
+    """Whether it is about random quantities, matrices, or the entries of vectors."""
+    matrices = any(x.sort.endswith("matrix") for x in claim.symbols)
+    arrays = matrices or dimension_of(claim.assumptions) is not None
+    return Omega in claim.conclusion.free or (arrays and not claim.families)
+
+
 def _glance_then_prove(claim: Claim, seed: int, effort: Effort) -> Decision:
-    """Random instances come in many shapes, and a proof is quicker than a search of them all."""
+    """A proof is quicker than a search of many shapes."""
     glance = replace(effort.lighter(), shapes=GLANCE)
     argument, found, judgement = _search_then_prove(claim, seed, glance)
     if argument.proves or judgement.counterexample:
@@ -72,7 +80,7 @@ def audit(claim: Claim, options: Options) -> Finding:
     if not claim.families and (hole := undefined(claim, options.seed, effort)):
         raise BadInput(where_undefined(claim, hole))
     decide = _search_then_prove if claim.proof is None else _prove_then_search
-    if claim.proof is None and Omega in claim.conclusion.free:
+    if claim.proof is None and _has_many_shapes(claim):
         decide = _glance_then_prove
     argument, found, judgement = decide(claim, options.seed, effort)
     if judgement.worst is None and is_contradictory(argument):

@@ -5,7 +5,7 @@ grown with the dimension. The dimension is a knob, and a formula with a few more
 from collections.abc import Sequence
 from contextlib import suppress
 
-from verify.numeric.instance import Shape
+from verify.numeric.instance import Instance, Shape
 from verify.numeric.ranges import ranges
 from verify.search.spaces.space import Draft, Space, nesting
 from verify.search.spaces.vectors import Arrays, arrays
@@ -48,7 +48,8 @@ class LongVectors(Space):
         if not self.applies or not max(low, 8) <= high <= self.most:
             return []
         self.most, size = high, min(FIRST if low < FIRST else high, high)
-        return [self._shape(size, entries) for entries in ("equal", "blocks", "decaying")]
+        others = (self._shape(size, entries) for entries in ("blocks", "decaying"))
+        return [self._shape(high, "equal"), *others]
 
     def _shape(self, size: int, entries: str) -> Shape:
         return {"dimension": size, "entries": entries} | ({"length": size} if self.counts else {})
@@ -57,6 +58,11 @@ class LongVectors(Space):
         if shape["dimension"] == self.most:
             return None
         return {**shape, **self._shape(self.most, shape["entries"])}
+
+    def build(self, instance: Instance) -> list[str]:
+        """With no variants: there are few knobs, and each shape is costly."""
+        super().build(instance)
+        return []
 
     def define(self, draft: Draft) -> None:
         given, instance = Arrays(draft, self.claim.assumptions), draft.instance
