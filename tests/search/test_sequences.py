@@ -14,6 +14,16 @@ N = ["n integer", "n >= 1"]
 ADAGRAD = "sum(b(k)/sqrt(sum(b(j), j=1..k)), k=1..n) <= 1.9*sqrt(sum(b(k), k=1..n))"
 FALSE = [
     (
+        "a(n) <= 5",
+        [
+            "a, b sequences",
+            "a(k+1) <= a(k) + b(k+1) for all k",
+            "a(k)*a(k+1) <= b(k+1) for all k",
+            "a(0) = 0",
+            *N,
+        ],
+    ),
+    (
         "a(n) <= q^n*a(0) + 10",
         ["a sequence", "0 < q < 1", "0 <= a(k+1) <= q*a(k) + 1 for all k", *N],
     ),

@@ -1,7 +1,9 @@
 """Solves each condition on sequences for the latest term that it reads."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
 
 from verify.kernel.algebra import normal
 from verify.terms.build import ONE, unnamed
@@ -91,6 +93,24 @@ def limits(rule: Rule, k: Term, order: Sequence[Term], sign: Side) -> list[Limit
         if found:
             return found
     return []
+
+
+def without_circles(
+    solved: Mapping[Rule, list[Limit]], k: Term, sequences: Sequence[Term]
+) -> dict[Rule, list[Limit]]:
+    """A rule is left unsolved, for the search to test, if it would make a term depend on itself
+    through the terms of other sequences at the same index."""
+    before: dict[Term, set[Term]] = {a: set() for a in sequences}
+    kept: dict[Rule, list[Limit]] = {rule: [] for rule in solved}
+    for rule, found in sorted(solved.items(), key=lambda pair: pair[0].condition.op != "eq"):
+        tried = {a: set(others) for a, others in before.items()}
+        for limit in found:
+            indices = extreme_indices(limit.value, sequences, -1)
+            tried[limit.sequence] |= {a for a, index in indices if index is k}
+        with suppress(CycleError):
+            TopologicalSorter(tried).prepare()
+            before, kept[rule] = tried, found
+    return kept
 
 
 def _new_needs(value: Term, p: Term) -> tuple[Term, ...]:

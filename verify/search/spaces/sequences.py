@@ -12,7 +12,7 @@ from functools import cached_property
 from verify.numeric.instance import Instance, Shape
 from verify.numeric.ranges import constant, ranges, sign
 from verify.search.entries import entrywise
-from verify.search.spaces.rules import Limit, extreme_indices, limits, reads
+from verify.search.spaces.rules import Limit, extreme_indices, limits, reads, without_circles
 from verify.search.spaces.space import Draft, Space, nesting
 from verify.terms import signs
 from verify.terms.build import (
@@ -34,7 +34,7 @@ from verify.terms.sequences import Rule, for_each, recursive, rule_in, shift
 from verify.terms.sorts import element
 from verify.terms.term import Term, fresh, substitute, term, variable
 
-SHORT = (1, 3, 6)  # lengths at which each term is a knob
+SHORT = (2, 6)  # lengths at which each term is a knob
 MOST_LISTED = 16  # terms of one sequence that are knobs
 LONG = (24, 250, 4000)  # lengths of the structured shapes
 MOST_STEPS, MOST_NESTED = 1500, 100  # of a recursion; and where each term has a sum of its own
@@ -70,7 +70,9 @@ class Sequences(Space):
         rules = [rule for p in self.ruled for rule in _rules(p)]
         self.free = sorted(free, key=lambda a: any(self._recurs(a, rule) for rule in rules))
         self.box = ranges(claim.parameters.values(), claim.assumptions)
-        self.rules = {rule: limits(rule, self.k, self.free, self._sign) for rule in rules}
+        self.rules = without_circles(
+            {rule: limits(rule, self.k, self.free, self._sign) for rule in rules}, self.k, self.free
+        )
         self.limits = [limit for found in self.rules.values() for limit in found]
         self.counts = [
             x
@@ -171,7 +173,7 @@ class Sequences(Space):
         def shape(step: int, **more: int | str) -> Shape:
             return {**small[min(step, len(small) - 1)], **more}
 
-        lengths = (0, 1, 2, 5) if self._is_tied_to_count else SHORT if self.counts else SHORT[1:2]
+        lengths = (0, 1, 2, 5) if self._is_tied_to_count else SHORT if self.counts else SHORT[:1]
         found = [
             shape(k, length=n) for k, n in enumerate(lengths) if self._listed(n) <= MOST_LISTED
         ]
