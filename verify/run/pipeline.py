@@ -6,6 +6,7 @@ from time import perf_counter
 from verify.errors import BadInput
 from verify.explain.answers import answered
 from verify.explain.undefined import where_undefined
+from verify.kernel.abstraction import is_closed_form
 from verify.kernel.argument import Argument
 from verify.kernel.verdict import Judgement, ceiling, judge
 from verify.numeric import balls
@@ -41,10 +42,12 @@ def _prove_then_search(claim: Claim, seed: int, effort: Effort) -> Decision:
 
 
 def _search_then_prove(claim: Claim, seed: int, effort: Effort) -> Decision:
-    """An automatic prover is slow to fail, so a false claim never reaches one."""
+    """An automatic prover is slow to fail, so a false claim never reaches one. Nor does one with
+    no instance, unless it is about numbers alone: their equations may have no simple solution."""
     found, argument = attack(claim, seed, effort), Argument(claim, None, {}, "no proof was sought")
     judgement = judge(argument, found.witnesses, found.others)
-    may_hold = judgement.worst or claim.families or is_about_methods(claim)
+    numbers = all(map(is_closed_form, (claim.conclusion, *claim.assumptions)))
+    may_hold = judgement.worst or claim.families or numbers or is_about_methods(claim)
     if not judgement.counterexample and may_hold:
         argument = derive(claim)
         judgement = judge(argument, found.witnesses, found.others)

@@ -61,6 +61,7 @@ class Unknowns:
         self.conditions = [p for p in conditions if not p.free.isdisjoint(variables)]
         self.solved: set[Term] = set()  # the equations that hold by construction
         self._names = list(variables)
+        self._open: list[Term] = []  # the equations that are still to be solved
 
     def _new(self, name: str, sort: str = "real") -> Term:
         self._names.append(fresh(variable(name, sort), *self._names))
@@ -70,6 +71,7 @@ class Unknowns:
         """Solve as many equations as it can, preferring ways that keep the point rational."""
         equations = {p: p for p in self.conditions if p.op == "eq"}
         while equations:
+            self._open = list(equations.values())
             ways = (
                 (p, values)
                 for way in (self._rationally, self._by_chords, self._by_roots)
@@ -90,7 +92,9 @@ class Unknowns:
             self.conditions = [substitute(q, values) for q in self.conditions if q.op != "eq"]
 
     def _unknowns(self, p: Term) -> list[Term]:
-        return sorted((x for x in self.free[::-1] if x in p.free), key=lambda x: x.sort == "int")
+        """Those in the fewest equations come first, since solving for them spoils no other."""
+        among = [x for x in self.free[::-1] if x in p.free]
+        return sorted(among, key=lambda x: (x.sort == "int", sum(x in q.free for q in self._open)))
 
     def _is_negative(self, base: Term) -> bool:
         possible = sign(ranges(base.free, self.conditions), base) <= 0

@@ -35,7 +35,7 @@ def negation(p: Term) -> Term:
     return node({"le": "lt", "lt": "le", "eq": "ne", "ne": "eq"}[p.op], b, a)
 
 
-def _exponents(t: Term) -> list[Term] | None:
+def whole_exponents(t: Term) -> list[Term] | None:
     """Exponents in `t` such that it is whole if none is negative. None if its form does not say."""
     if t.sort == "int":
         return []
@@ -43,7 +43,7 @@ def _exponents(t: Term) -> list[Term] | None:
         return None
     found = [t.args[1]] if t.op == "pow" else []
     for arg in t.args:
-        if (inner := _exponents(arg)) is None:
+        if (inner := whole_exponents(arg)) is None:
             return None
         found += inner
     return found
@@ -58,7 +58,7 @@ def _of_power(base: Term, e: Term, simple: bool) -> list[Term]:
     if simple and e.sort != "int":
         return [base >= 0, implies(e <= 0, base > 0)]
     root = implies(ne(e, floor(e)), base >= 0)
-    inner = _exponents(e)  # 2^n, for one, can fail to be whole only where n < 0
+    inner = whole_exponents(e)  # 2^n, for one, can fail to be whole only where n < 0
     roots = [root] if inner is None else [implies(n < 0, root) for n in inner]
     return [*roots, implies(e < 0, ne(base, 0))]
 

@@ -19,7 +19,8 @@ from verify.kernel.closed.ring import unscale
 from verify.kernel.rejection import require
 from verify.numeric import balls
 from verify.terms import signs as sign
-from verify.terms.build import ONE, ZERO, exp, log, pi, total
+from verify.terms.build import ONE, ZERO, exp, gamma, log, pi, total
+from verify.terms.defined import whole_exponents
 from verify.terms.signs import (
     ANY,
     NEGATIVE,
@@ -104,6 +105,19 @@ def forget(g: Goal, x: Term) -> list[Goal]:
     return [Goal(g.region.without(x), g.term, g.signs)]
 
 
+def drop(g: Goal, t: Term) -> list[Goal]:
+    """The goal may be proved without the fact about t."""
+    facts = {f: signs for f, signs in g.region.facts.items() if f is not t}
+    return [Goal(Region(facts, g.region.box, g.region.empty), g.term, g.signs)]
+
+
+def rewrite(g: Goal, t: Term, value: Term) -> list[Goal]:
+    """Where t equals `value`, that may stand for it in the goal's term."""
+    out: list[Goal] = []
+    region = ask(g.region, t - value, NIL, out)
+    return [*out, Goal(region, replace(g.term, {t: value}), g.signs)]
+
+
 def substitute(g: Goal, x: Term, t: Term) -> list[Goal]:
     """Where x equals t, t may stand for it."""
     require(x.op == "var" and x not in t.free, "only a variable can be replaced")
@@ -146,9 +160,9 @@ def periodic(g: Goal, x: Term, turns: int) -> list[Goal]:
     return [Goal(g.region.without(x).assuming(period), f, g.signs)]
 
 
-def _is_new(x: Term, g: Goal, t: Term) -> None:
+def _is_new(x: Term, g: Goal, t: Term, sort: str = "real") -> None:
     taken = g.region.variables | g.term.free | t.free
-    require(x.op == "var" and x.sort == "real" and x not in taken, "the variable is not new")
+    require(x.op == "var" and x.sort == sort and x not in taken, "the variable is not new")
 
 
 def let(g: Goal, x: Term, t: Term) -> list[Goal]:
@@ -159,6 +173,29 @@ def let(g: Goal, x: Term, t: Term) -> list[Goal]:
     region = Region(region.facts, {**region.box, x: region.enclose(t)}, region.empty)
     region = region.assume(x, region.signs(t)).assume(x - t, NIL)
     return [*out, Goal(region, g.term, g.signs)]
+
+
+def integer(g: Goal, x: Term, t: Term) -> list[Goal]:
+    """A new integer names t, which is whole by its form if none of its exponents is negative."""
+    _is_new(x, g, t, "int")
+    require((exponents := whole_exponents(t)) is not None, "the term need not be whole")
+    out: list[Goal] = []
+    region = ask_defined(g.region, t, out)
+    for n in exponents or ():
+        region = ask(region, n, NONNEGATIVE, out)
+    return [*out, Goal(region.assume(x - t, NIL), g.term, g.signs)]
+
+
+def chord(g: Goal, a: Term, x: Term, b: Term) -> list[Goal]:
+    """For 0 < a <= x <= b, log gamma(x) is at most its chord, since it is convex (DLMF 5.5(iv))."""
+    out: list[Goal] = []
+    region = ask(g.region, a, POSITIVE, out)
+    region = ask(ask(region, x - a, NONNEGATIVE, out), b - x, NONNEGATIVE, out)
+    return [*out, Goal(region.assume(chord_gap(a, x, b), NONNEGATIVE), g.term, g.signs)]
+
+
+def chord_gap(a: Term, x: Term, b: Term) -> Term:
+    return (b - x) * log(gamma(a)) + (x - a) * log(gamma(b)) - (b - a) * log(gamma(x))
 
 
 def relax(g: Goal, t: Term, x: Term, length: int) -> list[Goal]:
@@ -280,6 +317,7 @@ def z3(g: Goal, whole: bool, effort: int) -> list[Goal]:
 _RULES: list[Callable[..., list[Goal]]] = [
     *(have, cases, factors, divide, compare, logarithms, powers, contrapose, forget, substitute),
     *(residues, parity, periodic, let, relax, monotone, concave, bisection, z3),
+    *(drop, rewrite, integer, chord),
 ]
 RULES = {rule.__name__: rule for rule in _RULES}
 

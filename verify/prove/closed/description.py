@@ -85,6 +85,12 @@ def _line(step: Step) -> str | None:
             return f"Suppose not, and contradict the condition on {_short(t)}."
         case "substitute", x, t:
             return f"Put {x} = {_short(t)}."
+        case "integer", x, t:
+            return f"{_short(t)} is an integer; call it {x}."
+        case "rewrite", t, value:
+            return f"Put {_short(t)} = {_short(value)}."
+        case "chord", a, _, b:
+            return f"The logarithm of gamma lies below its chord from {_short(a)} to {_short(b)}."
         case "periodic", x, _:
             return f"It is enough to look at one period in {x}."
         case "powers", _, n:

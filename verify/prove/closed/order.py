@@ -12,7 +12,7 @@ from verify.kernel.closed.intervals import LINE
 from verify.kernel.closed.region import BITS, Region
 from verify.kernel.closed.ring import coefficients
 from verify.kernel.rejection import Rejected
-from verify.prove.closed import moves, slopes
+from verify.prove.closed import bounds, moves, slopes
 from verify.prove.closed.bisection import bisect, enough_bits
 from verify.prove.closed.effort import Spent
 from verify.prove.closed.view import PIECEWISE, Move, View, atoms, is_algebraic
@@ -111,6 +111,7 @@ def _reshaping(v: View) -> Iterator[Option]:
     yield from _each(1, moves.by_signs(v))
     yield from _each(1, moves.by_residues(v))
     yield from _each(1, moves.by_parity(v))
+    yield from _each(1, bounds.by_log_convexity(v))
     yield from _each(1, moves.relaxations(v))
 
 
@@ -119,9 +120,11 @@ def _in_one_variable(v: View, z3: list[Option]) -> Iterator[Option]:
     if pieces := [*_each(0, moves.by_pieces(v, v.region.facts))]:
         yield from pieces + z3
         return
+    yield from _each(0, bounds.by_powers_of_constants(v), most=0)
     yield from _each(0, islice(moves.by_conditions(v), 1))
     if any(atom.op in ("floor", "sin", "cos") for atom in v.atoms) and len(v.region.facts) < 2:
         yield from z3
+    yield from _each(0, bounds.by_written_angles(v))
     yield from _each(0, moves.by_periods(v))
     if cut := [*_each(0, moves.zeros(v, None))]:
         yield from cut + z3
@@ -157,6 +160,7 @@ def _in_several_variables(v: View, z3: list[Option]) -> Iterator[Option]:
     yield from z3
     yield from _reshaping(v)
     yield from _each(0, islice(slopes.linear_moves(v), 1))
+    yield from _each(0, bounds.by_trigonometric_bounds(v))
     yield from _each(1, moves.changes_of_variable(v))
     yield from _each(1, slopes.root_moves(v))
     yield from _each(1, slopes.logarithm_moves(v, simplifying=True))
@@ -169,6 +173,10 @@ def _in_several_variables(v: View, z3: list[Option]) -> Iterator[Option]:
 
 def _options(v: View) -> Iterator[Option]:
     yield from _each(0, moves.roundings(v))
+    yield from _each(0, islice(bounds.given_roots(v), 1))
+    yield from _each(0, bounds.by_chained_conditions(v))
+    yield from _each(0, bounds.by_both_branches(v))
+    yield from _each(0, bounds.by_whole_powers(v))
     if only := [*_each(0, moves.forced(v))][:1] or [*_each(0, moves.by_factors(v))]:
         yield from only
         return

@@ -67,7 +67,11 @@ class Points:
         """POSITIVE or NEGATIVE if only that sign is seen beyond rounding errors; else 0."""
         y = self._evaluator(t)
         above, below = ((sign * y.mid > 1e3 * y.error + 1e-9).any() for sign in (1, -1))
-        seen = POSITIVE if np.nansum(np.sign(y.mid)) >= 0 else NEGATIVE
+        seen = (
+            POSITIVE
+            if np.nansum(np.sign(y.mid) * (np.abs(y.mid) > 1e3 * y.error)) >= 0
+            else NEGATIVE
+        )
         return 0 if above and below else POSITIVE if above else NEGATIVE if below else seen
 
     def least(self, t: Term) -> Array:
