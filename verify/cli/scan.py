@@ -21,7 +21,7 @@ STATUSES = ("doubtful", "conditional", "holds", "unchecked")
     "--timeout",
     type=click.FloatRange(0, min_open=True),
     metavar="SECONDS",
-    help="Leave a step unchecked after so long.  [default: 5]",
+    help="Leave a step unchecked after so long.  [default: 10]",
 )
 @options.out
 @options.as_json

@@ -17,7 +17,7 @@ from verify.scan.status import Status, status, unchecked
 from verify.scan.steps import Step, steps
 
 STEPS = 20_000
-TIME_LIMIT = 5.0  # seconds for one step
+TIME_LIMIT = 10.0  # seconds for one step
 
 
 @dataclass(frozen=True)

@@ -143,7 +143,9 @@ class Trial:
     def is_sometimes_true(self) -> bool:
         """And sometimes false. An equation must hold on a whole region, as |x − 1| = x − 1 does."""
         if self.sign == "=":
-            return 0 < int(np.count_nonzero(self.margins)) < 0.95 * len(self.margins)
+            # Dividing leaves out the points where both sides merely underflow.
+            gaps = self.signs((self.high - self.low) / (abs(self.low) + abs(self.high)))
+            return 0 < int(np.count_nonzero(gaps)) < 0.95 * len(gaps)
         return {-1, 1} <= set(self.margins)
 
     def proved(self) -> bool:
