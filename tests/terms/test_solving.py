@@ -4,7 +4,7 @@ import pytest
 
 from verify.numeric.ranges import constant, ranges
 from verify.terms.build import asin, atan, cos, exp, log, maximum, node, sin, sqrt
-from verify.terms.solving import candidates
+from verify.terms.solving import bounds, candidates
 from verify.terms.term import substitute, term, variable
 
 x = variable("x")
@@ -34,3 +34,10 @@ def test_a_positive_term_above_a_negative_number_gives_no_bound(t, above_three):
     idle, binding = (ranges([x], [x > 0, t >= level])[x] for level in (-1, 3))
     assert (idle.low, idle.high) == (0, None)
     assert (binding.low, binding.high) == above_three
+
+
+@pytest.mark.parametrize("shape", [sqrt, lambda t: t ** Fraction(1, 3), lambda t: 1 / t])
+def test_a_side_of_unknown_sign_excludes_no_point_that_meets_the_inequality(shape):
+    y = variable("y")
+    for side, end in bounds(shape(x) >= y, x, lambda t: int(y not in t.free)):
+        assert side * (constant(substitute(end, {y: term(-3)})) - 1) >= 0  # x = 1 meets it

@@ -11,6 +11,7 @@ from verify.terms.build import (
     asin,
     exp,
     log,
+    maximum,
     node,
     pi,
     product,
@@ -146,9 +147,10 @@ def _apart(a: Term, b: Term, x: Term) -> tuple[Term, Term, int]:
     return (a, b, 1) if x in a.free else (b, a, -1)
 
 
-def bounds(p: Term, x: Term, sign: Side) -> Iterator[tuple[int, Term]]:
+def bounds(p: Term, x: Term, sign: Side, goal: bool = False) -> Iterator[tuple[int, Term]]:
     """Upper (1) and lower (-1) bounds on x that an inequality suggests. They only steer the
-    search, which still tests the inequality."""
+    search, which still tests the inequality. The bounds for a `goal` may say more than it does:
+    x >= y^2 is enough for sqrt(x) >= y, but follows from it only if y is not negative."""
 
     def descend(t: Term, value: Term, side: int) -> Iterator[tuple[int, Term]]:
         if t is x:
@@ -158,9 +160,14 @@ def bounds(p: Term, x: Term, sign: Side) -> Iterator[tuple[int, Term]]:
             reciprocal = t.op == "div" and inner[0] is t.args[1]  # inverted for a positive u only
             if (root and sign(value) < 0) or (reciprocal and sign(inner[1]) < 0):
                 return  # sqrt(u) >= -1 and 1/u >= -1 say nothing of a positive u
-            u, value = inner
-            if (way := direction(t, t.args.index(u), sign)) and (not reciprocal or sign(u) > 0):
-                yield from descend(u, value, side * way)
+            way = direction(t, t.args.index(u := inner[0]), sign)
+            if not goal and value.free and not sign(value):
+                if reciprocal and side * way > 0:
+                    return  # nor does 1/u >= y
+                if root and side < 0 < way and (t.op == "sqrt" or t.args[1].sort != "int"):
+                    inner = _peeled(t, x, maximum(value, ZERO)) or inner
+            if way and (not reciprocal or sign(u) > 0):
+                yield from descend(u, inner[1], side * way)
         elif is_even(t):
             u, size = t.args[0], preimages(t, 0, value)[0]
             if side > 0 or sign(u) > 0:

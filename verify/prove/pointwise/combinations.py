@@ -96,7 +96,7 @@ class Combinations:
         signs = partial(sign, ranges(frozenset().union(*(t.free for t in self._terms)), self.known))
         for goal in dict.fromkeys([self.goal, self._tightened(signs)]):
             for x in sorted(targets, key=lambda x: x not in goal.args[0].free):
-                if x in goal.free and (found := list(bounds(goal, x, signs))):
+                if x in goal.free and (found := list(bounds(goal, x, signs, goal=True))):
                     yield [Bound(x, side, value) for side, value in found]
 
     def _tightened(self, signs: partial[int]) -> Term:
@@ -106,7 +106,7 @@ class Combinations:
             if p.op in ("le", "lt", "eq") and len(rest := p.free - self.by_name.keys()) == 1:
                 (x,) = rest
                 if x.sort == "real" and len(p.free) > 1 and self.names.restored(x) is x:
-                    ends = [end for _, end in bounds(p.args[0] <= p.args[1], x, signs)]
+                    ends = [end for _, end in bounds(p.args[0] <= p.args[1], x, signs, goal=True)]
                     goal = substitute(goal, {x: ends[0]}) if len(ends) == 1 else goal
         return goal
 
