@@ -33,7 +33,7 @@ def test_a_false_claim_is_refuted_without_the_prover_and_replays(claim, monkeypa
         ("eigmin(A*B) >= 0 where A, B psd", "supported"),
         ("det(A) <= det(B) where A, B psd, A <= B", "supported"),
         ("t >= 0 where A, B psd, sqrt(t)*A <= B", "supported"),
-        ("E[X^2] >= 1 where X random, E[X] == 1", "supported"),
+        ("E[X^2] >= 1 where X random, E[X] == 1", "proved"),
     ],
 )
 def test_a_true_claim_is_not_refuted(claim, verdict):
