@@ -1,6 +1,6 @@
 """PEPit's own examples at three steps, each stated here as a claim: our bracket beside its float.
 
-    python benchmarks/examples.py
+python benchmarks/examples.py
 """
 
 from fractions import Fraction
@@ -35,7 +35,8 @@ EXAMPLES = [
            "x(k+2) = x(k+1) - grad f(x(k+1))/2 + (x(k+1) - x(k))/2 for k >= 0"],
      f"{SMOOTH}heavy_ball_momentum", {**CURVED, "alpha": 0.5, "beta": 0.5}),
     (GAP, [*LOW, Y, STRONG, LEAST,
-           *steps("x(k+1) = x(k) - 2*y(k)/1.19", "norm(y(k) - grad f(x(k))) <= norm(grad f(x(k)))/10")],
+           *steps("x(k+1) = x(k) - 2*y(k)/1.19",
+                  "norm(y(k) - grad f(x(k))) <= norm(grad f(x(k)))/10")],
      f"{SMOOTH}inexact_gradient_descent", {**CURVED, "epsilon": 0.1}),
     ("min(f(x(k)) - f(xs), k=0..N)",
      [*NEAR, Y, "f convex, 1-Lipschitz", LEAST,
@@ -54,7 +55,8 @@ EXAMPLES = [
       *steps("x(k+1) = prox(1*h, y(k) - grad f(y(k)))",
              "y(k+1) = x(k+1) + (k/(k + 3))*(x(k+1) - x(k))")],
      f"{COMPOSITE}accelerated_proximal_gradient_simplified", {"mu": 0, "L": 1}),
-    (GAP, [*X, Y, "f convex, 1-smooth", "K convex set", "diam(K) <= 1", "x(0) in K", f"{LEAST} over K",
+    (GAP, [*X, Y, "f convex, 1-smooth", "K convex set", "diam(K) <= 1", "x(0) in K",
+           f"{LEAST} over K",
            *steps("y(k) in lmo(K, grad f(x(k)))", "x(k+1) = x(k) + (2/(k + 2))*(y(k) - x(k))")],
      f"{COMPOSITE}frank_wolfe", {"L": 1, "D": 1, "R": float("inf"), "center": None}),
     ("norm(x(N) - y(N))^2",
@@ -90,4 +92,6 @@ if __name__ == "__main__":
         low, high = (Fraction(found[end]) if found[end] else None for end in ("low", "high"))
         width = "one end" if None in (low, high) else f"{float((high - low) / high):.0e}"
         ours = f"{float(high or low or 0):.9g}"
-        print("", example, f"{value:.6g}", ours, "exact" if found["exact"] else width, "", sep=" | ")
+        print(
+            "", example, f"{value:.6g}", ours, "exact" if found["exact"] else width, "", sep=" | "
+        )

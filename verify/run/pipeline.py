@@ -85,7 +85,13 @@ def audit(claim: Claim, options: Options) -> Finding:
     decide = _search_then_prove if claim.proof is None else _prove_then_search
     if claim.proof is None and _has_many_shapes(claim):
         decide = _glance_then_prove
-    argument, found, judgement = decide(claim, options.seed, effort)
+    worst = best.refuted[1] if best and best.refuted and is_about_methods(claim) else None
+    is_plain = worst is not None and worst.instance.shape.get("dimension", 1) <= 3
+    if is_plain and (argument := derive(claim)).proves:
+        found = Attack(worst=worst)  # a search would find no worse case, and hardly a plainer one
+        judgement = judge(argument, found.witnesses)
+    else:
+        argument, found, judgement = decide(claim, options.seed, effort)
     if judgement.worst is None and is_contradictory(argument):
         raise BadInput("the claim says nothing: its conditions cannot all hold")
     rows = searched(found.populations)

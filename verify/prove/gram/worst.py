@@ -82,9 +82,13 @@ class Solution:
 
     @cached_property
     def complete(self) -> "Solution":
-        """On all the model's inequalities, if they are few."""
+        """On all the model's inequalities, unless they are too many."""
         rows = self.reduced.sampled.rows
-        return self.on(rows) if len(self.reduced.rows) < len(rows) <= FEW else self
+        wanted = len(self.reduced.rows) < len(rows) and fits_in_memory(
+            self.reduced.sampled, 2 * len(rows)
+        )
+        found = self.on(rows) if wanted else self
+        return found if found.iterates else self
 
     def configuration(self, it: Iterate, cut: float = 0) -> Configuration:
         """The worst case of an iterate, in the dimensions whose eigenvalues are above `cut` times
@@ -106,7 +110,7 @@ class Solution:
         sizes, axes = np.linalg.eigh(it.gram)
         large = np.flatnonzero(sizes > cut * sizes.max(initial=0))[::-1]
         sizes, axes = np.sqrt(sizes[large]), axes[:, large]
-        atoms = np.zeros((len(reduced.sampled.basis), max(len(large), 1)))
+        atoms = np.zeros((len(reduced.sampled.basis), max(len(large), 1)), np.longdouble)
         atoms[reduced.kept, : len(large)] = axes * sizes
         origins = unknowns[count:].reshape(len(reduced.origins), len(reduced.kept)) @ axes / sizes
         atoms[:, : len(large)] += reduced.directions.astype(float).T @ origins
@@ -120,7 +124,7 @@ class Solution:
             [r for r in sampled.rows if r not in have],
             self.configuration(self.iterates[-1]),
         )
-        vectors = sampled.floats @ found.atoms
+        vectors = sampled.floats @ found.atoms.astype(float)
         short = gaps(sampled.blocks(others), vectors, found.values)
         short = np.where([row.is_equation for row in others], -np.abs(short), short)
         limit = -max(1e-7, self.iterates[-1].error ** 0.5) * np.abs(found.values).max(initial=1)

@@ -18,6 +18,7 @@ from verify.search.gram.polish import System, truncated
 
 CLOSE = 4e-10  # the share of the worst ratio that may be given up for the sake of a margin
 DIGITS = (0, 1, 2, 3, 4, 6, 9, 12, 15, 19)
+MOST_INSIDE = 24  # atoms, each of which then takes several dimensions
 MOST_UNKNOWNS = 700  # of a polishing
 
 
@@ -84,10 +85,8 @@ def _with_products(gram: Array) -> Array | None:
 
 def _kept_part(solution: Solution, at: Configuration) -> Array:
     reduced = solution.reduced
-    atoms = at.atoms.astype(float)
-    return np.asarray(
-        (atoms - reduced.directions.astype(float).T @ atoms[reduced.origins])[reduced.kept]
-    )
+    shifts = reduced.directions.astype(float).T @ at.atoms[reduced.origins]
+    return np.asarray((at.atoms - shifts)[reduced.kept], float)
 
 
 def on_face(
@@ -185,14 +184,14 @@ def exactly_worst(system: System, solution: Solution, dimension: int) -> Configu
     return next(filter(None, tries), None)
 
 
-def widest_worst(system: System, solution: Solution) -> Configuration | None:
+def widest_worst(system: System, solution: Solution, precisely: bool) -> Configuration | None:
     """One that attains the worst case exactly, in the span of all worst cases. It is seldom
     simple."""
     if not solution.iterates:
         return None
     at = solution.configuration(solution.iterates[-1], 1e-7)
     level = _level(system, solution, at)
-    spans = (span for _, span in ranges(solution))
+    spans = (span for _, span in ranges(solution, precisely))
     least = level - CLOSE * abs(level)
     tries = (
         _attaining(system, solution, at, s, least, near) for s in spans for near in (1e-9, 1e-6)
@@ -225,14 +224,11 @@ def nearly_worst(
 
 def interior(system: System, solution: Solution) -> Iterator[Configuration]:
     """An iterate of the solver lies strictly inside, at the price of a dimension for each atom."""
-    for it in solution.iterates[::-1]:
+    for it in solution.iterates[::-1][:6] if len(solution.reduced.kept) <= MOST_INSIDE else ():
         at = solution.configuration(it)
-        if system.meets(system.gaps(at), 1e-13):
-            span = zeros(1, 1) + np.eye(len(solution.reduced.kept), dtype=int)
-            found = rounded(system, at, -np.inf) or _attaining(
-                system, solution, at, span, -np.inf, -np.inf
-            )
-            yield from filter(None, [found])
+        span = zeros(1, 1) + np.eye(len(solution.reduced.kept), dtype=int)
+        found = rounded(system, at, -np.inf) if system.meets(system.gaps(at), 1e-13) else None
+        yield from filter(None, [found or _attaining(system, solution, at, span, -np.inf, -np.inf)])
 
 
 def worst_cases(
@@ -240,17 +236,18 @@ def worst_cases(
 ) -> Iterator[Configuration]:
     """The simplest first, of those that give up at most the share `loss`; then worse ones. If
     `exact`, attaining the worst case counts for more than being simple."""
+    solution = solution.complete if solution.violated() else solution
     rational = system.sampled.sample.is_exact
     dimensions = _dimensions(solution.configuration(solution.iterates[-1], 1e-7))
 
     def tries() -> Iterator[Configuration | None]:
         if rational and exact:
             yield from (exactly_worst(system, solution, d) for d in dimensions)
-            yield widest_worst(system, solution.complete)
+            yield widest_worst(system, solution.complete, precisely=True)
         for d in dimensions:
             yield exactly_worst(system, solution, d) if rational and not exact else None
             yield nearly_worst(system, solution, d, loss)
-        yield widest_worst(system, solution.complete) if rational and not exact else None
+        yield widest_worst(system, solution.complete, False) if rational and not exact else None
         yield next(interior(system, solution.complete), None)
         for worse in (1e-8, 1e-6, 1e-3):
             yield from (
