@@ -81,7 +81,7 @@ class Trial:
     @property
     def is_false(self) -> bool:
         error = self.solution.iterates[-1].error if self.solution else 0
-        return self.excess > max(NOISE, 10 * error) - 2 * NOISE * self.claim.strict
+        return bool(self.excess > max(NOISE, 10 * error) - 2 * NOISE * self.claim.strict)
 
     def _from_random_starts(self) -> Iterator[Configuration]:
         """Counterexamples, if the model allows any, and then a mere instance."""
