@@ -100,3 +100,11 @@ def test_coverage_tells_the_sizes_that_were_met_from_those_that_were_not():
         "The best ratio was 0.75, and was still rising at dimension 2."
     )
     assert rising([row(1, 0.75), row(2, 0.75)]) is None
+
+
+def test_a_constant_that_is_reached_only_in_the_limit_is_conjectured_and_proved(cli):
+    text = "sum(1/sqrt(k), k=1..n) <= C*sqrt(n)"
+    _, finding = checked(cli, text, "n >= 1", more=("--sharpen", "C", "--effort", "quick"))
+    found = finding["constant"]
+    assert (found["conjecture"], found["high"], found["exact"]) == ("2", "2", None)
+    assert 1.95 < float(found["low"]) < 2

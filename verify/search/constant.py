@@ -52,7 +52,7 @@ def _short_counterexample(last: Threshold) -> tuple[Fraction, Witness]:
     made, point = last.witness.instance, last.witness.point
     if not breaks([point])[0]:
         value = last.value
-    elif len(point) < 6:
+    elif len(point) < 6 and not last.is_costly:
         point = shrink(point, made.knobs, breaks, 1)
     return value, Witness(made, point)
 
@@ -83,16 +83,20 @@ def search_constant(claim: Claim, seed: int, effort: Effort) -> tuple[Bracket, T
     if found is None or not (way := _way(found[0])):
         value = term(found[0].value if found else starts[0])
         return Bracket(claim, value), None
-    for _ in range(ROUNDS):
+    for attempt in range(ROUNDS):
         last = replace(found[0], way=way).farthest(found[1])
         solved = last.solved(way) or found[0].solved(way)
         last = solved.pushed(effort) if solved else last
         if solved is None or abs(last.value) > FARTHEST:  # no value seems to serve
             value = term(found[0].value)
             return Bracket(claim, value, way, (value.data, found[0].witness)), None
+        if attempt == 0 and last.witness.instance.shape.keys() - {"tied"}:  # it has a size
+            last = _from_afar(last, seed, effort)
+        if last.is_costly:
+            break
         beyond = last.value + way * BEYOND * size(last.value)
         if (found := _broken_at(claim, beyond, seed, effort)) is None:
             break
-    if found is not None or last.witness.instance.shape.keys() - {"tied"}:
+    else:
         last = _from_afar(last, seed, effort)
     return Bracket(claim, term(last.value), way, _short_counterexample(last)), last

@@ -27,6 +27,7 @@ DIGITS = 42  # to which a threshold is found
 BEYOND = Fraction(1, 10**33)  # the next search runs so far beyond the threshold
 FARTHEST = 10**30  # a constant beyond this is taken to be unbounded
 ROUNDS = 6  # of searching for a new counterexample beyond the threshold
+MOST_WORK = 20_000  # of one evaluation
 PUSHES = 4  # of moving one counterexample to raise its threshold
 
 
@@ -79,9 +80,20 @@ class Threshold:
         found |= {c * step for step in (Fraction(1, 2), *steps)} | {Fraction(0)}
         return sorted((x for x in found if way * (x - c) > 0), key=lambda x: way * x)
 
+    def _about_the_secant(self, way: int) -> list[Fraction] | None:
+        """Two values close on either side of the threshold, if one secant finds it. It does where
+        the constant is a factor, and spares a large instance a hundred evaluations."""
+        step = way * size(self.value) / 1000
+        (up, broken), (down, _) = self.at([self.value, self.value + step])
+        if not broken or up is None or down is None or up <= down:
+            return None
+        root = rounded(self.value + step * up / (up - down), DIGITS + 20)
+        close = [root + side * way * size(root) / 10 ** (DIGITS + 2) for side in (-1, 1)]
+        return close if [broken for _, broken in self.at(close)] == [True, False] else None
+
     def solved(self, way: int) -> "Threshold | None":
         """The last value towards `way` at which this witness breaks the part, if there is one."""
-        values = [self.value, *self.outwards(way)]
+        values = self._about_the_secant(way) or [self.value, *self.outwards(way)]
         for _ in range(5 * DIGITS):
             found = self.at(values)
             k = next((k for k, (_, broken) in enumerate(found) if not broken), None)
@@ -117,6 +129,18 @@ class Threshold:
         point = max(rated, key=lambda pair: pair[0])[1] if rated else self.witness.point
         return replace(self, witness=Witness(self.witness.instance, point))
 
+    def work(self, part: Term) -> int:
+        """What it costs to evaluate `part` once on the witness."""
+        ev = self.witness.instance.evaluator(Enclosures, [self.witness.point])
+        with balls.precision(PRECISIONS[0]):
+            ev(substitute(part, {self.constant: term(self.value)}))
+        return ev.work
+
+    @property
+    def is_costly(self) -> bool:
+        """Whether the witness is too large to be shrunk, or to be searched around."""
+        return self.work(self.part) > MOST_WORK
+
     def pushed(self, effort: Effort) -> "Threshold":
         """With the witness moved to where its threshold is locally farthest."""
         instance, now = self.witness.instance, self
@@ -126,10 +150,7 @@ class Threshold:
             objective = Objective(
                 now._secant_step() <= 0, instance, met, now.objective(self.part).bits
             )
-            ev = instance.evaluator(Enclosures, [now.witness.point])
-            with balls.precision(PRECISIONS[0]):
-                ev(objective.part)
-            most = 8000 * effort.generations // ev.work
+            most = 8000 * effort.generations // now.work(objective.part)
             if most < 40 * len(instance.knobs):
                 break
             point, _ = polish(objective, now.witness.point, effort.rounds, budget=most)
