@@ -17,6 +17,7 @@ def scan(tmp_path):
 
 # The right step, and the edit that makes a slip of it.
 SLIPS = [
+    (r"c\sum_{j \ge 1} \langle u, -v_j\rangle = -c\sum_{j \ge 1} \langle u, v_j\rangle", "-c", "c"),
     (
         r"\frac{2}{t+2}\cdot\frac{2}{t+2} + \frac1t = \frac{4}{(t+2)^2} + \frac1t",
         "(t+2)^2",

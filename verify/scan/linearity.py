@@ -42,6 +42,8 @@ def _is_linear(node: Node) -> bool:
 
 
 def _is_constant(factor: Node, operator: Node) -> bool:
+    if _operator(factor) == _operator(operator):
+        return False
     if operator.op == "big":
         return is_number(factor) and not mentions(factor, bound_by(operator.args[0]))
     if mentions(factor, {n.text for n in walk(operator.args[0]) if n.op == "symbol"}):
