@@ -11,7 +11,6 @@ from typing import Any
 
 from flint import arb
 
-from verify.kernel.closed.calculus import replace
 from verify.kernel.closed.region import Region
 from verify.numeric import balls, matrices
 from verify.numeric.arrays import TooLarge
@@ -38,7 +37,7 @@ from verify.terms.build import (
 from verify.terms.defined import conditions
 from verify.terms.sequences import is_recursive
 from verify.terms.signs import plainly_nonnegative
-from verify.terms.term import Term, substitute, term, variable
+from verify.terms.term import Term, replace, substitute, term, variable
 
 Entries = Any  # a number as a term, a vector as a tuple of these, a matrix as a tuple of rows
 TRUE, FALSE, UNDEFINED = ZERO <= ZERO, ZERO < ZERO, ONE / ZERO
