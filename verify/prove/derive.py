@@ -19,6 +19,7 @@ from verify.prove.written import Written
 from verify.terms import chance
 from verify.terms.claim import Claim
 from verify.terms.declared import is_about_vectors
+from verify.terms.linear import dimension_of
 
 
 def _provers(claim: Claim) -> Iterator[Prover]:
@@ -46,11 +47,11 @@ def _provers(claim: Claim) -> Iterator[Prover]:
             yield from (Chernoff(), Moments())
         if not all(map(is_closed_form, certificate.claim_goals(claim).values())):
             from verify.prove.induction.prover import Induction
+            from verify.prove.pointwise.prover import Pointwise
 
-            yield Induction()
-        from verify.prove.pointwise.prover import Pointwise
-
-        yield Pointwise()
+            plain = all(x.sort in ("int", "real", "vector") for x in claim.symbols)
+            about_entries = plain and dimension_of(claim.assumptions) is not None
+            yield from (Pointwise(), Induction()) if about_entries else (Induction(), Pointwise())
 
 
 @contextmanager
