@@ -236,6 +236,7 @@ def test_a_large_sample_is_known_by_how_often_each_outcome_occurs():
     assert always(s * (heap(put(S, 7, 3)) - heap(put(S, 7, 1))) <= 2)
     assert not always(s * (heap(put(S, 7, 3)) - heap(put(S, 8, 1))) <= 2)
     assert not always(s <= heap(put(S, size + 1, 3)))  # which replaces no draw
+    assert not always(s * Sum(k, 1, n, (S[k] - heap(S) / n) ** 2) <= 1)  # two sums over k
 
 
 def test_a_sum_in_separate_variables_is_shown_part_by_part():

@@ -22,6 +22,7 @@ from verify.terms.build import (
     all_of,
     eq,
     implies,
+    lam,
     maximum,
     minimum,
     node,
@@ -361,11 +362,14 @@ class Unfolding:
             counts = [self.unknown() for _ in outcomes[1:]]
             self._counts[sample, i] = [*counts, size - int(i is not None) - total(counts)]
             self.known += [count >= 0 for count in self._counts[sample, i]]
+        apart = {whole.args[0]: self.unknown("int")}  # an inner sum may have the same index
+        drawn = variable("drawn ", read.sort)
+        at = lam(drawn, replace(substitute(body, apart), {substitute(read, apart): drawn}))
         pairs = zip(self._counts[sample, i], outcomes)
-        value = total(count * replace(body, {read: z}) for count, z in pairs)
+        value = total(count * at(z) for count, z in pairs)
         if i is None or new is None:
             return value
-        return where(within(i, span), 1, UNDEFINED) * (value + replace(body, {read: new}))
+        return where(within(i, span), 1, UNDEFINED) * (value + at(new))
 
     def _folded(self, t: Term) -> Entries:
         x, domain, body = t.args
