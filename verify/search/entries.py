@@ -61,12 +61,15 @@ def _written_out(whole: Term) -> Any:
                 return total(parts)
             weights = t.args[1].args[0].args
             return total(map(mul, weights, parts)) / total(weights)
-        if t.op in ("apply", "lam", "identity", "provided", "or") or (
+        if t.op in ("apply", "lam", "provided", "or") or (
             t.op == "var" and t.sort not in ("int", "real")
         ):
             raise _Opaque
         args = list(map(walk, t.args))
         match t.op:
+            case "identity":
+                places = range(_whole(args[0]))
+                return tuple(tuple(term(int(i == j)) for j in places) for i in places)
             case "vec" | "rows":
                 return tuple(args)
             case "entry" | "pick":
@@ -86,6 +89,8 @@ def _written_out(whole: Term) -> Any:
                 return matrices.applied(*args)
             case "mul":
                 return tuple(matrices.applied(matrices.transpose(args[1]), r) for r in args[0])
+            case "outer" if len(args[0]) == len(args[1]):
+                return tuple(tuple(a * b for b in args[1]) for a in args[0])
             case "dot":
                 return total(x**2 if x is y else x * y for x, y in zip(*args))
             case "trace" | "det" | "transpose":
