@@ -268,6 +268,7 @@ class Finding(_Outline, total=False):
     statement: Statement
     citations: dict[str, Citation]
     derivation: list[Step]
+    outline: list[str]
     trusted: list[Trusted]
     lines: LineCounts
     evidence: Evidence

@@ -60,6 +60,7 @@ def record(argument: Argument, judgement: Judgement) -> Finding:
             for name, a in argument.cited.items()
         },
         "derivation": views.steps(claim, derivation) if derivation else [],
+        "outline": views.outline(claim, derivation) if derivation else [],
         "trusted": [views.trusted(name) for name in sorted(judgement.trusts)],
         "lines": {"tried": judgement.lines_tried, "too_large": judgement.lines_too_large},
         "worst": instances.instance(claim, worst.witness, refuting=False) if worst else None,

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
+from verify.kernel.abstraction import is_closed_form
 from verify.kernel.certificate import Derivation
 from verify.kernel.checker import Fact
 from verify.kernel.lines import suppositions
 from verify.kernel.trusted import TABLE
+from verify.prove.closed.description import describe
 from verify.results.finding import Given, HypothesisKind, Step, Trusted, Use
 from verify.results.formulas import formula
 from verify.terms.build import ONE
@@ -59,6 +61,13 @@ def trusted(name: str) -> Trusted:
         "source": "",
         "says": [],
     }
+
+
+def outline(claim: Claim, derivation: Derivation) -> list[str]:
+    """How a claim about numbers was proved, which its one line does not tell."""
+    alone = claim.proof is None and is_closed_form(claim.conclusion)
+    proofs = (f.step.data for f in derivation.lines if alone and f.step.rule == "closed_form")
+    return [line for certificate in proofs for line in describe(certificate)]
 
 
 def steps(claim: Claim, derivation: Derivation) -> list[Step]:

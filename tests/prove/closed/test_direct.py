@@ -1,6 +1,8 @@
 """Sums of squares and tangent bounds, without the search that might prove the same claims."""
 
 import json
+import subprocess
+import sys
 from fractions import Fraction
 from random import Random
 
@@ -76,3 +78,10 @@ def test_the_description_gives_the_tangent_and_the_squares():
     lines = describe(direct(*read(*TIGHT[3][:3])))
     assert any("tangent" in line and "a/(" in line for line in lines)
     assert any(")^2" in line for line in lines)
+
+
+def test_the_page_gives_the_squares(tmp_path):
+    claim = "a^4 + b^4 + c^4 + a*b*c*(a+b+c) >= a^3*(b+c) + b^3*(c+a) + c^3*(a+b)"
+    command = ["check", claim, "--effort", "quick", "--out", str(tmp_path)]
+    subprocess.run([sys.executable, "-m", "verify", *command], capture_output=True, check=True)
+    assert "no term of that is negative" in (tmp_path / "index.html").read_text()

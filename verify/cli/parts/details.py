@@ -72,6 +72,7 @@ def _derivation(finding: Finding, reasons: Reasons) -> Iterator[str]:
         yield f"      {reasons.of(step['why']).words}" + f", from {', '.join(uses)}" * bool(uses)
         if step["under"]:
             yield f"      supposing {', '.join(p['text'] for p in step['under'])}"
+    yield from (f"      {line}" for line in finding.get("outline", ()))
 
 
 def _ledger(ledger: Ledger | None, reasons: Reasons) -> Iterator[str]:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import permutations
 
-from verify.kernel.closed.calculus import replace
 from verify.kernel.closed.ring import coefficients, summands
 from verify.kernel.closed.rules import chord_gap
 from verify.prove.closed.effort import root_order
@@ -13,7 +12,7 @@ from verify.prove.closed.view import Move, View, atoms, by_name, is_algebraic
 from verify.terms.build import ONE
 from verify.terms.defined import whole_exponents
 from verify.terms.signs import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE, within
-from verify.terms.term import Term, fresh, subterms, variable
+from verify.terms.term import Term, fresh, replace, subterms, variable
 
 
 def given_roots(v: View) -> Iterator[Move]:
