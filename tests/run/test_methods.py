@@ -110,3 +110,8 @@ def test_the_first_false_horizon_is_found_and_the_script_checks_the_class(cli, t
     spoilt = found["script"].replace("\nf_x_3 = ", "\nf_x_3 = 1 + ")
     ran = subprocess.run([sys.executable, "-c", spoilt], capture_output=True, text=True)
     assert "AssertionError" in ran.stderr
+
+
+def test_a_subgradient_that_no_inequality_mentions_stops_nothing():
+    found = check("f(x) >= 0", ["f convex", "f(y) >= 0 for all y"], effort="quick")
+    assert found.verdict == "proved"

@@ -71,6 +71,7 @@ def test_latex_is_read_as_its_plain_text_is(latex, plain):
         (r"\sin^{-1} x \le 2", r"superscript of `\sin`"),
         (r"x^{(k)} \le 1", "a power, an index or a derivative"),
         (r"x^23 \le 1", "^23"),
+        (r"(2n)!! \le 2^n n!", "double factorial"),
         (r"x \le 1\,000", "digits stand apart"),
         (r"2\frac{1}{3} \le x", "mixed number"),
         (r"\sum_i x_i \le 1", "give both ends"),

@@ -42,7 +42,8 @@ def test_a_negative_integer_counts():
         "a(k+1) <= a(k) for k + 1 <= n",
         "a(k) <= 1 for k = 0 or k >= 2",
         "a(k+1) <= a(k), k = 0..n",
-        "a(k+1) <= a(k); k < n",
+        "a(m+1) <= a(m); m < n",
+        "a(k) <= 1, 1 <= k <= n",
         "g(s) <= g(t) for all s <= t",
         "x[i] <= x[j] for all i < j",
         "f(y) <= 0 for all norm(y) <= 1",
@@ -62,6 +63,12 @@ def test_an_index_that_is_pinned_down_has_one_value():
 def test_a_mean_without_brackets_is_not_eulers_number(typed):
     with pytest.raises(BadInput, match="may be a mean"):
         read_statement(typed, NAMES)
+
+
+def test_a_power_after_the_round_brackets_of_a_mean_may_be_inside_it():
+    with pytest.raises(BadInput, match="inside the mean"):
+        read_statement("E(X - E(X))^2 >= Var[X]", NAMES)
+    assert echo("E(X)^2 <= E[X - 1]^2", "X random").startswith("E[X]^2 <= E[X - 1]^2")
 
 
 def test_a_dimension_is_an_integer_wherever_it_is_first_read():

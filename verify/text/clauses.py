@@ -324,9 +324,9 @@ def check_single_values(
                 continue
             others = [c.clause for c, names in stands if c is not condition and key in names]
             read = [spelt(first(n)) for n in terms if key in free_names(n)]
-            steps = len(set(read)) < len(read) and others
+            runs = others and (len(set(read)) < len(read) or (read and key in ("i", "j", "k")))
             if (key in own and key in ranges and not others) or (
-                steps and all(_only_limits(clause, key) for clause in others)
+                runs and all(_only_limits(clause, key) for clause in others)
             ):
                 _refuse_one_or_all(name)
 

@@ -258,6 +258,9 @@ class Reader:
             sign.refuse("this power may be inside the root: write sqrt(x^2) or sqrt(x)^2")
         if rule(base) == "NAME" and (base == "E" or (base == "e" and not self.is_variable(base))):
             return self._function(base, "exp", exponent)
+        is_mean = rule(base) == "call" and base.children[:2] == ["E", "("]
+        if is_mean and rule(arguments(base)[0]) == "sum":
+            sign.refuse("this power may be inside the mean: write E[(X - c)^2] or E[X - c]^2")
         x = self.value(base)
         if noun(x) == "vector" and first(exponent) == "T":
             return self._product(Tree("power", [base, sign, exponent]))

@@ -61,6 +61,8 @@ class _Table:
         slopes = {mark(point): g for point, g in classes.subgradients(f)}
         for point in points:
             g = classes.balancing.get((f, point), slopes.get(mark(point), vec(0)))
+            if not self.model.span.linear(g).keys() <= self.sampled.atoms.keys():
+                g = vec(0)  # no inequality mentions it
             yield f(point), self.number(values.get(mark(point), f(point)))
             yield slope(point), self.vector(g, None if g.op in ("var", "apply") else g)
 

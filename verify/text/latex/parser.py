@@ -164,6 +164,8 @@ class _Parser:
             if self.skip("'"):
                 node = Node("mark", (node,), "'")
             elif self.skip("!"):
+                if self.peek() == "!":
+                    raise Unread("a double factorial is unsupported: write it as a product")
                 node = Node("factorial", (node,))
             elif self.peek() in ("_", "^"):
                 if node.op == "add":
