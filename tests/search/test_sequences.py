@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+import verify
 from verify.kernel.witness import read
 from verify.options import EFFORTS
 from verify.search.attack import attack
@@ -88,3 +89,9 @@ def test_the_script_shows_the_failure_and_the_witness_replays(cli, tmp_path, cla
     ran = subprocess.run([sys.executable, script], capture_output=True, text=True, check=True)
     assert "The claim is violated." in ran.stdout
     assert cli("replay", tmp_path / "results.json").status == 0
+
+
+def test_a_family_of_laws_is_no_sequence_of_numbers():
+    f = verify.BoundedDifferences()
+    claim = verify.Claim(id="tilt", given=f.given, left=f.psi(1, 2), printed=f.psi(1, 1))
+    assert verify.audit(claim, verify.Options(effort="quick"))["verdict"] != "proved"
