@@ -13,7 +13,7 @@ from verify.numeric.enclosures import Enclosures
 from verify.numeric.rounding import lower_end
 
 WIDE, HALF = arb(0, 1), fmpq(1, 2)  # WIDE is 0 ± 1
-BINARY = ("div", "pow", "max", "min", "binomial")
+BINARY = ("div", "pow", "max", "min", "binomial", "gamma_tail")
 
 
 def sign(op, x):

@@ -25,4 +25,4 @@ def test_a_sharp_bound_is_proved_and_a_smaller_one_is_not(claim, where):
 
 def test_no_outcome_is_bounded_by_the_mean():
     argument = derive(claim_from_text("E[X^2] <= E[abs(X)]^2", ["X random"]))
-    assert "no inequality at each outcome" in argument.obstacle
+    assert not argument.proves and "E[X^2] <= E[abs(X)]^2" in argument.obstacle

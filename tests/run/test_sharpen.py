@@ -59,7 +59,7 @@ def test_replay_checks_the_refuted_end():
 
 
 def test_without_a_proof_only_the_refuted_end_is_given():
-    result = check("dot(x, y) <= C*norm(x)*norm(y) where x, y vector", sharpen="C", effort="quick")
+    result = check("det(A) <= C*det(B) where A, B psd, A <= B", sharpen="C", effort="quick")
     assert (result.verdict, result.constant["high"]) == ("supported", None)
     assert 1 - Fraction(1, 10**20) < Fraction(result.constant["low"]) < 1
 

@@ -28,8 +28,8 @@ def test_a_false_claim_is_refuted_without_the_prover_and_replays(claim, monkeypa
         ("x <= 2 where x^2 == 2", "proved"),
         ("y <= 1 where exp(x)^2 + y^2 == 1", "proved"),  # no x goes with y = 2
         ("y >= 0 where sqrt(x) == y", "proved"),  # nor with y = -1, though (-1)^2 solves for it
-        ("sum(k, k=1..n) >= n*(n + 1)/2 where n <= 5", "supported"),  # n = -2 is not meant
-        ("norm(x) <= sum(abs(x[k]), k=1..n) where x vector, n <= 2", "supported"),
+        ("sum(k, k=1..n) >= n*(n + 1)/2 where n <= 5", "proved"),  # n = -2 is not meant
+        ("norm(x) <= sum(abs(x[k]), k=1..n) where x vector, n <= 2", "proved"),
         ("eigmin(A*B) >= 0 where A, B psd", "supported"),
         ("det(A) <= det(B) where A, B psd, A <= B", "supported"),
         ("t >= 0 where A, B psd, sqrt(t)*A <= B", "supported"),
@@ -77,9 +77,9 @@ def test_a_change_of_sign_outside_the_domain_is_no_pole(claim):
     assert check(claim, effort="quick").verdict in ("proved", "supported")
 
 
-def test_nothing_is_proved_without_a_point_of_the_domain():
+def test_a_proof_with_no_point_of_the_domain_says_so():
     result = check("x <= 1 where x^5 + x == 1", effort="quick")
-    assert (result.verdict, result.finding["evidence"]["certificate"]) == ("undecided", None)
+    assert result.verdict == "proved" and result.reason.startswith("no instance")
 
 
 def test_witnesses_are_exact_and_stand_in_other_arithmetic():

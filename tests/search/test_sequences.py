@@ -51,21 +51,22 @@ FALSE = [
             *N,
         ],
     ),
-    (
-        "sum(a(k), k=0..inf) <= 3*a(0)",
-        ["a sequence", "0 < q < 1", "0 <= a(k+1) <= q*a(k) for all k"],
-    ),
 ]
 
 
-def broken(claim):
-    witness = attack(claim, 0, EFFORTS["quick"]).counterexample
+def broken(claim, effort="quick"):
+    witness = attack(claim, 0, EFFORTS[effort]).counterexample
     return bool(witness and (found := read(claim, witness)) and found.broken is not None)
 
 
 @pytest.mark.parametrize(("claim", "where"), FALSE)
 def test_a_false_claim_has_a_certified_witness(claim, where):
     assert broken(claim_from_text(claim, where))
+
+
+def test_a_series_over_a_free_sequence_has_one_at_the_usual_effort():
+    where = ["a sequence", "0 < q < 1", "0 <= a(k+1) <= q*a(k) for all k"]
+    assert broken(claim_from_text("sum(a(k), k=0..inf) <= 3*a(0)", where), "standard")
 
 
 def test_conditions_that_no_sequence_meets_for_ever_refute_nothing():

@@ -152,6 +152,8 @@ def _is_continuous(t: Term) -> bool:
 def undefined(claim: Claim, seed: int, effort: Effort) -> Undefined | None:
     """None if no such point is found. One that is returned is certain."""
     closed = [p for p in claim.assumptions if is_closed_form(p)]
+    # The kernel admits no recursion that stops, which is just what may be sought.
+    given = {name: h for name, h in claim.hypotheses.items() if not isinstance(h, Recurrence)}
     for need in needs(claim):
         core = _core(need) if need.op == "implies" else need
         if is_closed_form(core) and prove(core, closed, SMALL_BUDGET) is not None:
@@ -165,7 +167,7 @@ def undefined(claim: Claim, seed: int, effort: Effort) -> Undefined | None:
             if not search.breaking:
                 search.worst()  # a simpler point that is as near may be the zero itself
             witness = search.counterexample()
-            need_alone = replace(claim, left=ZERO, printed=ONE, also=[need])
+            need_alone = replace(claim, left=ZERO, printed=ONE, also=[need], given=given)
             if witness and (found := read(need_alone, witness)) and found.broken is need:
                 return Undefined(_core(need), witness)
             inside = search.admissible[0] if zeros and search.admissible else None

@@ -34,6 +34,7 @@ from verify.terms.entrywise import NotEntrywise, entry
 from verify.terms.forms import meant
 from verify.terms.properties import is_symmetric
 from verify.terms.term import Term
+from verify.text import relations
 
 if TYPE_CHECKING:
     from verify.search.spaces.space import Draft
@@ -100,8 +101,9 @@ class Matrices(Arrays):
                 self._general(x)
         while waiting := self.free("matrix"):
             self._bounded(min(waiting, key=lambda x: sum(1 for _ in self._orders(x, 1))))
-        symmetric = filter(self.is_plainly_symmetric, self.symmetric)
-        self.instance.builds_in(*(is_symmetric(a) for a in symmetric if a.op == "var"))
+        built = {x for x in self.symmetric if x.op == "var"}
+        plain = (a for a in self.symmetric if relations.is_symmetric(a, built.__contains__))
+        self.instance.builds_in(*map(is_symmetric, plain))
         for p in self.hypotheses:
             unsolved = (
                 p.op == "eq" and p.args[0].sort == "matrix" and p not in self.instance.built_in
