@@ -218,9 +218,8 @@ def unroll(g):
 def evaluate(g):
     x, c = g.pick(g.reals), lambda: term(g.pick([-1, 0, 1, 2]))
     goal = node(g.order(), c() * x + c(), g.pick([c(), x * x, node("sqrt", x + 1), g.real(0)]))
-    return apply(
-        "evaluate", goal, by=[node(g.pick(["eq", "eq", "le"]), x, c())][: g.pick([1, 1, 0])]
-    )
+    given = [node(g.pick(["eq"] * 6 + ["le"]), x, c())][: g.pick([1] * 6 + [0])]
+    return apply("evaluate", goal, by=given)
 
 
 def squares(g):

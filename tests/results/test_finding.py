@@ -57,6 +57,6 @@ def test_the_manual_names_every_field():
 
 
 def test_a_hypothesis_that_only_the_proof_needs_follows_the_verdict(cli):
-    row = cli("run", "stability.prox_error", "--effort", "quick").out
+    row = cli("run", "mcdiarmid.mgf", "--effort", "quick").out
     assert "proved, for finite laws" in row
-    assert "outcomes (added)" in cli("show", "stability.prox_error").out
+    assert "outcomes (added)" in cli("show", "mcdiarmid.mgf").out
