@@ -32,6 +32,8 @@ RENDER = (
 # Each row runs in a scratch folder, and a command that writes does so under the row's name.
 ROWS = {
     "help": [*VERIFY, "--help"],
+    "libraries": [sys.executable, "-c", "import numpy, flint"],
+    "line": [*VERIFY, "check", "cosh(x) <= exp(x^2/2)"],
     "check": [*VERIFY, "check", "cosh(x) <= exp(x^2/2)", "--out"],
     "theorem": [*VERIFY, "run", "lipschitz_prox", "--out"],
     "five": [*VERIFY, "run", *FIVE, "--jobs", "2", "--out"],
@@ -149,6 +151,8 @@ def main():
             row(name, f"{seconds:.2f}", f"{spent:.1f}", f"{megabytes:.0f}", status)
         if any(measured.keys() >= set(pair) for pair in PAIRS):
             compare(measured, folder)
+        if measured.keys() >= {"line", "libraries"}:
+            print(f"\nline / libraries: {measured['line'][0] / measured['libraries'][0]:.1f}")
 
 
 if __name__ == "__main__":

@@ -254,7 +254,7 @@ def random_coordinates(instance: Instance) -> None:
 euclidean = Claim(
     id="graphs.inclusion.euclidean",
     cites="Theorem 4.5",
-    title="The subdifferential graphs are locally close: one Euclidean instance, reduced by hand",
+    title="The subdifferential graphs are locally close: a Euclidean instance, reduced to numbers",
     given={
         "sizes": stated("There is a sample, and a coordinate.", m >= 1, d >= 1),
         "slack": stated("s is not negative.", s >= 0),
@@ -278,9 +278,10 @@ euclidean = Claim(
         r"every subgradient $v$ of $\varphi$ has $v_j \le \varphi(e_j) = 1/2$. So (4.13) fails if "
         r"$\bar{\rho}R = 2(1 + s)/\sqrt{m} + 2\bar{\rho}^2 < 1/2$. The left side is the chance "
         r"$1 - (1 - 2^{-m})^d$ that there is such a $j$, and the right side is the most that the "
-        r"theorem allows. This argument is by hand: only the numbers at its end are certified.",
+        r"theorem allows. This argument is not machine-checked: only the numbers at its end are "
+        "certified.",
         example=r"For $m = 100$, $d = 2^{100}$, $s = 1$ and $\bar{\rho} = 1/5$, the two are about "
         "0.632 and 0.606.",
     ),
-    notes=[Note("caveat", "after a reduction by hand")],
+    notes=[Note("caveat", "after an unchecked reduction")],
 )

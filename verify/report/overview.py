@@ -23,8 +23,6 @@ STANDINGS = {
     "edge_case": "false in an edge case",
     "artefact": "probably converted wrongly",
     "open": "not proved",
-    "other": "proved only with a qualification",
-    "proved": "proved",
 }
 
 
@@ -234,12 +232,11 @@ class Overview:
         def where(f: ClaimView) -> str:
             if f.verdict == "refuted":
                 return STANDINGS[f.data.get("severity", "error")]
-            return STANDINGS[
-                "open" if f.verdict != "proved" else "other" if f.qualifier else "proved"
-            ]
+            return STANDINGS["open"] if f.verdict != "proved" else f"proved {f.qualifier}".strip()
 
         found = self._gathered((where(f), f) for f in self.main(source))
-        return {words: found[words] for words in STANDINGS.values() if words in found}
+        proved = sorted(found.keys() - STANDINGS.values(), key=lambda words: (-len(words), words))
+        return {words: found[words] for words in (*STANDINGS.values(), *proved) if words in found}
 
     @property
     def headline(self) -> dict[str, list[ClaimView]]:
