@@ -44,6 +44,24 @@ def test_a_replay_loads_no_search(cli, module, tmp_path):
     assert not [name for name in said if name.startswith(searching)]
 
 
+@pytest.mark.parametrize("claim", ["cosh(x) <= exp(x^2/2)", "exp(x) <= 1 + x + x^2"])
+def test_a_one_line_check_loads_only_what_numbers_need(claim):
+    """The audit runs in a worker, so it is repeated here, where its imports show."""
+    loaded = printed(f"""
+import contextlib, sys, verify.cli
+with contextlib.suppress(SystemExit):
+    verify.cli.main(["check", {claim!r}])
+from verify.options import Options
+from verify.run import catalogue, origins, task
+entry, = catalogue.entries(origins.Line({claim!r}, (), None, None))
+task.Task(entry, Options()).perform()["verdict"]
+print(*sys.modules)""")
+    slow = ["sympy", "scipy", "mpmath", "z3", "hypothesis", "jinja2", "pylatexenc", "rich.console"]
+    slow += ["theorems", "verify.api", "verify.report", "verify.scan", "verify.kernel.trusted"]
+    slow += [f"verify.prove.{p}" for p in ("gram", "induction", "matrices", "chance", "pointwise")]
+    assert not {*slow} & {*loaded}
+
+
 def test_a_theorem_module_loads_no_search():
     loaded = printed("import sys\nfrom verify import *\nprint(*sys.modules)")
     assert "verify.prove.proof" in loaded

@@ -40,7 +40,7 @@ def command(
         click.echo(json.dumps(finding))
     else:
         names = finding["id"], finding["result"], finding["title"]
-        terminal.say([": ".join(filter(None, names))], "bold")
+        terminal.say([": ".join(filter(None, names))], bold=True)
         for heading, lines in details.sections(finding).items():
             terminal.section(heading, lines)
     return exit_status([finding])

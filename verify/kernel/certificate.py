@@ -12,7 +12,6 @@ from verify.kernel.checker import Fact, Sequent, Step, infer, same
 from verify.kernel.closed.certificate import is_evident
 from verify.kernel.finiteness import mentioned
 from verify.kernel.rejection import Rejected
-from verify.kernel.trusted import TABLE
 from verify.terms import store
 from verify.terms.claim import Claim
 from verify.terms.defined import conditions
@@ -57,6 +56,12 @@ def cited_by(certificate: Certificate) -> list[str]:
     """The lemmas and claims that a certificate cites."""
     names = (step["data"] for step in certificate["steps"] if step["rule"] in ("cite", "choose"))
     return [name for name in dict.fromkeys(names) if name not in AXIOMS]
+
+
+def trusted_sequents() -> dict[str, Sequent]:
+    from verify.kernel.trusted import TABLE  # slow to build, and most closed forms cite nothing
+
+    return {name: theorem.sequent for name, theorem in TABLE.items()}
 
 
 def granted(claim: Claim) -> dict[Term, str]:
@@ -154,9 +159,9 @@ def _hypotheses(fact: Fact, names: Mapping[Term, str]) -> set[str]:
 
 def check(claim: Claim, certificate: Certificate, cited: Mapping[str, Sequent]) -> Derivation:
     """Run every step through the checker, and hold the results against the claim."""
-    theorems = {name: theorem.sequent for name, theorem in TABLE.items()}
     try:
         terms = store.read(certificate["terms"])
+        theorems = trusted_sequents() if cited_by(certificate) else {}
         facts = _replay(certificate, terms, {**cited, **AXIOMS, **theorems})
         goals = {name: facts[i] for name, i in certificate["goals"].items()}
         wrong = [name for name, fact in goals.items() if not _meets(name, fact, claim, goals)]

@@ -9,9 +9,9 @@ from typing import Any
 
 from verify.kernel import axioms
 from verify.kernel.algebra import normal
+from verify.kernel.certificate import trusted_sequents
 from verify.kernel.checker import Fact, Sequent, Step, infer, same
 from verify.kernel.rejection import Rejected
-from verify.kernel.trusted import TABLE
 from verify.prove import finiteness, signs
 from verify.prove.matching import guesses, opened
 from verify.terms.build import ZERO, placeholders, unnamed, within
@@ -33,10 +33,16 @@ class Stuck(Rejected):
         return " ".join([what, *(f"`{str(t)[:300]}`" for t in terms)])
 
 
+class _Library(dict[str, Sequent]):
+    """What a proof may cite. The trusted table is loaded when a row of it is first cited."""
+
+    def __missing__(self, name: str) -> Sequent:
+        return trusted_sequents()[name]
+
+
 class Context:
     def __init__(self) -> None:
-        self.library: dict[str, Sequent] = {name: row.sequent for name, row in TABLE.items()}
-        self.library |= axioms.AXIOMS
+        self.library: dict[str, Sequent] = _Library(axioms.AXIOMS)
         self.known: list[Fact] = []
         self.domains: dict[Term, Term] = {}  # of the variables that were fixed
         self.use_closed_forms = False  # whether signs may go to that slower prover

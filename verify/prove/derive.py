@@ -11,7 +11,6 @@ from verify.kernel.argument import Argument
 from verify.kernel.axioms import AXIOMS
 from verify.kernel.checker import Fact, Sequent
 from verify.kernel.rejection import Rejected
-from verify.kernel.trusted import TABLE
 from verify.prove.context import Stuck
 from verify.prove.proof import Proof
 from verify.prove.prover import Prover
@@ -86,7 +85,7 @@ def _attempt(prover: Prover, claim: Claim) -> Argument:
     cited: dict[str, Argument] = {}
 
     def resolve(other: Claim) -> Sequent:
-        if other.id in TABLE or other.id in AXIOMS or other.id == claim.id:
+        if other.id in (*certificate.trusted_sequents(), *AXIOMS, claim.id):
             raise Stuck(f"the name {other.id} is taken")
         if other.id not in cited:
             cited[other.id] = derive(other)

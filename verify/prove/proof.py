@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import chain
+from typing import TYPE_CHECKING
 
 from verify.kernel.abstraction import is_closed_form
 from verify.kernel.algebra import factors, is_zero, normal, ratio
@@ -13,7 +14,6 @@ from verify.kernel.checker import PIECEWISE, Fact, Sequent, branches, choice, ga
 from verify.kernel.finiteness import is_law
 from verify.kernel.rejection import Rejected
 from verify.kernel.ring import Ratio
-from verify.kernel.trusted import Theorem
 from verify.prove import recursions, signs
 from verify.prove.context import Context, Stuck
 from verify.prove.linear import multipliers
@@ -21,6 +21,9 @@ from verify.prove.scalar_steps import closed_form
 from verify.terms.build import ONE, E, Every, Sup, eq, lam, quotient, sqrt, total, unnamed, within
 from verify.terms.claim import Claim, Hypothesis
 from verify.terms.term import Like, Term, fresh, substitute, term, variable
+
+if TYPE_CHECKING:
+    from verify.kernel.trusted import Theorem
 
 
 class Proof(Context):

@@ -6,7 +6,6 @@ from verify.kernel.abstraction import is_closed_form
 from verify.kernel.certificate import Derivation
 from verify.kernel.checker import Fact
 from verify.kernel.lines import suppositions
-from verify.kernel.trusted import TABLE
 from verify.prove.closed.description import describe
 from verify.results.finding import Given, HypothesisKind, Step, Trusted, Use
 from verify.results.formulas import formula
@@ -43,6 +42,8 @@ def hypotheses(claim: Claim, derivation: Derivation | None) -> list[Given]:
 
 def trusted(name: str) -> Trusted:
     """One name under `trusts`."""
+    from verify.kernel.trusted import TABLE  # slow to build, and most closed forms cite nothing
+
     if theorem := TABLE.get(name):
         row, chosen = theorem.sequent, ", ".join(x.name for x in theorem.sequent.chosen)
         return {

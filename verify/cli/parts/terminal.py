@@ -1,75 +1,80 @@
-"""Tables and the progress bar. Strings reach Rich as `Text`, so none is read as markup."""
+"""Tables and the progress bar. Rich takes long to load, so it draws only the bar."""
 
+import os
 import shlex
+import shutil
 import sys
+import textwrap
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, zip_longest
 from pathlib import Path
 
-from rich import box
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
+import click
+from rich.cells import cell_len, set_cell_size
 
 from verify.cli.parts import words
 from verify.results import severity
 from verify.results.finding import Results
 
-COLOURS = {"proved": "green", "refuted": "bold red", "supported": "cyan", "undecided": "yellow"}
+COLOURS = {"proved": "green", "refuted": "red", "supported": "cyan", "undecided": "yellow"}
 UNFOLDED = 10_000  # the width of a pipe: a row stays on one line
 GUTTER, LEAST = 2, 10  # the space between two columns, and the least room for the elastic one
 VERDICT = 20  # the most room for a verdict, in a terminal
 
 
-def _console() -> Console:
-    return Console(width=None if sys.stdout.isatty() else UNFOLDED, highlight=False)
-
-
-def _text(string: str, style: str = "") -> Text:
+def _shown(string: str) -> str:
     """A terminal that lacks a character gets its escape."""
     encoding = sys.stdout.encoding
-    return Text(
-        words.printable(string).encode(encoding, "backslashreplace").decode(encoding), style
-    )
+    return words.printable(string).encode(encoding, "backslashreplace").decode(encoding)
 
 
-def say(lines: Iterable[str], style: str = "") -> None:
-    _console().print(Text("\n").join(_text(line, style) for line in lines), soft_wrap=True)
+def _echo(text: str) -> None:
+    click.echo(text, color=False if os.environ.get("NO_COLOR") else None)
+
+
+def say(lines: Iterable[str], bold: bool = False) -> None:
+    text = "\n".join(map(_shown, lines))
+    _echo(click.style(text, bold=True) if bold else text)
 
 
 def section(heading: str, lines: Iterable[str]) -> None:
     if indented := [f"  {line}".rstrip() for line in lines]:
-        say(["", heading], "bold")
+        say(["", heading], bold=True)
         say(indented)
 
 
 def table(headings: Sequence[str], rows: Sequence[Sequence[str]], elastic: str) -> None:
     """The `elastic` column gets the room that the others leave, if any. Empty ones are left out."""
-    console = _console()
-    columns = {h: [_text(row[k]) for row in rows] for k, h in enumerate(headings)}
-    columns = {heading: cells for heading, cells in columns.items() if any(cells)}
-    widths = {h: max(len(h), *(c.cell_len for c in cs)) for h, cs in columns.items()}
-    if "verdict" in widths and console.width != UNFOLDED:  # what qualifies a verdict may wrap
+    screen = shutil.get_terminal_size().columns if sys.stdout.isatty() else UNFOLDED
+    columns = {h: [h, *(_shown(row[k]) for row in rows)] for k, h in enumerate(headings)}
+    columns = {heading: cells for heading, cells in columns.items() if any(cells[1:])}
+    widths = {heading: max(map(cell_len, cells)) for heading, cells in columns.items()}
+    if "verdict" in widths and screen != UNFOLDED:  # what qualifies a verdict may wrap
         widths["verdict"] = min(widths["verdict"], VERDICT)
-    room = console.width - sum(width + GUTTER for h, width in widths.items() if h != elastic)
+    room = screen - sum(width + GUTTER for h, width in widths.items() if h != elastic)
     if room < LEAST:
-        columns.pop(elastic, None)
-    for cell in columns.get(elastic, []):
-        cell.truncate(room, overflow="ellipsis")
-    made = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for heading, cells in columns.items():
-        width = widths[heading] if heading == "verdict" else None
-        made.add_column(
-            heading, overflow="fold", width=width, no_wrap=heading in ("claim", elastic)
-        )
-        for cell in cells if heading in ("verdict", "expected") else []:
-            cell.stylize(COLOURS.get(cell.plain.partition(",")[0], ""))
-    for row in zip(*columns.values()):
-        made.add_row(*row)
-    console.print(made)
+        widths.pop(elastic, None)
+    elif elastic in widths:
+        widths[elastic] = min(widths[elastic], room)
+
+    def cell(heading: str, k: int) -> list[str]:
+        text, width = columns[heading][k], widths[heading]
+        if heading == elastic and cell_len(text) > width:
+            text = set_cell_size(text, width - 1) + _shown("…")[0]
+        lines = textwrap.wrap(text, width) if cell_len(text) > width else [text]
+        colour = COLOURS.get(text.partition(",")[0]) if heading in ("verdict", "expected") else None
+        bold = not k or colour == "red"
+        return [click.style(set_cell_size(line, width), colour, bold=bold) for line in lines]
+
+    for k in range(len(rows) + 1):
+        for line in zip_longest(*(cell(heading, k) for heading in widths)):
+            _echo((" " * GUTTER).join(c or " " * w for c, w in zip(line, widths.values())))
+        if not k:
+            rule = "─" if _shown("─") == "─" else "-"
+            _echo(rule * (sum(widths.values()) + GUTTER * (len(widths) - 1)))
 
 
 @dataclass(frozen=True)
@@ -113,9 +118,10 @@ class Summary:
 @contextmanager
 def progress(done: int, total: int) -> Iterator[Callable[[str], None]]:
     """A bar on standard error, if that is a terminal. It has no thread, so workers can fork."""
-    if not sys.stderr.isatty():
+    if total < 2 or not sys.stderr.isatty():
         yield lambda name: None
         return
+    from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
     columns = BarColumn(), MofNCompleteColumn(), TextColumn("{task.description}", markup=False)

@@ -1,7 +1,6 @@
 """The question that is put to z3: polynomials in atoms, of which it is told only true things."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
 from functools import reduce
 from operator import eq, ge, gt, le, lt, mul, ne
 from typing import Any
@@ -106,6 +105,7 @@ def answer_to(
     z3 runs in a thread, so that Ctrl-C reaches this one: in z3's own calls and destructors it would
     be lost.
     """
+    from concurrent.futures import ThreadPoolExecutor, wait
 
     def solve(context: Any) -> tuple[str, int]:
         solver = posed(context)
