@@ -69,7 +69,7 @@ def test_a_proposition_cannot_pass_for_a_premise():
         apply("absurd", x <= y, x < x)
     with pytest.raises(Rejected, match="not a fact"):
         apply("absurd", x <= y, by=[x < x])
-    with pytest.raises(Rejected, match="term is missing"):
+    with pytest.raises(Rejected, match="premise is missing"):
         apply("upper", Sup(x, Reals, x), y, forall(x, Reals, x <= 0))
 
 

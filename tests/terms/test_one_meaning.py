@@ -16,13 +16,13 @@ from verify.explain import script
 from verify.explain.python import Python
 from verify.kernel.algebra import normal
 from verify.kernel.closed.certificate import goals, is_evident
-from verify.kernel.closed.intervals import encloser
 from verify.kernel.closed.region import BITS, Region
 from verify.kernel.rejection import Rejected
 from verify.numeric import balls
 from verify.numeric.enclosures import Enclosures
 from verify.numeric.evaluate import Evaluator
 from verify.numeric.floats import Floats
+from verify.numeric.intervals import encloser
 from verify.terms import build as b
 from verify.terms.defined import conditions
 from verify.terms.linear import KL, TV, entropy, identity, logdet, norm

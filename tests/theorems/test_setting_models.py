@@ -8,7 +8,7 @@ import pytest
 from tests.library.test_against_references import Drawn, exact
 from theorems.davis_drusvyatskiy import composite, envelope, polynomial_growth, regression
 from verify import dot, maximum, minimum, variable
-from verify.kernel.instances.derivatives import rate
+from verify.kernel.derivatives import rate
 from verify.numeric.evaluate import Evaluator
 from verify.numeric.floats import Floats
 from verify.terms.term import term

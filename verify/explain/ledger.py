@@ -16,12 +16,13 @@ from verify.errors import Unanswered
 from verify.kernel.algebra import BOUNDED, ratio
 from verify.kernel.argument import Argument
 from verify.kernel.axioms import AXIOMS
-from verify.kernel.certificate import Derivation, ancestry
+from verify.kernel.certificate import Derivation
 from verify.kernel.checker import Fact, gap
 from verify.kernel.verdict import Judgement
 from verify.kernel.witness import PRECISIONS, Reading
 from verify.numeric import balls
 from verify.numeric.arrays import TooLarge
+from verify.prove.writing import ancestry
 from verify.results.finding import Ledger, Slack
 from verify.results.numbers import approximately
 from verify.terms.build import ZERO, maximum, node, total, unnamed, where

@@ -1,9 +1,9 @@
 """The normal form by which the checker tells that two terms are equal.
 
 `normal(t)` equals `t` wherever `defined.conditions(t)` hold. It knows the field axioms, that inner
-products are bilinear and entries linear,
- that `Sum` and `E` are linear and commute, sqrt(x)^2 = x, and that exp turns
-sums into products. Everything else is an atom. Two normal forms that differ may yet be equal.
+products are bilinear and entries linear, that `Sum` and `E` are linear and commute, sqrt(x)^2 = x,
+and that exp turns sums into products. Everything else is an atom. Two normal forms that differ may
+yet be equal.
 """
 
 from collections.abc import Iterator
@@ -20,17 +20,15 @@ from verify.terms.properties import FINITE
 from verify.terms.sorts import BINDERS, RELATIONS, fits
 from verify.terms.term import Term, fresh, substitute, variable
 
-MOST_POWER = (
-    64  # Terms that do not vary leave a supremum over one of these. Any other supremum is an atom.
-)
+MOST_POWER = 64  # a higher power is an atom
+# Terms that do not vary leave a supremum over one of these. Any other supremum is an atom.
 BOUNDED = ("var", "apply", "range", "finite", "sign", "signs", "sample", "law")
 _LETTER = {"int": "j", "real": "s", "vector": "v", "point": "z"}
 
 
 @lru_cache(maxsize=100_000)
 def normal(t: Term) -> Term:
-    """Each pass is sound. More than one is needed, as factors leave binders and free their
-    names."""
+    """Each pass is sound. Several are needed, as factors leave binders and free their names."""
     for _ in range(8):
         t, before = _normal(t, ()), t
         if t is before:

@@ -14,8 +14,7 @@ from verify.terms.claim import Claim
 
 @dataclass(frozen=True, eq=False)
 class Argument:
-    """A claim with its certificate, if it has one, and the arguments for the claims that it
-    cites."""
+    """A claim with its certificate, if it has one, and the arguments for those that it cites."""
 
     claim: Claim
     certificate: Certificate | None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,7 +15,7 @@ from verify.kernel.rejection import Rejected
 from verify.terms import store
 from verify.terms.claim import Claim
 from verify.terms.defined import conditions
-from verify.terms.term import Term, post_order
+from verify.terms.term import Term
 
 Certificate = dict[str, Any]
 
@@ -27,29 +27,6 @@ class Line:
     why: str
     fixed: tuple[Term, ...]
     choice: bool = False  # it says what some new symbols are, from here to the end of the proof
-
-
-def ancestry(*roots: Fact) -> Iterator[Fact]:
-    """Every fact that these rest on, each after those that it uses."""
-    return post_order(roots, lambda fact: (*fact.step.premises, *fact.sides))
-
-
-def write(goals: Mapping[str, Fact], lines: Mapping[Fact, Line]) -> Certificate:
-    table, index, steps = store.Table(), dict[Fact, int](), list[dict[str, Any]]()
-    for fact in ancestry(*goals.values()):
-        index[fact] = len(steps)
-        row = {
-            "rule": fact.step.rule,
-            "terms": [table.add(t) for t in fact.step.terms],
-            "from": [index[f] for f in fact.step.premises],
-            "sides": [index[f] for f in fact.sides],
-            "data": fact.step.data,
-        }
-        if line := lines.get(fact):
-            row |= {"why": line.why, "fixed": [table.add(p) for p in line.fixed]}
-            row |= {"choice": True} if line.choice else {}
-        steps.append({key: value for key, value in row.items() if value not in (None, [])})
-    return {"terms": table.rows, "steps": steps, "goals": {k: index[f] for k, f in goals.items()}}
 
 
 def cited_by(certificate: Certificate) -> list[str]:

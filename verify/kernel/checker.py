@@ -23,36 +23,17 @@ from verify.kernel.products import Products
 from verify.kernel.rejection import Rejected, require
 from verify.numeric.arrays import TooLarge
 from verify.numeric.squares import Equations
-from verify.terms.build import (
-    E,
-    Every,
-    Range,
-    Sum,
-    eq,
-    forall,
-    implies,
-    member_of,
-    node,
-    put,
-    total,
-    unnamed,
-    within,
-)
+from verify.terms import build
+from verify.terms import properties as has
+from verify.terms.build import E, Range, Sum, eq, forall, implies, node, put, unnamed, within
 from verify.terms.defined import conditions, negation
-from verify.terms.properties import (
-    FINITE,
-    FINITE_SUPPORT,
-    NONEMPTY,
-    finite,
-    has_dimension,
-    nonempty,
-)
 from verify.terms.sorts import RELATIONS, is_domain
 from verify.terms.term import Term, skeleton, substitute
 from verify.terms.unrolling import unrolled
 
 PIECEWISE = ("abs", "min", "max", "if")
 _SEAL = object()
+Proved = Term  # a rule's argument that must be what a premise says
 
 
 @dataclass(frozen=True)
@@ -129,7 +110,7 @@ def choice(theorem: Sequent, values: Mapping[Term, Term], over: Sequence[Term]) 
     for condition in reversed(theorem.hypotheses):
         said = implies(substitute(condition, values), said)
     for x in reversed(over):
-        said = forall(x, Every(x.sort), said)
+        said = forall(x, build.Every(x.sort), said)
     return said
 
 
@@ -180,7 +161,7 @@ class _Rules:
 
     def _finite(self, t: Term) -> None:
         if finitely_many(t.args[1]) != ():
-            self._need(finite(t))
+            self._need(has.finite(t))
 
     def _drop(self, p: Term) -> None:
         self._assumes = frozenset(a for a in self._assumes if not same(a, p))
@@ -191,41 +172,41 @@ class _Rules:
         self._assumes |= {p}
         return p
 
-    def discharge(self, p: Term, q: Term) -> Term:
+    def discharge(self, p: Term, q: Proved) -> Term:
         """From q, assuming p: p implies q."""
         self._drop(p)
         return implies(p, q)
 
-    def detach(self, implication: Term) -> Term:
+    def detach(self, implication: Proved) -> Term:
         p, q = _parts(implication, "implies")
         self._need(p)
         return q
 
-    def generalise(self, x: Term, domain: Term, p: Term) -> Term:
+    def generalise(self, x: Term, domain: Term, p: Proved) -> Term:
         """From p, assuming of x only that it is in the domain: p for all x in it."""
         self._drop(within(x, domain))
         require(not any(x in t.free for t in (domain, *self._assumes)), f"{x} is not arbitrary")
         return forall(x, domain, p)
 
-    def specialise(self, value: Term, p: Term) -> Term:
+    def specialise(self, value: Term, p: Proved) -> Term:
         self._need(within(value, _parts(p, "forall")[1]))
         return substitute(p.args[2], {p.args[0]: value})
 
-    def cases(self, if_so: Term, if_not: Term) -> Term:
+    def cases(self, if_so: Proved, if_not: Proved) -> Term:
         (test, p), (other, q) = _parts(if_so, "implies"), _parts(if_not, "implies")
         require(test.op in RELATIONS and same(negation(test), other), "the cases leave a gap")
         require(same(p, q), "the cases end differently")
         return p
 
-    def absurd(self, p: Term, contradiction: Term) -> Term:
+    def absurd(self, p: Term, contradiction: Proved) -> Term:
         a, b = _parts(contradiction, "lt")
         require(a is b, "that is no contradiction")
         return p
 
-    def conjoin(self, *parts: Term) -> Term:
+    def conjoin(self, *parts: Proved) -> Term:
         return node("and", *parts)
 
-    def induction(self, base: Term, step: Term) -> Term:
+    def induction(self, base: Proved, step: Proved) -> Term:
         """From p(first), and that p(k) implies p(k + 1) for k in first..last: p up to last + 1."""
         k, span, implication = _parts(step, "forall")
         (first, last), (p, following) = _parts(span, "range"), _parts(implication, "implies")
@@ -233,7 +214,7 @@ class _Rules:
         require(same(following, substitute(p, {k: k + 1})), "that is not the next case")
         return forall(k, Range(first, last + 1), p)
 
-    def congruence(self, context: Term, equation: Term) -> Term:
+    def congruence(self, context: Term, equation: Proved) -> Term:
         return eq(*map(context, _parts(equation, "eq")))
 
     def cite(self, *pairs_then_premises: Term) -> Term:
@@ -247,12 +228,12 @@ class _Rules:
         self._trusts |= cited.trusts
         return substitute(cited.conclusion, values)
 
-    def choose(self, *values_parameters_premise: Term) -> Term:
+    def choose(self, *values_then_parameters_then_premise: Term) -> Term:
         """From p, assuming a theorem's `choice` of the symbols that it says exist: p.
 
         Each is a new variable, applied to the parameters on which the choice depends, if any.
         """
-        *terms, p = values_parameters_premise
+        terms, (p,) = self._step.terms, (premise.says for premise in self._step.premises)
         cited = self._library[self._step.data]
         values, over = dict(zip(cited.symbols, terms)), terms[len(cited.symbols) :]
         new = {_new_symbol(values[x], x.sort, over) for x in cited.chosen}
@@ -266,7 +247,7 @@ class _Rules:
 
     # Algebra
 
-    def restate(self, p: Term, q: Term) -> Term:
+    def restate(self, p: Term, q: Proved) -> Term:
         self._defined(p, q)
         require(normal(p) is normal(q), "the two statements differ")
         return p
@@ -278,7 +259,7 @@ class _Rules:
         self._defined(goal, *multipliers_then_premises)
         pairs = list(zip(multipliers, premises, strict=True))
         require(all(c.sort in ("int", "real") for c in multipliers), "a multiplier is a number")
-        rest = ratio(total([gap(goal), *(-(c * gap(p)) for c, p in pairs)])).constant
+        rest = ratio(build.total([gap(goal), *(-(c * gap(p)) for c, p in pairs)])).constant
         if rest is None or rest < 0:
             raise Rejected("the combination does not add up")
         require(goal.op != "eq" or (rest == 0 and {p.op for p in premises} <= {"eq"}), "not equal")
@@ -293,7 +274,7 @@ class _Rules:
         require(strict, "nothing makes it strict")
         return goal
 
-    def product(self, p: Term, q: Term) -> Term:
+    def product(self, p: Proved, q: Proved) -> Term:
         require({p.op, q.op} <= {"le", "lt"}, "not an inequality")
         both = gap(p) * gap(q)
         return both > 0 if p.op == q.op == "lt" else both >= 0
@@ -304,34 +285,33 @@ class _Rules:
         self._need(test)
         return eq(piecewise, value)
 
-    def closed_form(self, goal: Term, *premises: Term) -> Term:
+    def closed_form(self, goal: Term, *premises: Proved) -> Term:
         """An inequality between closed forms, by a certificate of `kernel/closed/`."""
         self._defined(*premises)
         plain, *known = abstracted(goal, *premises)
         self._trusts |= closed.check(plain, known, self._step.data)
         return goal
 
-    def unroll(self, p: Term, q: Term, *equations: Term) -> Term:
+    def unroll(self, p: Term, q: Proved, *equations: Proved) -> Term:
         """p is q, with the values that equations give to variables, and finite sums spelt out."""
         values = {x: value for x, value in (_parts(e, "eq") for e in equations) if x.op == "var"}
         require(same(unrolled(p, values), unrolled(q, values)), "the two statements differ")
         return p
 
-    def evaluate(self, goal: Term, *equations: Term) -> Term:
+    def evaluate(self, goal: Term, *equations: Proved) -> Term:
         """A statement about numbers to which the equations give values."""
         require(Equations(_parts(e, "eq") for e in equations).imply(goal), "that is not certain")
         return goal
 
-    def squares(self, form: Term, *equations: Term) -> Term:
+    def squares(self, form: Term, *equations: Proved) -> Term:
         """A quadratic form in vectors is nonnegative, if its matrix is positive semidefinite."""
-        require(
-            Equations(_parts(e, "eq") for e in equations).is_sum_of_squares(form), "it may fall"
-        )
+        values = Equations(_parts(e, "eq") for e in equations)
+        require(values.is_sum_of_squares(form), "it may be negative")
         return form >= 0
 
-    def multiply_out(self, goal: Term, d: Term, *equations: Term) -> Term:
+    def multiply_out(self, goal: Term, d: Term, *equations: Proved) -> Term:
         """An equation, or that a matrix is symmetric, by the algebra of matrices of dimension d."""
-        self._need(has_dimension(d))
+        self._need(has.has_dimension(d))
         self._defined(goal, *equations)
         require(Products(d, equations).shows(goal), "the two sides differ")
         return goal
@@ -359,7 +339,7 @@ class _Rules:
             require(home.op == "every" or signs, "no rule gives that membership")
         return within(value, domain)
 
-    def bounds(self, membership: Term) -> Term:
+    def bounds(self, membership: Proved) -> Term:
         """What membership of a range, an interval or {1, -1} says, as `a <= x and x <= b`."""
         x, domain = _parts(membership, "in")
         if unnamed(domain).op == "sign":
@@ -367,15 +347,15 @@ class _Rules:
         low, high = _parts(domain, "range", "interval")
         return node("and", low <= x, x <= high)
 
-    def part(self, p: Term, conjunction: Term) -> Term:
+    def part(self, p: Term, conjunction: Proved) -> Term:
         require(any(same(p, q) for q in _parts(conjunction, "and")), "it is no part of that")
         return p
 
-    def coordinate(self, i: Term, membership: Term) -> Term:
+    def coordinate(self, i: Term, membership: Proved) -> Term:
         sample, law = _parts(membership, "in")
         return within(sample[i], _coordinate_law(law, i, self._need))
 
-    def monotone(self, p: Term) -> Term:
+    def monotone(self, p: Proved) -> Term:
         """A sum, a mean or a supremum keeps an inequality or an equation that holds throughout."""
         x, domain, relation = _parts(p, "forall")
         op = self._step.data
@@ -386,7 +366,7 @@ class _Rules:
             self._finite(b if op == "sup" else node(op, x, domain, gap(relation)))
         return node("le" if relation.op == "lt" and op != "E" else relation.op, a, b)
 
-    def upper(self, supremum: Term, value: Term, *bounded: Term) -> Term:
+    def upper(self, supremum: Term, value: Term, *bounded: Proved) -> Term:
         """A supremum bounds each value. A premise may show it finite, as for `least`."""
         x, domain, body = _parts(supremum, "sup")
         if bounded:
@@ -396,7 +376,7 @@ class _Rules:
         self._need(within(value, domain))
         return substitute(body, {x: value}) <= supremum
 
-    def least(self, p: Term) -> Term:
+    def least(self, p: Proved) -> Term:
         x, domain, relation = _parts(p, "forall")
         body, bound = _parts(relation, "le")
         require(x not in bound.free, "that is no upper bound")
@@ -480,73 +460,61 @@ class _Rules:
     def listed(self, p: Term) -> Term:
         """A law or a list has a member. A domain of finitely many makes all over it finite."""
         (t,) = _parts(p, "holds")
-        if p.data == NONEMPTY:
+        if p.data == has.NONEMPTY:
             require(is_law(t) or unnamed(t).op in ("finite", "every", "space"), "it may be empty")
             self._defined(t)
             return p
-        require(p.data in (FINITE, FINITE_SUPPORT), "no rule gives that property")
-        x, domain, _ = _parts(t, "E", "sup") if p.data == FINITE else (member_of(t, "x"), t, t)
+        require(p.data in (has.FINITE, has.FINITE_SUPPORT), "no rule gives that property")
+        x, domain, _ = (
+            _parts(t, "E", "sup") if p.data == has.FINITE else (build.member_of(t, "x"), t, t)
+        )
         needs = finitely_many(domain)
         require(needs is not None, "it may have infinitely many members")
         self._need(*needs or ())
         self._defined(node("sup", x, domain, 0))
         return p
 
-    def inhabited(self, p: Term) -> Term:
+    def inhabited(self, p: Proved) -> Term:
         """A set with a member is not empty. In such a set, what holds for all members and does not
         depend on which holds outright."""
         if p.op == "in":
-            return nonempty(p.args[1])
+            return has.nonempty(p.args[1])
         x, domain, q = _parts(p, "forall")
         require(x not in q.free, f"it depends on {x}")
-        self._need(nonempty(domain))
+        self._need(has.nonempty(domain))
         return q
 
-    def dominated(self, p: Term) -> Term:
+    def dominated(self, p: Proved) -> Term:
         """A supremum is finite if its body is below that of a finite one, and a mean is if the
         absolute value of its body is. Either is if the bodies are equal."""
         x, domain, relation = _parts(p, "forall")
         (small, large), op = _parts(relation, "le", "eq"), self._step.data
         require(op in ("E", "sup"), "that is no mean or supremum")
         (body,) = _parts(small, "abs") if (op, relation.op) == ("E", "le") else [small]
-        self._need(finite(node(op, x, domain, large)))
-        return finite(node(op, x, domain, body))
+        self._need(has.finite(node(op, x, domain, large)))
+        return has.finite(node(op, x, domain, body))
 
-    def termwise(self, t: Term, *known: Term) -> Term:
+    def termwise(self, t: Term, *known: Proved) -> Term:
         """A mean or a supremum is finite if those of the parts of its body are."""
-        whole = finite(t)
+        whole = has.finite(t)
         self._defined(t)
         self._need(*termwise(unnamed(t), known))
         return whole
 
 
-# How many of a rule's arguments are premises; None where the rule counts them itself. Without this,
-# a certificate could pass a term where a proved proposition is meant.
-_PREMISES: dict[str, int | None] = {
-    "chance": 0,
-    **dict.fromkeys(("assume", "member", "split", "telescope", "exchange", "swap", "flip"), 0),
-    **dict.fromkeys(("branch", "peel", "listed"), 0),
-    **dict.fromkeys(("discharge", "detach", "generalise", "specialise", "absurd", "congruence"), 1),
-    **dict.fromkeys(("restate", "bounds", "part", "coordinate", "monotone", "least"), 1),
-    **dict.fromkeys(("choose", "inhabited", "dominated"), 1),
-    **dict.fromkeys(("cases", "product", "induction"), 2),
-    **dict.fromkeys(("cite", "combine", "closed_form", "upper", "conjoin", "termwise"), None),
-    **dict.fromkeys(("unroll", "evaluate", "squares", "multiply_out"), None),
-}
-_TERMS = {"upper": 2, "multiply_out": 2, "closed_form": 1, "conjoin": 0, "termwise": 1}
-_TERMS |= dict.fromkeys(("unroll", "evaluate", "squares"), 1)
-RULES = tuple(_PREMISES)
+RULES = {name: rule for name, rule in vars(_Rules).items() if not name.startswith("_")}
 
 
 def infer(step: Step, side: Callable[[Term], Fact], library: Mapping[str, Sequent]) -> Fact:
     """Apply a rule. `side` is asked for each side condition."""
-    require(step.rule in _PREMISES, f"there is no rule {step.rule!r}")
+    require(step.rule in RULES, f"there is no rule {step.rule!r}")
     require(all(isinstance(p, Fact) for p in step.premises), "a premise is not a fact")
-    require(_PREMISES[step.rule] in (None, len(step.premises)), "a premise is missing")
-    require(_TERMS.get(step.rule) in (None, len(step.terms)), "a term is missing")
+    *kinds, _result = RULES[step.rule].__annotations__.values()
+    if "Proved" in kinds:  # or a certificate could pass a mere term for a proved proposition
+        require(len(step.terms) == kinds.index("Proved"), "a term or a premise is missing")
     rules = _Rules(step, side, library)
     try:
-        says = getattr(rules, step.rule)(*step.terms, *(p.says for p in step.premises))
+        says = RULES[step.rule](rules, *step.terms, *(p.says for p in step.premises))
     except Rejected:
         raise
     except TooLarge:

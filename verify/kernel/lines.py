@@ -21,8 +21,7 @@ def suppositions(fact: Fact, line: Line, claim: Claim) -> list[Term]:
 
 
 def closure(fact: Fact, line: Line, claim: Claim) -> Term:
-    """A line as a statement about the claim's symbols alone: for all values of its own
-    variables."""
+    """A line as a statement about the claim's symbols, for all values of its own variables."""
     supposed, symbols = suppositions(fact, line, claim), set(claim.symbols)
     domains = {p.args[0]: p.args[1] for p in supposed if p.op == "in" and p.args[0].op == "var"}
     domains = {x: domain for x, domain in domains.items() if x not in symbols}

@@ -95,10 +95,8 @@ def _decide(argument: Argument, evidence: _Evidence, false: Fact | None) -> tupl
     if not evidence.worst:
         unmet = next(filter(None, (evidence.admission(w).unmet for w in evidence.witnesses)), None)
         nearest = f"; the nearest is not shown to meet the hypothesis {unmet}" if unmet else ""
-        return (
-            Verdict.UNDECIDED,
-            f"{gap}; the search certified no instance of the hypotheses{nearest}",
-        )
+        why = f"the search certified no instance of the hypotheses{nearest}"
+        return Verdict.UNDECIDED, f"{gap}; {why}"
     if not evidence.informative:
         return Verdict.UNDECIDED, f"{gap}; {VACUOUS}"
     return Verdict.SUPPORTED, gap

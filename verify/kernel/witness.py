@@ -69,10 +69,8 @@ class Admission:
 
 def _is_well_formed(witness: Witness) -> bool:
     """Whether each symbol has one meaning, and that of its own sort."""
-    meanings = [
-        *witness.instance.definitions.items(),
-        *((x, term(v)) for x, v in witness.point.items()),
-    ]
+    meanings = [(x, term(v)) for x, v in witness.point.items()]
+    meanings += witness.instance.definitions.items()
     once = len(dict(meanings)) == len(meanings)
     return once and all(fits(meaning.sort, x.sort) for x, meaning in meanings)
 

@@ -11,10 +11,11 @@ from math import ceil, floor, prod
 
 from verify.numeric import laws
 from verify.numeric.arrays import TooLarge
-from verify.numeric.laws import FALSE, TRUE
 from verify.terms import chance
 from verify.terms.build import (
+    FALSE,
     ONE,
+    TRUE,
     ZERO,
     Sample,
     Sum,

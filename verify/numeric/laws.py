@@ -11,14 +11,13 @@ from math import comb, perm
 
 from verify.numeric.arrays import TooLarge
 from verify.terms import build as b
-from verify.terms.build import ONE, ZERO, exp, node, provided, sqrt, total, where
+from verify.terms.build import FALSE, ONE, TRUE, ZERO, exp, node, provided, sqrt, total, where
 from verify.terms.draws import named_law
 from verify.terms.operators import FUNCTIONS
 from verify.terms.properties import LAWS
 from verify.terms.sorts import BINDERS, RELATIONS, fits
 from verify.terms.term import Like, Term, replace, substitute, subterms, term, variable
 
-TRUE, FALSE = ZERO <= ZERO, ZERO < ZERO
 MOST_POWER, MOST_PARTS, MOST_CUTS = 16, 200, 8
 Power = tuple[int, Term, Term]  # (m, a, q), for x^m exp(a x + q x²)
 Expansion = dict[Power, Term]  # with the coefficient of each

@@ -11,6 +11,7 @@ from verify.kernel.argument import Argument
 from verify.kernel.axioms import AXIOMS
 from verify.kernel.checker import Fact, Sequent
 from verify.kernel.rejection import Rejected
+from verify.prove import writing
 from verify.prove.context import Stuck
 from verify.prove.proof import Proof
 from verify.prove.prover import Prover
@@ -101,6 +102,6 @@ def _attempt(prover: Prover, claim: Claim) -> Argument:
         obstacle += f"; {p.lacking}" if p.lacking not in obstacle else ""
     if not goals:
         return Argument(claim, None, {}, obstacle)
-    written = certificate.write(goals, p.lines)
+    written = writing.certificate(goals, p.lines)
     cited = {name: cited[name] for name in certificate.cited_by(written) if name in cited}
     return Argument(claim, written, cited, obstacle)

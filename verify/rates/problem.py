@@ -13,7 +13,7 @@ from functools import cached_property, reduce
 import numpy as np
 
 from verify.errors import BadInput
-from verify.kernel.closed.calculus import derivative
+from verify.kernel.derivatives import derivative
 from verify.numeric.arrays import Array
 from verify.numeric.evaluate import Evaluator
 from verify.numeric.floats import Floats

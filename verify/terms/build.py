@@ -9,6 +9,7 @@ from verify.terms.sorts import BINDERS, element
 from verify.terms.term import Like, Term, fresh, is_placeholder, substitute, term, variable
 
 ZERO, ONE = term(0), term(1)
+TRUE, FALSE = ZERO <= ZERO, ZERO < ZERO
 pi = Term("pi")
 Sign = Term("sign")
 

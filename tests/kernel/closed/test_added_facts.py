@@ -6,9 +6,9 @@ from random import Random
 import mpmath
 import pytest
 
-from verify.kernel.closed.certificate import write
 from verify.kernel.closed.ring import factorise
 from verify.kernel.closed.rules import chord_gap
+from verify.prove.writing import closed_form_certificate as write
 from verify.scalar import Rejected, check
 from verify.terms.build import eq, gamma, log
 from verify.terms.defined import whole_exponents

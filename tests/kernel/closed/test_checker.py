@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from verify.kernel.closed.certificate import write
+from verify.prove.writing import closed_form_certificate as write
 from verify.scalar import Rejected, check, prove
 from verify.terms.build import ONE, ZERO, atan, cos, cosh, exp, floor, gamma, log, pi, sin, sqrt
 from verify.terms.signs import ANY, NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE

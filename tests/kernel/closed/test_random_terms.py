@@ -11,10 +11,11 @@ import pytest
 from flint import arb
 
 from verify import scalar
-from verify.kernel.closed import boxes
-from verify.kernel.closed.calculus import derivative, limit
+from verify.kernel.closed.limits import limit
 from verify.kernel.closed.region import BITS, Region
+from verify.kernel.derivatives import derivative
 from verify.numeric import balls
+from verify.numeric.taylor import taylor
 from verify.terms.build import ZERO, node, pi
 from verify.terms.operators import FUNCTIONS
 from verify.terms.signs import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE
@@ -153,7 +154,7 @@ def test_derivatives_and_taylor_coefficients_agree_with_differences(seeds=range(
         with suppress(Undefined, Unclear, scalar.Rejected):
             value(t, {x: at})
             slope = (value(t, {x: at + h}) - value(t, {x: at - h})) * 10**35 / 2
-            assert encloses(boxes.taylor(t, {x: arb(balls.exact(at))}, x, 2)[1], slope), (seed, t)
+            assert encloses(taylor(t, {x: arb(balls.exact(at))}, x, 2)[1], slope), (seed, t)
             f = region_of({x: (at - h, at + h)}).normal(t)
             assert abs(value(derivative(f, x), {x: at}) - slope) < 1e-12, (seed, t)
             compared += 1

@@ -8,12 +8,13 @@ from random import Random
 
 import pytest
 
-from verify.kernel.closed.certificate import goals, write
+from verify.kernel.closed.certificate import goals
 from verify.kernel.closed.region import BITS
 from verify.numeric import balls
 from verify.prove.closed.effort import Effort, Spent
 from verify.prove.closed.points import Points
 from verify.prove.closed.prover import directly
+from verify.prove.writing import closed_form_certificate as write
 from verify.scalar import DEFAULT, Rejected, check, describe
 from verify.terms.build import total
 from verify.terms.signs import POSITIVE

@@ -14,7 +14,7 @@ from verify.numeric import balls
 from verify.terms.defined import conditions as defining
 from verify.terms.operators import SCALAR
 from verify.terms.signs import ANY
-from verify.terms.store import Table, read
+from verify.terms.store import read
 from verify.terms.term import Term
 
 Step = tuple[Any, ...]  # the name of a rule, then its arguments
@@ -58,12 +58,6 @@ def is_evident(claim: Term, conditions: Sequence[Term]) -> bool:
     with balls.precision(BITS), suppress(Rejected):
         return not goals(claim, conditions)
     return False
-
-
-def write(steps: Sequence[Step], simple: bool = True) -> dict[str, Any]:
-    table = Table()
-    rows = [[table.add(a) if isinstance(a, Term) else a for a in step] for step in steps]
-    return {"terms": table.rows, "steps": rows} | ({} if simple else {"domain": "exact"})
 
 
 def _argument(kind: Any, value: Any, terms: list[Term]) -> Any:

@@ -11,34 +11,14 @@ from math import floor
 
 from flint import fmpq, fmpz
 
-from verify.kernel.closed.intervals import Interval
 from verify.kernel.closed.ring import Form, combine, factorise, scale, summands
 from verify.kernel.rejection import require
 from verify.kernel.ring import multiply
 from verify.numeric import balls
-from verify.terms.build import (
-    ONE,
-    ZERO,
-    cos,
-    exp,
-    gamma,
-    log,
-    node,
-    pi,
-    sin,
-    sqrt,
-    total,
-)
+from verify.numeric.intervals import Interval
+from verify.terms.build import ONE, ZERO, cos, exp, gamma, log, node, pi, sin, sqrt, total
 from verify.terms.operators import FUNCTIONS
-from verify.terms.signs import (
-    NEGATIVE,
-    NIL,
-    NONNEGATIVE,
-    NONPOSITIVE,
-    NONZERO,
-    POSITIVE,
-    within,
-)
+from verify.terms.signs import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, within
 from verify.terms.term import Term, term
 
 HALF = Fraction(1, 2)

@@ -5,10 +5,10 @@ from functools import reduce
 from operator import eq, ge, gt, le, lt, mul, ne
 from typing import Any
 
-from verify.kernel.closed.intervals import outward
 from verify.kernel.closed.region import Region
 from verify.kernel.closed.ring import Polynomial, Ring
 from verify.numeric import balls
+from verify.numeric.intervals import outward
 from verify.terms import signs as sign
 from verify.terms.term import Term, subterms
 

@@ -7,21 +7,12 @@ from fractions import Fraction
 from functools import cache, lru_cache, reduce
 from typing import NamedTuple
 
-from verify.kernel.closed.intervals import INFINITY, LINE, Box, encloser, intersection, signs_of
 from verify.kernel.closed.normal import Normaliser
 from verify.kernel.closed.ring import Form, coefficients, factorise, height
+from verify.numeric.intervals import INFINITY, LINE, Box, encloser, intersection, signs_of
 from verify.terms import signs as sign
 from verify.terms.build import ZERO
-from verify.terms.signs import (
-    ANY,
-    NEGATIVE,
-    NIL,
-    NONNEGATIVE,
-    NONPOSITIVE,
-    NONZERO,
-    POSITIVE,
-    within,
-)
+from verify.terms.signs import ANY, NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
 from verify.terms.term import Term
 
 BITS = 192
@@ -61,7 +52,11 @@ class Region:
         return 0 if self.empty else self._quick_signs(t) & self._signs_with_bounds(self.normal(t))
 
     def shows(self, t: Term, signs: int) -> bool:
-        return self.empty or within(self._quick_signs(t), signs) or within(self.signs(t), signs)
+        return (
+            self.empty
+            or sign.within(self._quick_signs(t), signs)
+            or sign.within(self.signs(t), signs)
+        )
 
     def _by_bounds(self, t: Term) -> int:
         """Also uses the bounds on each variable: a + b x is (a + b end) + b (x - end)."""
@@ -112,7 +107,7 @@ class Region:
         facts = dict(self.facts)
         for f, own in self._consequences(self.form(t), signs):
             # What is evident is kept only if it may be the sharpest bound on a variable.
-            if not within(self._quick_signs(f), own) or (
+            if not sign.within(self._quick_signs(f), own) or (
                 signs_of(self.enclose(f)) & NIL and any(linear(f, x) for x in f.free)
             ):
                 facts[f] = facts.get(f, ANY) & own
@@ -149,7 +144,7 @@ class Region:
         for x in 2 * sorted(self.variables, key=lambda v: v.key):
             enclose = encloser(box, self.facts)
             for end, signs in self.bounds(x):
-                if not within(
+                if not sign.within(
                     self._quick_signs(x), own := sign.plus(self._quick_signs(end), signs)
                 ):
                     facts[x] = facts.get(x, ANY) & own
@@ -188,8 +183,8 @@ class Region:
             for low in bounds
             for high in bounds
             if low is not high
-            and within(low.signs, NONNEGATIVE)
-            and within(high.signs, NONPOSITIVE)
+            and sign.within(low.signs, NONNEGATIVE)
+            and sign.within(high.signs, NONPOSITIVE)
         )
 
 

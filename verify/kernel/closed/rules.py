@@ -12,25 +12,17 @@ from flint import fmpq
 
 from verify.errors import NotRechecked
 from verify.kernel.closed import boxes, polynomials
-from verify.kernel.closed.calculus import derivative, limit
+from verify.kernel.closed.limits import limit
 from verify.kernel.closed.obligations import ask, ask_defined
 from verify.kernel.closed.region import Goal, Region, goal
 from verify.kernel.closed.ring import unscale
+from verify.kernel.derivatives import derivative
 from verify.kernel.rejection import require
 from verify.numeric import balls
 from verify.terms import signs as sign
 from verify.terms.build import ONE, ZERO, exp, gamma, log, pi, total
 from verify.terms.defined import whole_exponents
-from verify.terms.signs import (
-    ANY,
-    NEGATIVE,
-    NIL,
-    NONNEGATIVE,
-    NONPOSITIVE,
-    NONZERO,
-    POSITIVE,
-    within,
-)
+from verify.terms.signs import ANY, NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
 from verify.terms.term import Term, fresh, replace, subterms, variable
 
 MOST_BITS = 8192
@@ -58,7 +50,7 @@ def factors(g: Goal, signs: tuple[Signs, ...]) -> list[Goal]:
     product = sign.of(constant)
     for s, (_, n) in zip(signs, parts):
         product = sign.times(product, sign.power(s, n))
-    require(within(product, g.signs), "the factors do not give the sign")
+    require(sign.within(product, g.signs), "the factors do not give the sign")
     return [goal(g.region, f, s) for s, (f, _) in zip(signs, parts)]
 
 
@@ -255,7 +247,9 @@ def monotone(
     `offset`, `start` and `slope` are the signs of x - end, f(end) and f'. If `by_limit`, f(end) is
     a limit. An `end` of None is infinite.
     """
-    require(within(sign.plus(start, sign.times(offset, slope)), g.signs), "the signs do not add up")
+    require(
+        sign.within(sign.plus(start, sign.times(offset, slope)), g.signs), "the signs do not add up"
+    )
     out: list[Goal] = []
     region = _ask_at_end(g, x, end, offset, by_limit, start, out)
     (y, f), side = _as_function_of(g, x), offset & NONZERO
@@ -270,10 +264,10 @@ def concave(
     g: Goal, x: Term, low: Term, high: Term, by_limit: bool, curvature: Signs
 ) -> list[Goal]:
     """f(x) is a mean of f(low) and f(high), less (x - low) (high - x) f''(y) / 2."""
-    require(within(NONNEGATIVE, g.signs) or g.signs == POSITIVE, "the signs do not add up")
-    require(within(curvature, NONPOSITIVE), "the signs do not add up")
+    require(sign.within(NONNEGATIVE, g.signs) or g.signs == POSITIVE, "the signs do not add up")
+    require(sign.within(curvature, NONPOSITIVE), "the signs do not add up")
     ends = NONNEGATIVE if curvature == NEGATIVE else g.signs & NONNEGATIVE
-    offset = POSITIVE if by_limit or not within(ends, g.signs) else NONNEGATIVE
+    offset = POSITIVE if by_limit or not sign.within(ends, g.signs) else NONNEGATIVE
     out: list[Goal] = []
     _ask_at_end(g, x, low, offset, by_limit, ends, out)
     _ask_at_end(g, x, high, sign.opposite(offset), by_limit, ends, out)

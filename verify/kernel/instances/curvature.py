@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 from verify.kernel.closed.ring import factorise, summands
-from verify.kernel.instances.derivatives import is_squared_ramp, rate
-from verify.kernel.instances.unfolding import TRUE, Unfolding
-from verify.terms.build import ONE, ZERO, eigmin, product, rows, total, vec
+from verify.kernel.derivatives import is_squared_ramp, rate
+from verify.kernel.instances.unfolding import Unfolding
+from verify.terms.build import ONE, TRUE, ZERO, eigmin, product, rows, total, vec
 from verify.terms.term import Term, replace, subterms, term
 
 _POLYNOMIAL = ("add", "neg", "mul", "div", "pow", "var")

@@ -10,31 +10,26 @@ from functools import partial
 
 from verify.errors import BadInput
 from verify.kernel.closed.ring import factorise
+from verify.kernel.derivatives import rate
 from verify.kernel.instances.curvature import Curvature
 from verify.kernel.instances.decision import shown
-from verify.kernel.instances.derivatives import rate
-from verify.kernel.instances.unfolding import FALSE, MOST_CASES, TRUE, Unfolding
+from verify.kernel.instances.unfolding import MOST_CASES, Unfolding
 from verify.kernel.rejection import Rejected
 from verify.numeric.arrays import TooLarge
 from verify.numeric.evaluate import Evaluator
-from verify.terms import properties
+from verify.terms import build, properties
 from verify.terms.build import (
+    FALSE,
     ONE,
+    TRUE,
     ZERO,
-    Interval,
     Vectors,
     all_of,
     dot,
     eq,
     forall,
     implies,
-    lam,
-    maximum,
-    minimum,
-    ne,
-    transpose,
     vec,
-    where,
     within,
 )
 from verify.terms.sorts import element
@@ -54,9 +49,9 @@ def _below_chords(a: Term, statement: Term) -> Term | None:
     """The f, if the statement is that f lies below each of its chords from `a` to some set."""
     with suppress(LookupError, ValueError):
         b, points, (share, _, relation) = *statement.args[:2], statement.args[2].args
-        f = lam(a, relation.args[1].args[0].args[1])
+        f = build.lam(a, relation.args[1].args[0].args[1])
         chord = f(share * a + (1 - share) * b) <= share * f(a) + (1 - share) * f(b)
-        wanted = forall(b, points, forall(share, Interval(0, 1), chord))
+        wanted = forall(b, points, forall(share, build.Interval(0, 1), chord))
         if len({a, b, share} - f.free) == 3 and skeleton(wanted) == skeleton(statement):
             return f
     return None
@@ -207,9 +202,9 @@ class Hypotheses:
         yield TRUE if self.unfold.weighted(law) else FALSE
 
     def symmetric(self, matrix: Term) -> Goals:
-        if self.unfold.ev.truth(eq(matrix, transpose(matrix))).sure.all():
+        if self.unfold.ev.truth(eq(matrix, build.transpose(matrix))).sure.all():
             return
-        for row, column in zip(self.unfold(matrix), self.unfold(transpose(matrix))):
+        for row, column in zip(self.unfold(matrix), self.unfold(build.transpose(matrix))):
             yield from (eq(a, b) for a, b in zip(row, column))
 
     def curves(self, f: Term, bound: Term, space: Term, side: int = 1) -> Goals:
@@ -250,11 +245,7 @@ class Hypotheses:
 
     def legendre(self, Phi: Term, slope: Term, X: Term, U: Term) -> Goals:
         """A strictly convex function that is differentiable on the whole space is Legendre."""
-        x, y, share = (
-            self.unfold.unknown("vector"),
-            self.unfold.unknown("vector"),
-            self.unfold.unknown(),
-        )
+        x, y, share = map(self.unfold.unknown, ("vector", "vector", "real"))
         yield self.unfold(within(x, U))
         yield from self.gradient(Phi, slope, U)
         yield self.unfold(implies(dot(x - y, x - y) > 0, dot(slope(x) - slope(y), x - y) > 0))
@@ -265,21 +256,18 @@ class Hypotheses:
 
     def subdifferential(self, f: Term, X: Term, slopes: Term) -> Goals:
         """On a line: v is a subgradient if, each way that stays in X, f rises at the rate v."""
-        x, v, region = (
-            self.unfold.unknown("vector"),
-            self.unfold.unknown("vector"),
-            self.unfold.resolve(X),
-        )
+        x, v = map(self.unfold.unknown, ("vector", "vector"))
+        region = self.unfold.resolve(X)
         if len(x.args) > 1 or not (region is Vectors or region.op == "region"):
             raise TooLarge
         margin = ONE if region is Vectors else region.args[0](x)
         inside, spare = self.unfold(margin), []
         for way in self._ways(x):
             inward = self._rate(margin, x, way)
-            yield implies(eq(inside, 0), ne(inward, 0))  # else it is unclear which way X lies
+            yield implies(eq(inside, 0), build.ne(inward, 0))  # else it is unclear which way X lies
             rise = self._rate(f(x), x, way) - self.unfold(dot(v, way))
-            spare.append(where(maximum(inside, inward) > 0, rise, 0))
-        member, supports = self.unfold(within(v, slopes(x))), minimum(*spare) >= 0
+            spare.append(build.where(build.maximum(inside, inward) > 0, rise, 0))
+        member, supports = self.unfold(within(v, slopes(x))), build.minimum(*spare) >= 0
         yield implies(inside >= 0, all_of(implies(member, supports), implies(supports, member)))
 
 

@@ -13,13 +13,13 @@ from itertools import product
 from verify.errors import BadInput
 from verify.kernel.algebra import normal, ratio
 from verify.kernel.instances.hypotheses import Hypotheses
-from verify.kernel.instances.unfolding import FALSE, TRUE, Entries, Unfolding
+from verify.kernel.instances.unfolding import Entries, Unfolding
 from verify.kernel.rejection import Rejected
 from verify.numeric import balls, indices
 from verify.numeric.arrays import TooLarge
 from verify.numeric.evaluate import Evaluator
 from verify.numeric.values import Value
-from verify.terms.build import Range, eq, implies, lam, node, rows, vec
+from verify.terms.build import FALSE, TRUE, Range, eq, implies, lam, node, rows, vec
 from verify.terms.defined import conditions
 from verify.terms.sequences import Statement, is_recursive, likely_invariants, rule_in
 from verify.terms.term import Term, fresh, skeleton, substitute, term
@@ -155,10 +155,8 @@ class Induction:
             while None not in found and done < len(window.earlier):  # which grows on the way
                 a, before = list(window.earlier.values())[done]
                 kept = before if window.unknowns.isdisjoint(before.free) else a(window.now)
-                found, done = (
-                    [*found, self._given(window, facts, eq(a(window.now), kept))],
-                    done + 1,
-                )
+                found.append(self._given(window, facts, eq(a(window.now), kept)))
+                done += 1
             if None not in found:
                 return _all(found)
         return None

@@ -17,7 +17,9 @@ from verify.numeric.arrays import TooLarge
 from verify.numeric.evaluate import NOT_COMPUTED, Evaluator
 from verify.numeric.symmetry import coordinate_read, exchangeable
 from verify.terms.build import (
+    FALSE,
     ONE,
+    TRUE,
     ZERO,
     all_of,
     eq,
@@ -41,7 +43,7 @@ from verify.terms.signs import plainly_nonnegative
 from verify.terms.term import Term, replace, substitute, term, variable
 
 Entries = Any  # a number as a term, a vector as a tuple of these, a matrix as a tuple of rows
-TRUE, FALSE, UNDEFINED = ZERO <= ZERO, ZERO < ZERO, ONE / ZERO
+UNDEFINED = ONE / ZERO
 MOST_CASES = 2000  # members of finite domains that are written out, for one hypothesis
 
 
@@ -131,12 +133,8 @@ class Unfolding:
         if sort == "vector":
             return vec(*(self.unknown() for _ in range(self.dimension)))
         x = variable(f"unknown {len(self.unknowns)}", sort)
-        if (
-            sort not in ("int", "real")
-            or x in self.ev.definitions
-            or x in self.ev.root.values
-            or x in self.unknowns
-        ):
+        taken = x in self.ev.definitions or x in self.ev.root.values or x in self.unknowns
+        if taken or sort not in ("int", "real"):
             raise TooLarge
         self.unknowns.add(x)
         return x

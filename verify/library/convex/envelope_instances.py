@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from verify.kernel.instances.derivatives import rate
+from verify.kernel.derivatives import rate
 from verify.kernel.instances.unfolding import Unfolding
 from verify.library.convex.envelopes import envelope, envelope_slope, epsilon, frechet, near
 from verify.library.convex.mirrors import Box

@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from verify.kernel.closed import boxes
-from verify.kernel.closed.intervals import LINE, Box, encloser, signs_of
 from verify.kernel.closed.region import Goal
 from verify.kernel.rejection import Rejected
 from verify.numeric import balls
+from verify.numeric.intervals import LINE, Box, encloser, middle, signs_of
 from verify.prove.closed.effort import Effort, size
 
 DEEPEST = 56  # halvings of one axis
@@ -22,7 +22,7 @@ class Outcome(NamedTuple):
 
 
 def _is_false(goal: Goal, box: Box) -> bool:
-    centre = {x: boxes.middle(box.get(x, LINE)) for x in boxes.axes(goal)}
+    centre = {x: middle(box.get(x, LINE)) for x in boxes.axes(goal)}
     centre = {x: c.floor() if x.sort == "int" else c for x, c in centre.items()}
     at = encloser({x: (c, c) for x, c in centre.items()}, {})
     return not signs_of(at(goal.term)) & goal.signs and all(

@@ -6,12 +6,12 @@ from fractions import Fraction
 from itertools import permutations
 from math import lcm
 
-from verify.kernel.closed.calculus import derivative
-from verify.kernel.closed.intervals import LINE, Box, ball
 from verify.kernel.closed.region import linear
 from verify.kernel.closed.ring import summands, unscale
+from verify.kernel.derivatives import derivative
 from verify.kernel.rejection import Rejected
 from verify.numeric import balls
+from verify.numeric.intervals import LINE, Box, ball
 from verify.prove.closed.effort import size
 from verify.prove.closed.roots import roots
 from verify.prove.closed.slopes import anchors, vanishes

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from verify.kernel.closed import boxes, polynomials
 from verify.kernel.closed.certificate import Step
-from verify.kernel.closed.intervals import LINE
 from verify.kernel.closed.region import BITS, Region
 from verify.kernel.closed.ring import coefficients
 from verify.kernel.rejection import Rejected
+from verify.numeric.intervals import LINE
 from verify.prove.closed import bounds, moves, slopes
 from verify.prove.closed.bisection import bisect, enough_bits
 from verify.prove.closed.effort import Spent

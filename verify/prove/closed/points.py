@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from verify.kernel.closed.intervals import LINE
 from verify.kernel.closed.region import Region
 from verify.numeric.arrays import Array
 from verify.numeric.evaluate import Evaluator
 from verify.numeric.floats import Floats
+from verify.numeric.intervals import LINE
 from verify.terms.signs import NEGATIVE, NIL, POSITIVE
 from verify.terms.term import Term
 

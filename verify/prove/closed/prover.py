@@ -7,7 +7,7 @@ from functools import partial
 from itertools import tee
 from typing import Any
 
-from verify.kernel.closed.certificate import Step, goals, write
+from verify.kernel.closed.certificate import Step, goals
 from verify.kernel.closed.region import BITS, Goal, Region
 from verify.kernel.closed.rules import RULES
 from verify.kernel.rejection import Rejected
@@ -17,6 +17,7 @@ from verify.prove.closed.effort import Effort, Spent, size
 from verify.prove.closed.order import Option, options
 from verify.prove.closed.samples import Samples
 from verify.prove.closed.view import Move, View, atoms, by_name, is_algebraic
+from verify.prove.writing import closed_form_certificate
 from verify.terms.defined import conditions as defining
 from verify.terms.signs import NIL
 from verify.terms.term import Term, replace
@@ -229,5 +230,5 @@ def search(goal: Term, conditions: Sequence[Term], effort: Effort) -> dict[str, 
         for simple in (True, False) if differ else (True,):
             if (steps := _search(goals(goal, conditions, simple), effort, spare)) is not None:
                 with suppress(ValueError):  # Python will not write numbers of over 4,300 digits
-                    return write(steps, simple)
+                    return closed_form_certificate(steps, simple)
     return None

@@ -7,9 +7,9 @@ from typing import Any
 
 from flint import arb
 
-from verify.kernel.closed.intervals import LINE
 from verify.kernel.closed.region import Region
 from verify.numeric import balls
+from verify.numeric.intervals import LINE
 from verify.prove.closed.effort import Effort
 from verify.terms.operators import computable
 from verify.terms.signs import ANY, NEGATIVE, NIL, POSITIVE

@@ -6,10 +6,10 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import takewhile
 
-from verify.kernel.closed.calculus import derivative
 from verify.kernel.closed.certificate import Step
 from verify.kernel.closed.region import linear
 from verify.kernel.closed.ring import coefficients, raised
+from verify.kernel.derivatives import derivative
 from verify.kernel.rejection import Rejected
 from verify.kernel.ring import multiply
 from verify.numeric import balls

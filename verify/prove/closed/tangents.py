@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from verify.kernel.closed.calculus import derivative
 from verify.kernel.closed.region import Goal, Region
 from verify.kernel.closed.ring import Form, raised, summands
+from verify.kernel.derivatives import derivative
 from verify.kernel.rejection import Rejected, require
 from verify.kernel.ring import multiply
 from verify.numeric.arrays import Array

@@ -5,8 +5,8 @@ from functools import cached_property
 from typing import Any
 
 from verify.kernel.closed.certificate import Step
-from verify.kernel.closed.intervals import LINE, ball
 from verify.kernel.closed.region import Bound, Goal
+from verify.numeric.intervals import LINE, ball
 from verify.prove.closed.effort import Effort, size
 from verify.prove.closed.roots import roots
 from verify.prove.closed.samples import Samples

@@ -12,7 +12,7 @@ from math import ceil, floor
 import numpy as np
 
 from verify.kernel.algebra import is_zero, normal
-from verify.kernel.closed.calculus import derivative
+from verify.kernel.derivatives import derivative
 from verify.numeric.arrays import Array
 from verify.numeric.ranges import ranges, sign
 from verify.prove.pointwise.sampling import Samples, Variables

@@ -10,13 +10,13 @@ from itertools import islice, product
 from verify.numeric.arrays import TooLarge
 from verify.numeric.draws import Draws, written_out
 from verify.numeric.instance import Instance, Shape
-from verify.numeric.laws import FALSE
 from verify.numeric.ranges import ranges
 from verify.search.entries import entrywise
 from verify.search.spaces.quadratics import quadratics
 from verify.search.spaces.space import Draft, Space
 from verify.terms import properties as has
 from verify.terms.build import (
+    FALSE,
     ONE,
     ZERO,
     Law,

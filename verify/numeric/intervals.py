@@ -43,6 +43,20 @@ def ball(a: Interval) -> Any:
     return a[0].union(a[1])
 
 
+def middle(span: Interval) -> Any:
+    """An exact point at which to halve: near the geometric mean if the interval is long."""
+    low, high = span
+    if low < 0 < high and not high - low < 64:
+        return arb(0)
+    if high <= 0 and low < 0:
+        return -middle((-high, -low))
+    if not high.is_finite():
+        return max(arb(1), (4 * low).mid(), (low * low).mid())
+    if low >= 0 and high > 64 * max(low, arb(1)):
+        return (max(low, arb(1)) * high).sqrt().floor().mid()
+    return ((low + high) / 2).mid()
+
+
 def signs_of(a: Interval) -> int:
     return int((a[0] < 0) * NEGATIVE | (a[0] <= 0 <= a[1]) * NIL | (a[1] > 0) * POSITIVE)
 

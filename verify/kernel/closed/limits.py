@@ -1,45 +1,17 @@
-"""Derivatives and limits."""
+"""Limits, by asymptotic series."""
 
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import reduce
 from math import factorial
 from typing import NamedTuple
 
 from verify.kernel.closed.region import Region
 from verify.kernel.closed.ring import summands
+from verify.kernel.derivatives import derivative
 from verify.kernel.rejection import Rejected, require
-from verify.kernel.ring import multiply
 from verify.terms.build import ONE, ZERO, atan, exp, log, node, pi, total
-from verify.terms.operators import FUNCTIONS
 from verify.terms.signs import NEGATIVE, NONZERO, POSITIVE
 from verify.terms.term import Term, fresh, replace, term, variable
-
-
-@lru_cache(maxsize=50_000)
-def derivative(t: Term, x: Term) -> Term:
-    """The derivative, wherever it is defined. Rejects a `t` that may jump inside its domain."""
-    if x not in t.free or t is x:
-        return ONE if t is x else ZERO
-    u = t.args[0]
-    match t.op:
-        case "add":
-            return total(derivative(arg, x) for arg in t.args if x in arg.free)
-        case "neg":
-            return -derivative(u, x)
-        case "mul":
-            return total(
-                multiply([*t.args[:i], derivative(arg, x), *t.args[i + 1 :]])
-                for i, arg in enumerate(t.args)
-                if x in arg.free
-            )
-        case "div":
-            return (derivative(u, x) - t * derivative(t.args[1], x)) / t.args[1]
-        case "pow" if t.args[1].op == "num" and t.args[1].data:
-            return multiply([t.args[1], u ** (t.args[1].data - 1), derivative(u, x)])
-    if (row := FUNCTIONS.get(t.op)) is None or row.derivative is None:
-        raise Rejected(f"`{t.op}` has no derivative here")
-    return multiply([row.derivative(u), derivative(u, x)])
-
 
 Order = tuple[Fraction, int]  # an exponent of h: (r, 0) is r, and (r, 1) is some number above r
 NEGLIGIBLE: Order = Fraction(1000), 0  # the order of a series that is exact
@@ -157,9 +129,7 @@ class _Expansion:
     def expand(self, t: Term) -> Series:
         if t.op == "add":
             return reduce(self.add, map(self.of, t.args))
-        if (
-            t.op == "mul"
-        ):  # exponentials are taken together, since a large one may cancel a small one
+        if t.op == "mul":  # a large exponential may cancel a small one, so they are taken together
             powers = [arg.args[0] for arg in t.args if arg.op == "exp"]
             others = [arg for arg in t.args if arg.op != "exp"]
             return reduce(self.multiply, map(self.of, [exp(total(powers)), *others]))
