@@ -12,9 +12,9 @@ from verify import Claim, Options, family
 from verify.explain import answers, needed
 from verify.explain.forms import closed_form
 from verify.explain.ledger import ledger
-from verify.kernel.verdict import judge
 from verify.kernel.witness import Witness
 from verify.prove.derive import derive
+from verify.results.judging import judge
 from verify.terms.build import E, Interval, Law, Pr, Sup, exp, holds, lam, log, pi, sqrt, variables
 from verify.terms.printing import text
 from verify.terms.properties import derivative

@@ -11,9 +11,9 @@ from verify import Claim, Options, audit, variable
 from verify.errors import BadInput
 from verify.kernel.argument import Argument
 from verify.kernel.closed import certificate as closed_certificate
-from verify.kernel.verdict import judge
 from verify.results.digest import sealed
 from verify.results.formulas import tabled
+from verify.results.judging import judge
 from verify.results.record import record
 from verify.results.replay import replay
 from verify.text.claims import claim_from_text

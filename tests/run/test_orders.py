@@ -10,10 +10,10 @@ from verify import Options, audit, term, variable
 from verify.kernel.argument import Argument
 from verify.kernel.constant import STEP, Bracket, fails_along
 from verify.kernel.rejection import Rejected
-from verify.kernel.verdict import judge
 from verify.options import EFFORTS
 from verify.results.coverage import covered, rising
 from verify.results.digest import sealed
+from verify.results.judging import judge
 from verify.run.catalogue import entries
 from verify.run.origins import Line
 from verify.search.attack import attack

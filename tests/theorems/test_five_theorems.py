@@ -16,9 +16,10 @@ from theorems.davis_drusvyatskiy import (
     stability_euclidean,
 )
 from verify import Family
-from verify.kernel.verdict import ceiling, judge
+from verify.kernel.verdict import ceiling
 from verify.options import EFFORTS
 from verify.prove.derive import derive
+from verify.results.judging import judge
 from verify.search.attack import attack
 from verify.search.objective import Objective
 from verify.search.population import Population

@@ -15,10 +15,11 @@ from theorems.davis_drusvyatskiy import (
     symmetrisation,
 )
 from verify import E, Family, Finite, Law, eq, family, indicator, lam, variables, vec
-from verify.kernel.verdict import ceiling, judge
+from verify.kernel.verdict import ceiling
 from verify.numeric.floats import Floats
 from verify.options import EFFORTS
 from verify.prove.derive import derive
+from verify.results.judging import judge
 from verify.search.attack import attack
 from verify.terms.build import repeat
 

@@ -6,9 +6,9 @@ import pytest
 
 from theorems.davis_drusvyatskiy import landscape
 from verify import Pr
-from verify.kernel.verdict import judge
 from verify.options import EFFORTS
 from verify.prove.derive import derive
+from verify.results.judging import judge
 from verify.search.attack import attack
 
 

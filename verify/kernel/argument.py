@@ -44,6 +44,11 @@ class Argument:
     def proves(self) -> bool:
         return self.derivation is not None and self.derivation.complete and not self.missing
 
+    @property
+    def gap(self) -> str:
+        unproved = ", ".join(self.missing)
+        return f"it rests on {unproved}, which is not proved" if unproved else self.obstacle
+
     @cached_property
     def missing(self) -> tuple[str, ...]:
         """The claims that this one rests on, directly or not, and that are not proved."""

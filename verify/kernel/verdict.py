@@ -7,9 +7,7 @@ from functools import partial
 
 from verify.errors import Fault
 from verify.kernel.argument import Argument
-from verify.kernel.checker import Fact
 from verify.kernel.finiteness import taken_for_granted
-from verify.kernel.lines import try_lines
 from verify.kernel.witness import PRECISIONS, Reading, Witness, admission, conclusion
 from verify.numeric import balls
 from verify.numeric.enclosures import Enclosures
@@ -32,8 +30,9 @@ class Judgement:
     counterexample: Reading | None
     deciding: tuple[Witness, ...]  # the instances from which all of this can be had again
     trusts: frozenset[str]
-    lines_tried: int  # pairs of a line and an instance
-    lines_too_large: int
+    readings: Sequence[Reading]  # of every instance on which the claim is defined
+    lines_tried: int = 0  # pairs of a proof's line and an instance, as a check on the kernel
+    lines_too_large: int = 0
 
     @property
     def sharp(self) -> bool:
@@ -78,18 +77,14 @@ class _Evidence:
         )
 
 
-def _decide(argument: Argument, evidence: _Evidence, false: Fact | None) -> tuple[Verdict, str]:
-    """The verdict, and what qualifies it. `false` is a line that fails on an instance."""
+def _verdict(argument: Argument, evidence: _Evidence) -> tuple[Verdict, str]:
+    """The verdict, and what qualifies it."""
     if evidence.counterexample:
         return Verdict.REFUTED, ""
     if argument.proves:
         doubt = VACUOUS if evidence.worst else NO_INSTANCE
         return Verdict.PROVED, "" if evidence.informative else doubt
-    gap = argument.obstacle
-    if argument.missing:
-        gap = f"it rests on {', '.join(argument.missing)}, which is not proved"
-    if false:
-        return Verdict.UNDECIDED, f"{gap}; its line `{false.says}` is false on an instance"
+    gap = argument.gap
     if suspect := next((r for r in evidence.readings if r.broken is not None), None):
         return Verdict.UNDECIDED, f"{gap}; it fails on {evidence.described(suspect)}"
     if not evidence.worst:
@@ -102,34 +97,21 @@ def _decide(argument: Argument, evidence: _Evidence, false: Fact | None) -> tupl
     return Verdict.SUPPORTED, gap
 
 
-def judge(
-    argument: Argument, witnesses: Sequence[Witness], others: Sequence[Witness] = ()
-) -> Judgement:
-    """`witnesses` come simplest first. `others` are further instances to try the proof on."""
+def decide(argument: Argument, witnesses: Sequence[Witness]) -> Judgement:
+    """`witnesses` come simplest first."""
     claim, derivation = argument.claim, argument.derivation
-    evidence = _Evidence(claim, [*witnesses, *others])
-    counterexample, worst = evidence.counterexample, evidence.worst
+    evidence = _Evidence(claim, witnesses)
+    counterexample, worst, readings = evidence.counterexample, evidence.worst, evidence.readings
     low, high = worst.ratio if worst else None, ceiling(argument)
-
-    exact = [r.witness for r in evidence.readings if r.witness in witnesses and r.light]
-    further = [r.witness for r in evidence.readings if r.witness not in exact]
-    tried = list(try_lines(claim, derivation, exact, further)) if derivation else []
-    failures = ((f, w) for f, w, stands in tried if stands is False and evidence.admission(w))
-    false, false_on = next(failures, (None, None))
-    if false and false_on and not argument.missing:
-        line, family = str(false.says)[:200], false_on.instance.family
-        raise Fault(f"{claim.id}: the proof's line `{line}` is false on an instance of {family}")
     crossed = low is not None and high is not None and low > high
     if crossed or (argument.proves and counterexample):
         raise Fault(f"{claim.id}: the ends cross, for an instance exceeds the proved bound")
 
-    verdict, reason = _decide(argument, evidence, false)
-    decisive = [r.witness for r in (counterexample, worst, evidence.informative) if r] + [false_on]
-    decisive += [r.witness for r in evidence.readings if r.broken is not None][:1]
-    deciding = tuple(r.witness for r in evidence.readings if r.witness in decisive)
+    verdict, reason = _verdict(argument, evidence)
+    decisive = [r.witness for r in (counterexample, worst, evidence.informative) if r]
+    decisive += [r.witness for r in readings if r.broken is not None][:1]
+    deciding = tuple(r.witness for r in readings if r.witness in decisive)
     granted = taken_for_granted(claim.conclusion, *claim.also, *claim.assumptions)
     trusts = derivation.trusts | granted if derivation else frozenset()
     trusts = evidence.admission(counterexample.witness).trusts if counterexample else trusts
-    too_large = sum(stands is None for *_, stands in tried)
-    counts = len(tried) - too_large, too_large
-    return Judgement(verdict, reason, low, high, worst, counterexample, deciding, trusts, *counts)
+    return Judgement(verdict, reason, low, high, worst, counterexample, deciding, trusts, readings)

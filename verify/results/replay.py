@@ -10,7 +10,6 @@ from verify.kernel.argument import Argument
 from verify.kernel.certificate import cited_by
 from verify.kernel.constant import Bracket
 from verify.kernel.rejection import Rejected
-from verify.kernel.verdict import judge
 from verify.kernel.witness import Witness, admission
 from verify.numeric import balls
 from verify.results import needed, stored, views
@@ -20,6 +19,7 @@ from verify.results.earlier import as_released
 from verify.results.finding import Conclusions, Data, Finding, Given, Needed, Proved
 from verify.results.formulas import untabled
 from verify.results.instances import same_values
+from verify.results.judging import judge
 from verify.results.numbers import UNKNOWN
 from verify.results.record import foundations, record
 from verify.results.withdrawn import as_trusted_today, excused

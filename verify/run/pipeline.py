@@ -8,7 +8,7 @@ from verify.explain.answers import answered
 from verify.explain.undefined import where_undefined
 from verify.kernel.abstraction import is_closed_form
 from verify.kernel.argument import Argument
-from verify.kernel.verdict import Judgement, ceiling, judge
+from verify.kernel.verdict import Judgement, ceiling
 from verify.numeric import balls
 from verify.options import EFFORTS, Effort, Options
 from verify.prove.contradiction import is_contradictory
@@ -18,6 +18,7 @@ from verify.results.coverage import rising
 from verify.results.digest import sealed
 from verify.results.finding import Finding
 from verify.results.formulas import tabled
+from verify.results.judging import judge
 from verify.results.profiles import profiles, searched
 from verify.results.record import record
 from verify.run.sharpen import sharpened

@@ -9,11 +9,11 @@ from typing import Any, Protocol, TypeVar, cast
 
 from verify.errors import BadInput, Fault, described
 from verify.kernel.argument import Argument
-from verify.kernel.verdict import judge
 from verify.options import Options
 from verify.results.digest import sealed
 from verify.results.finding import FailureKind, Finding
 from verify.results.formulas import tabled
+from verify.results.judging import judge
 from verify.results.record import bare, record
 from verify.run.built import instances_digest
 from verify.run.catalogue import Entry

@@ -10,7 +10,6 @@ import numpy as np
 from verify.kernel import witness
 from verify.kernel.argument import Argument
 from verify.kernel.checker import Fact
-from verify.kernel.verdict import judge
 from verify.library.squares import inner_at_most
 from verify.numeric.arrays import Array
 from verify.numeric.evaluate import Evaluator
@@ -19,6 +18,7 @@ from verify.numeric.instance import Instance
 from verify.options import EFFORTS
 from verify.prove.derive import derive
 from verify.prove.proof import Proof
+from verify.results.judging import judge
 from verify.scan.reading import Quantity, Reading
 from verify.search.attack import attack
 from verify.terms import build
