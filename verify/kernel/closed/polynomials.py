@@ -110,7 +110,7 @@ def answer_to(
     def solve(context: Any) -> tuple[str, int]:
         solver = posed(context)
         solver.set(rlimit=effort, timeout=1000 * seconds, ctrl_c=False)
-        answer, used = str(solver.check()), int(solver.statistics().get_key_value("rlimit count"))
+        answer, used = str(solver.check()), int(getattr(solver.statistics(), "rlimit_count", 0))
         timed_out = answer == "unknown" and solver.reason_unknown() == "timeout"
         return "timeout" if timed_out else answer, used
 
