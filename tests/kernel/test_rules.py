@@ -280,8 +280,8 @@ def confirmations(step, model, terms, examples):
     return sum(tested)
 
 
-# These models have no matrices and no table of draws: see test_products.py and test_probability.py.
-ELSEWHERE = ("multiply_out", "chance")
+# These models have no matrices, no table of draws and no limits. Those rules have their own files.
+ELSEWHERE = ("limit", "multiply_out", "chance")
 
 
 @pytest.mark.parametrize("rule", [rule for rule in RULES if rule not in ELSEWHERE])

@@ -1,4 +1,4 @@
-"""Claims about sums, products and recursions need no written proof."""
+"""Claims about sums, products, recursions, series and integrals need no written proof."""
 
 import pytest
 
@@ -29,6 +29,9 @@ SHARP = [
     ),
     ("min(g(k), k=0..n-1) <= C*a(0)/(h*n)", DESCENT),
     ("u(n) <= C*2^n", ["u sequence", "u(k) <= 1 + sum(u(j), j=0..k-1) for all k", *N]),
+    ("sum(k*q^k, k=1..inf) <= C*q/(1 - q)^2", ["0 < q < 1"]),
+    ("integral(exp(-x^2/2), x=t..inf) <= C*exp(-t^2/2)/t", ["t > 0"]),
+    ("integral(x^(-p), x=1..inf) = C/(p - 1)", ["p > 1"]),
 ]
 
 
@@ -38,9 +41,13 @@ def test_a_sharp_bound_is_proved(claim, where):
     assert argument.proves, argument.obstacle
 
 
-@pytest.mark.parametrize(("claim", "where"), SHARP[:2])
+@pytest.mark.parametrize(("claim", "where"), [*SHARP[:2], *SHARP[-3:]])
 def test_a_smaller_bound_is_not(claim, where):
     assert not derive(claim_from_text(claim.replace("C", "0.99"), where)).proves
+
+
+def test_a_series_that_diverges_is_not_bounded_below():
+    assert not derive(claim_from_text("sum(1/k, k=1..inf) >= 1")).proves
 
 
 def test_the_proof_says_that_it_is_an_induction_with_a_stronger_claim():

@@ -15,6 +15,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from verify.errors import BadInput
+from verify.kernel import limits
 from verify.kernel.abstraction import abstracted
 from verify.kernel.algebra import normal, ratio
 from verify.kernel.closed import certificate as closed
@@ -413,6 +414,16 @@ class _Rules:
         require(i not in a.free, f"{i} is not arbitrary")
         self._need(first <= last + 1)
         return eq(Sum(i, first, last, a(i) - a(i - 1)), a(last) - a(first - 1))
+
+    def limit(self, whole: Term, by: Term, *known: Proved) -> Term:
+        """A series or an integral, by a bound on its partial sums or by an antiderivative."""
+        self._defined(_parts(whole, "series", "integral")[1], *known)
+        if by.op == "lam":
+            needs, conclusion = limits.rise(unnamed(whole), by, known, self._step.data)
+        else:
+            needs, conclusion = limits.partial_sums(node("series", *_parts(whole, "series")), by)
+        self._need(*needs)
+        return conclusion
 
     def exchange(self, outer: Term) -> Term:
         """Fubini: two sums or means, one directly inside the other, change places."""

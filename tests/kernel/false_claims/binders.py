@@ -23,16 +23,23 @@ from tests.kernel.false_claims.cases import (
     y,
     z,
 )
+from verify.prove.induction.limits import by_partial_sums
+from verify.prove.induction.prover import Search
+from verify.prove.induction.steps import Steps
 from verify.terms.build import (
+    ONE,
     E,
+    Integral,
     Law,
     Range,
     Reals,
     Sample,
+    Series,
     Sign,
     Space,
     Sum,
     Sup,
+    exp,
     forall,
     lam,
     named,
@@ -143,6 +150,47 @@ def splitting_off_a_term_that_is_not_there(true):
     whole, at = Sum(i, 1, n, f(i)), n if true else ZERO
     parts = Sum(i, 1, at - 1, f(i)) + f(at) + Sum(i, at + 1, n, f(i))
     return by_sides(whole <= parts, [n >= 1], "split", whole, at)
+
+
+def _compared(whole, F, bound):
+    def proof(p, *_):
+        p = Steps(p)
+        rows = p.step("limit", whole, lam(x, F), data=False)
+        converges, above = (p.step("part", q, by=[rows]) for q in rows.says.args[:2])
+        p.know(p.at(converges))
+        return p.direct(whole <= bound, p.at(above))
+
+    return whole <= bound, [], proof
+
+
+@attacks("limit")
+def an_antiderivative_that_rises_too_slowly(true):
+    c = 1 if true else HALF
+    return _compared(Integral(x, 0, None, exp(-x)), -c * exp(-x), c)
+
+
+@attacks("limit")
+def an_antidifference_with_a_pole_among_the_terms(true):
+    F, first = -2 / (2 * x - 1), int(true)
+    return _compared(Series(i, first, 1 / (i**2 + 1)), F, 2 if true else -2)
+
+
+@attacks("limit")
+def an_antiderivative_that_jumps(true):
+    low = 1 if true else -1
+    return _compared(Integral(x, low, 2, 1 / (1 + x * x)), -1 / x, ONE / low - HALF)
+
+
+@attacks("limit")
+def a_bound_on_only_the_first_partial_sums(true):
+    whole, bound = Series(i, 1, 1 / (i * (i + 1))), ONE if true else HALF
+
+    def proof(p, *_):
+        p = Steps(p)
+        fact = by_partial_sums(p, whole, bound, lambda goal: Search(p, goal, []).proof())
+        return p.direct(whole <= bound, fact)
+
+    return whole <= bound, [], proof
 
 
 @attacks("peel")

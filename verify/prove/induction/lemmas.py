@@ -75,7 +75,7 @@ def _explicit(p: Steps, t: Term) -> Term:
     return t
 
 
-def _primitives(f: Term, i: Term, y: Term) -> Iterator[tuple[Term, str]]:
+def primitives(f: Term, i: Term, y: Term) -> Iterator[tuple[Term, str]]:
     """Functions G of y whose differences G(y) - G(y - 1) are near f(y), the simplest first."""
     body = replace(f, {i: y})
     if (F := suggestions.antiderivative(body, y)) is not None:
@@ -103,7 +103,7 @@ def bounds_on_sum(p: Steps, whole: Term, upper: bool, start: Term) -> Iterator[L
             yield lemma(
                 (k - first + 1) * at(f, i, end), "bound each term by the extreme one", first
             )
-    for G, why in _primitives(f, i, y):
+    for G, why in primitives(f, i, y):
         if first.free:
             yield lemma(G(k) - G(tidy(first - 1)), why, first)
         kept = at(f, i, first) if start is first else Sum(i, first, start, body)

@@ -1,4 +1,4 @@
-"""The prover for claims about sums, products and recursions."""
+"""The prover for claims about sums, products, recursions, series and integrals."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -21,7 +21,9 @@ from verify.prove.induction.indices import (
     tidy,
 )
 from verify.prove.induction.lemmas import Lemma
+from verify.prove.induction.limits import Limit, by_partial_sums, limits_in
 from verify.prove.induction.steps import SIDE, Spent, Steps, compares_numbers
+from verify.prove.pointwise.sampling import solved_for
 from verify.prove.proof import Proof
 from verify.prove.prover import Goals, Prover
 from verify.terms.build import eq
@@ -43,6 +45,8 @@ class Search:
     def proof(self) -> Fact:
         p, goal = self.p, self.goal
         with suppress(Spent):
+            if wholes := limits_in(goal):
+                return self._first(self._by_limits(wholes))
             starts = list(self._starts())
             with suppress(Rejected):
                 return p.direct(goal, budget=SIDE) if starts else p.direct(goal)
@@ -102,6 +106,25 @@ class Search:
         if not any(options):
             yield from (self._with([lemma]) for lemma in lemmas.shifted_bounds(p, goal, n, low))
 
+    def _by_limits(self, wholes: Sequence[Term]) -> Iterator[Fact | None]:
+        p, goal = self.p, self.goal
+        try:
+            limits = [Limit(p, whole, goal) for whole in wholes]
+            for limit in limits:
+                p.know(limit.converges())
+            options = [x.bounds(lemmas.side_of(gap(goal), x.whole) < 0) for x in limits]
+            yield from map(self._with, islice(product(*options), MOST_COMBINATIONS))
+        except Stuck as error:
+            self.missing = error
+        if len(wholes) == 1 and wholes[0].op == "series":
+            for side, bound in solved_for(p, goal, wholes[0]):
+                if side > 0:
+                    fact = by_partial_sums(p, wholes[0], bound, self._anew)
+                    yield p.direct(goal, fact)
+
+    def _anew(self, goal: Term) -> Fact:
+        return self.p.restated(Search(self.p, goal, []).proof(), goal)
+
     def _bounds(self, whole: Term, n: Term, low: Term) -> Iterator[Lemma]:
         first, last = whole.args[1].args
         start = at(last, n, low)
@@ -140,7 +163,8 @@ class Induction(Prover):
         goals = list(claim_goals(claim).values())
         sequences = sequences_in(*goals, *claim.assumptions)
         plain = all(x.sort in ("int", "real", "vector") or x in sequences for x in claim.symbols)
-        return plain and all(map(compares_numbers, goals)) and any(indexed(q) for q in goals)
+        ranged = any(indexed(q) or limits_in(q) for q in goals)
+        return plain and ranged and all(map(compares_numbers, goals))
 
     def goals(self, claim: Claim, p: Proof) -> Goals:
         steps, goals = Steps(p), claim_goals(claim)

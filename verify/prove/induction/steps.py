@@ -167,7 +167,7 @@ class Steps(Proof):
     def _sign(self, whole: Term) -> Fact | None:
         """That a sum or a maximum is positive, or else that it is not negative."""
         (i, span, body), first = whole.args, whole.args[1].args[0]
-        if whole.op == "prod" or not self.holds(whole >= 0):
+        if whole.op == "prod" or whole.sort != "real" or not self.holds(whole >= 0):
             return None
         if (
             whole.op == "sum"

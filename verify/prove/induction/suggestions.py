@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
-from verify.terms.build import ONE, exp, node, pi, product, total, unnamed
+from verify.terms.build import ONE, exp, log, node, pi, product, total, unnamed
 from verify.terms.operators import FUNCTIONS
 from verify.terms.term import Term, subterms, term
 
@@ -69,6 +69,21 @@ class _Translation:
         if name not in FUNCTIONS:
             raise _Foreign
         return 1 - node("erfc", *args) if name == "erf" else node(name, *args)
+
+
+def differentiable(t: Term, x: Term) -> Term:
+    """`t` with each power that is not by a number as an exponential."""
+    if x not in t.free or t is x:
+        return t
+    args = tuple(differentiable(arg, x) for arg in t.args)
+    if t.op == "pow" and args[1].op != "num":
+        return exp(args[1] * log(args[0]))
+    row = FUNCTIONS.get(t.op)
+    return (
+        differentiable(row.definition(*args), x)
+        if row and row.definition
+        else Term(t.op, args, t.data)
+    )
 
 
 @cache

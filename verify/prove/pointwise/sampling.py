@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 
@@ -9,10 +10,11 @@ from verify.kernel.abstraction import is_closed_form
 from verify.numeric.arrays import Array, TooLarge
 from verify.numeric.evaluate import Evaluator
 from verify.numeric.floats import Floats
-from verify.numeric.ranges import ranges
+from verify.numeric.ranges import ranges, sign
+from verify.prove.context import Context
 from verify.terms.build import ONE, unnamed
 from verify.terms.operators import SCALAR
-from verify.terms.solving import solution
+from verify.terms.solving import bounds, solution
 from verify.terms.sorts import fits
 from verify.terms.term import Term, replace, skeleton, substitute, variable
 
@@ -52,6 +54,15 @@ class Variables:
 
     def restored(self, t: Term) -> Term:
         return replace(t, self._meanings)
+
+
+def solved_for(p: Context, relation: Term, t: Term) -> list[tuple[int, Term]]:
+    """The upper (1) and lower (-1) bounds on its part `t` that the relation seems to come to."""
+    names = Variables()
+    said = (fact.says for fact in p.known if fact.says.op in ("le", "lt"))
+    known, plain, x = [names.plain(q) for q in said], names.plain(relation), names.plain(t)
+    signs = partial(sign, ranges(plain.free, list(filter(is_closed_form, known))))
+    return [(side, names.restored(end)) for side, end in bounds(plain, x, signs, goal=True)]
 
 
 class Samples:
