@@ -244,6 +244,12 @@ _row("upper_model", "A function lies below the parabola of its greatest curvatur
 _row("two_points", "The interpolation inequality for curvature between two bounds",
      "Taylor, Hendrickx and Glineur, Math. Program. 161 (2017)",
      [_above, _below, mu < modulus, _at_x, _at_y], interpolates(*_values, mu, modulus))
+_row("two_curvatures", "A function's least curvature is at most its greatest", NESTEROV,
+     [_above, _below], mu <= modulus)
+_row("one_curvature", "Where the two are equal, the function is a parabola", NESTEROV,
+     [_above, _below, modulus <= mu, _at_x, _at_y], eq(v, u + mu * (y - x)))
+_row("segment", "A convex set holds the segment between two of its points", VARIATIONAL,
+     [has.is_convex_set(C), within(x, C), within(y, C), s >= 0, s <= 1], within(x + s * (y - x), C))
 _row("bounded_slope", "No subgradient is longer than a Lipschitz constant", VARIATIONAL,
      [maps.has_lipschitz_values(f, B), _at_x], dot(u, u) <= B**2)
 _row("proximal_step", "The step from a proximal point to its centre is a subgradient", VARIATIONAL,

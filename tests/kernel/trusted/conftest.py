@@ -262,7 +262,7 @@ def _wavy(instance, size, name, low):
     *rows(
         "gradient", "one_subgradient", "subgradients", "lower_model", "upper_model", "two_points"
     ),
-    *rows("proximal_step", "monotone_graph"),
+    *rows("proximal_step", "monotone_graph", "two_curvatures"),
     shapes=sizes(1, 2, 3),
 )
 def rippled_parabolas(instance, size):
@@ -279,6 +279,24 @@ def rippled_parabolas(instance, size):
 
 
 ATTACKS["monotone_graph"][0] = Family("convex gradients", rippled_parabolas, sizes(2))
+
+
+@attacks(*rows("one_curvature"), shapes=sizes(1, 3))
+def parabolas(instance, size):
+    pull = instance.vector("pull", size)
+    free_vectors(instance, size, t.x, t.y)
+    instance.define(t.modulus, instance.real(t.mu))
+    instance.define(t.f, lam(x, t.mu * dot(x, x) / 2 + dot(pull, x)))
+    instance.define(t.u, t.mu * t.x + pull)
+    instance.define(t.v, t.mu * t.y + pull)
+
+
+@attacks(*rows("segment"))
+def chords_of_an_interval(instance):
+    instance.define(t.C, Region(lam(x, 1 - x[1] ** 2), vec(-1), vec(0), vec(1)))
+    instance.define(t.x, vec(instance.real("one", -1, 1)))
+    instance.define(t.y, vec(instance.real("other", -1, 1)))
+    instance.real(t.s, -1, 2)
 
 
 @attacks(*rows("bounded_slope"), shapes=sizes(1, 3))

@@ -130,6 +130,9 @@ NEAR_MISSES = [
         ),
     ),
     (TABLE["lower_model"], substitute(TABLE["lower_model"].sequent.conclusion, {t.mu: t.modulus})),
+    (TABLE["two_curvatures"], t.modulus <= t.mu),
+    (TABLE["one_curvature"], eq(t.v, t.u + t.mu * (t.x - t.y))),
+    (TABLE["segment"], within(t.x + 2 * t.s * (t.y - t.x), t.C)),
     tighter(TABLE["bounded_slope"], Fraction(99, 100)),
 ]
 
