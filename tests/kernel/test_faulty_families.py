@@ -3,6 +3,7 @@
 import pytest
 
 from verify import (
+    BadInput,
     Bregman,
     Claim,
     NormedSpace,
@@ -11,9 +12,14 @@ from verify import (
     Sum,
     audit,
     dot,
+    eigmax,
+    eigmin,
     family,
     mirror,
     normed_space,
+    psd,
+    rows,
+    trace,
     variable,
     variables,
     vec,
@@ -42,8 +48,25 @@ def the_wrong_norm(instance):
     instance.define(a, instance.vector("a", 2))
 
 
+A, B = variables("A B", "matrix")
+THREE, TWO = rows(vec(1, 0, 0), vec(0, 1, 0), vec(0, 0, 1)), rows(vec(1, 0), vec(0, 1))
+
+
+@family()
+def two_sizes(instance):
+    instance.define(A, THREE)
+    instance.define(B, TWO)
+
+
 up = vec(0, 1)
 CLAIMS = [
+    Claim(
+        id="traces",
+        given={"A": psd(A), "B": psd(B), "below": eigmax(A) <= 1, "above": eigmin(B) >= 1},
+        left=trace(A),
+        printed=trace(B),
+        families=[two_sizes],
+    ),
     Claim(
         id="holder",
         given=space.norms,
@@ -74,3 +97,8 @@ def test_the_reason_names_the_hypothesis_that_the_family_misses(claim):
     assert found["verdict"] in ("undecided", "proved")
     assert found["counterexample"] is None
     assert "hypothes" in found["reason"]
+
+
+def test_a_statement_with_matrices_of_two_sizes_is_refused():
+    with pytest.raises(BadInput, match="differ in size"):
+        Claim(id="traces", left=trace(THREE), printed=trace(TWO))

@@ -111,7 +111,7 @@ def decide(argument: Argument, witnesses: Sequence[Witness]) -> Judgement:
     decisive = [r.witness for r in (counterexample, worst, evidence.informative) if r]
     decisive += [r.witness for r in readings if r.broken is not None][:1]
     deciding = tuple(r.witness for r in readings if r.witness in decisive)
-    granted = taken_for_granted(claim.conclusion, *claim.also, *claim.assumptions)
+    granted = taken_for_granted(*claim.propositions)
     trusts = derivation.trusts | granted if derivation else frozenset()
     trusts = evidence.admission(counterexample.witness).trusts if counterexample else trusts
     return Judgement(verdict, reason, low, high, worst, counterexample, deciding, trusts, readings)

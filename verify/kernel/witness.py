@@ -11,6 +11,7 @@ from flint import arb
 from verify.errors import BadInput
 from verify.kernel.instances.hypotheses import INFINITE, Hypotheses
 from verify.kernel.instances.interpolation import Extension
+from verify.kernel.instances.unfolding import Unfolding
 from verify.kernel.rejection import Rejected
 from verify.numeric import balls
 from verify.numeric.arrays import TooLarge
@@ -114,8 +115,7 @@ def _meets(name: str, p: Term, claim: Claim, witness: Witness, ev: Evaluator) ->
             if finite and not found.possible.all():
                 return Admission(name, broken=True)
             if bits == PRECISIONS[0]:
-                said = [claim.conclusion, *claim.also, *claim.assumptions]
-                said += map(ev.calls.meaning, ev.calls.listed)
+                said = [*claim.propositions, *map(ev.calls.meaning, ev.calls.listed)]
                 for way in _ways(ev, said, p):
                     if (trusts := way(p)) is not None:
                         return Admission(trusts=trusts)
@@ -134,6 +134,8 @@ def admission(claim: Claim, witness: Witness) -> Admission:
         raise BadInput(f"the family {family} gives a symbol two meanings, or one of another sort")
     ev, trusts = witness.evaluator(), frozenset[str]()
     parts = [(name, p) for name, h in claim.hypotheses.items() for p in h.parts]
+    if claim.has_matrices and not Unfolding(ev, claim.propositions).has_one_dimension():
+        return Admission("that all vectors and matrices have one dimension", broken=True)
     if is_table(ev, claim.symbols):
         try:
             with balls.precision(PRECISIONS[0]):

@@ -12,7 +12,7 @@ from verify.terms.sequences import sequences_in
 
 def _spaces(claim: Claim) -> Iterator[Space]:
     """In the order in which they are searched. Each is loaded only for a claim of its kind."""
-    if chance.is_structured(claim.conclusion, *claim.also, *claim.assumptions):
+    if chance.is_structured(*claim.propositions):
         from verify.search.spaces.chance import Chance
 
         yield Chance(claim)
@@ -21,7 +21,7 @@ def _spaces(claim: Claim) -> Iterator[Space]:
         from verify.search.spaces.real_functions import RealFunctions, real_functions
 
         yield from [RealFunctions(claim)] if real_functions(claim) else ()
-    said = [claim.conclusion, *claim.also, *claim.assumptions]
+    said = claim.propositions
     defined = {h.symbol for h in claim.hypotheses.values() if isinstance(h, Recurrence)}
     sequences = [a for a in sequences_in(*said) if a in claim.symbols]
     if not defined.issuperset(sequences) and not any(

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from enum import StrEnum
+from functools import cached_property
 from hashlib import blake2b
 from typing import TYPE_CHECKING, Literal
 
@@ -13,7 +14,7 @@ from verify.errors import BadInput
 from verify.terms.linear import dim, dimension_of
 from verify.terms.properties import has_dimension
 from verify.terms.sorts import fits
-from verify.terms.term import Like, Term, skeleton, term
+from verify.terms.term import Like, Term, skeleton, subterms, term
 
 if TYPE_CHECKING:
     from verify.kernel.checker import Fact
@@ -168,6 +169,8 @@ class Claim:
             raise BadInput(f"{self.id}: the potential is lam(k, …), a function of the index")
         if dim in self.symbols and dimension_of(self.assumptions) is None:
             object.__setattr__(self, "given", {**self.given, "dimension": dimension(dim)})
+        if len({len(t.args) for t in subterms(*self.propositions) if t.op == "rows"}) > 1:
+            raise BadInput(f"{self.id}: its matrices differ in size, but a claim has one dimension")
         names = [v.name for v in self.symbols]
         if twice := {name for name in names if names.count(name) > 1}:
             raise BadInput(f"{self.id}: two variables of different sorts are named {min(twice)}")
@@ -197,8 +200,16 @@ class Claim:
         return [p for h in self.hypotheses.values() for p in h.parts]
 
     @property
+    def propositions(self) -> list[Term]:
+        return [self.conclusion, *self.also, *self.assumptions]
+
+    @cached_property
+    def has_matrices(self) -> bool:
+        return any(t.sort == "matrix" for t in subterms(*self.propositions))
+
+    @property
     def symbols(self) -> list[Term]:
-        terms = [self.conclusion, *self.also, *self.assumptions]
+        terms = self.propositions
         terms += [p for h in self.dropped.values() for p in h.parts]
         return sorted(frozenset().union(*(t.free for t in terms)), key=lambda v: v.data)
 

@@ -189,14 +189,8 @@ class Hypotheses:
         return rate(f, dict(pairs)) + ZERO * term(f)
 
     def dimension(self, d: Term) -> Goals:
-        """A shorter vector counts as padded with zeros, but a matrix must have the full size."""
-        size = self.unfold.dimension
-        if any(t.op == "rows" and len(t.args) != size for t in self.unfold.arrays):
-            raise TooLarge
-        yield from (
-            eq(self.unfold(t.args[1]), size) for t in self.unfold.arrays if t.op == "tabulated"
-        )
-        yield eq(self.unfold(d), size)
+        sizes = [t.args[1] for t in self.unfold.arrays if t.op == "tabulated"]
+        yield from (eq(self.unfold(size), self.unfold.dimension) for size in (*sizes, d))
 
     def finite_support(self, law: Term) -> Goals:
         yield TRUE if self.unfold.weighted(law) else FALSE

@@ -5,6 +5,7 @@ Symbols are replaced by their meanings, vectors by tuples of their entries, and 
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property, partial, reduce
 from itertools import combinations_with_replacement, islice, product, zip_longest
 from typing import Any
@@ -122,6 +123,12 @@ class Unfolding:
         """That of the least space which holds them all. "For all vectors" ranges over it."""
         sizes = (len(t.args) if t.op in ("vec", "rows") else self._size(t) for t in self.arrays)
         return max(sizes, default=1)
+
+    def has_one_dimension(self) -> bool:
+        """A shorter vector counts as padded with zeros, but a matrix must have the full size."""
+        with suppress(TooLarge):
+            return all(len(t.args) == self.dimension for t in self.arrays if t.op == "rows")
+        return False
 
     def _size(self, space: Term) -> int:
         if (size := self.whole(space.args[-1])) not in range(1, MOST_CASES + 1):

@@ -18,7 +18,7 @@ _FORMS |= {"lipschitz": maps.has_bounded_slope, "quadratic": has.is_quadratic}
 def real_functions(claim: Claim) -> list[Term]:
     """Those that are called at a real number, or of which a class is stated; not their
     derivatives."""
-    said = [claim.conclusion, *claim.also, *claim.assumptions]
+    said = claim.propositions
     found = [
         t.args[0]
         for t in meant(*said)

@@ -85,7 +85,7 @@ class Space:
 
     def __init__(self, claim: Claim) -> None:
         self.claim, self.symbols = claim, claim.symbols
-        self.said = [claim.conclusion, *claim.also, *claim.assumptions]
+        self.said = claim.propositions
         self.inside = list(subterms(*self.said))
         every: list[Hypothesis] = [*claim.hypotheses.values(), *claim.dropped.values()]
         self.sequences = [h for h in claim.hypotheses.values() if isinstance(h, Recurrence)]
