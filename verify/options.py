@@ -1,6 +1,9 @@
 """How an audit runs. Effort is counted in evaluations, so results do not depend on the machine."""
 
 from dataclasses import dataclass, replace
+from math import ceil
+
+LEAST_SHARE = 1 / 4
 
 
 @dataclass(frozen=True)
@@ -12,6 +15,18 @@ class Effort:
     rounds: int  # of one polish
     probes: int  # further shapes on which the lines of the proof are tried
     shapes: int | None = None  # the most that are searched, simplest first; None for all
+    searches: int = 5  # so many get all of this work each; more of them share that much
+
+    def glance(self) -> "Effort":
+        """The work of one search, on the simplest shapes. Most false claims fail there."""
+        return replace(self, shapes=3, searches=1)
+
+    def shared(self, searches: int) -> "Effort":
+        """For each of so many searches: one for each part of a claim on each shape."""
+        share = min(1, max(LEAST_SHARE, self.searches / max(1, searches)))
+        return replace(
+            self, scatter=ceil(self.scatter * share), generations=ceil(self.generations * share)
+        )
 
     def lighter(self) -> "Effort":
         """For a side question, such as whether a hypothesis is needed."""

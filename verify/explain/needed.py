@@ -112,7 +112,7 @@ def _suspects(
     rng = random_stream(seed, claim.id, *claim.dropped)
     for objective in objectives:
         yield from _broken(objective, _plain(objective, rng))
-        population = Population(objective, rng)
+        population = Population(objective, rng, worst_cost=not claim.families)
         cost = population.cost.calls * FULL_SIZE // population.size
         generations = min(GENERATIONS, budget // cost - OVERHEAD)
         if generations > 0:

@@ -6,9 +6,10 @@ from time import perf_counter
 from verify.errors import BadInput
 from verify.explain.answers import answered
 from verify.explain.undefined import where_undefined
-from verify.kernel.abstraction import is_closed_form
 from verify.kernel.argument import Argument
-from verify.kernel.verdict import Judgement, ceiling
+from verify.kernel.constant import Bracket
+from verify.kernel.verdict import ceiling
+from verify.kernel.witness import Witness, read
 from verify.numeric import balls
 from verify.options import EFFORTS, Effort, Options
 from verify.prove.contradiction import is_contradictory
@@ -25,53 +26,44 @@ from verify.run.sharpen import sharpened
 from verify.search.attack import Attack, attack
 from verify.search.domain import undefined
 from verify.search.obstacles import obstacle
-from verify.terms.chance import Omega
 from verify.terms.claim import Claim
 from verify.terms.declared import is_about_methods
-from verify.terms.linear import dimension_of
 from verify.terms.order import order_of
 
-GLANCE = 3  # shapes
-Decision = tuple[Argument, Attack, Judgement]
+Decision = tuple[Argument, Attack]
 
 
-def _prove_then_search(claim: Claim, seed: int, effort: Effort) -> Decision:
+def _with_written_proof(claim: Claim, seed: int, effort: Effort) -> Decision:
     """A written proof is quick, and the bound that it derives tells the search when to stop."""
     argument = derive(claim)
-    found = attack(claim, seed, effort, ceiling(argument), argument.proves)
-    return argument, found, judge(argument, found.witnesses, found.others)
+    return argument, attack(claim, seed, effort, ceiling(argument), argument.proves)
 
 
-def _search_then_prove(claim: Claim, seed: int, effort: Effort) -> Decision:
-    """An automatic prover is slow to fail, so a false claim never reaches one. Nor does one with
-    no instance, unless it is about numbers alone: their equations may have no simple solution."""
-    found, argument = attack(claim, seed, effort), Argument(claim, None, {}, "no proof was sought")
-    judgement = judge(argument, found.witnesses, found.others)
-    numbers = all(map(is_closed_form, (claim.conclusion, *claim.assumptions)))
-    may_hold = judgement.worst or claim.families or numbers or is_about_methods(claim)
-    if not judgement.counterexample and may_hold:
-        argument = derive(claim)
-        judgement = judge(argument, found.witnesses, found.others)
-    if not judgement.worst and not argument.certificate and (cause := obstacle(claim)):
-        argument = Argument(claim, None, {}, cause)
-        judgement = judge(argument, found.witnesses, found.others)
-    return argument, found, judgement
+def _without_written_proof(
+    claim: Claim, seed: int, effort: Effort, known: Witness | None
+) -> Decision:
+    """A glance of the search, the provers, and then the full search. A prover is slow to fail, so
+    a plainly false claim never reaches one; and a proof is quicker than a search of many shapes.
+
+    A `known` worst case stands in for the glance. The shapes of a family, and the semidefinite
+    program of a method, are aimed at the worst case, so their first search is the full one."""
+    first = effort if claim.families or is_about_methods(claim) else effort.glance()
+    found = Attack(worst=known) if known else attack(claim, seed, first)
+    if (
+        reading := found.counterexample and read(claim, found.counterexample)
+    ) and reading.broken is not None:
+        return Argument(claim, None, {}, "no proof was sought"), found
+    argument = derive(claim)
+    is_settled = argument.proves and any(read(claim, witness) for witness in found.witnesses)
+    if not (is_settled or found.is_complete or (first == effort and not known)):
+        found = attack(claim, seed, effort)
+    return argument, found
 
 
-def _has_many_shapes(claim: Claim) -> bool:
-    """Whether it is about random quantities, matrices, or the entries of vectors."""
-    matrices = any(x.sort.endswith("matrix") for x in claim.symbols)
-    arrays = matrices or dimension_of(claim.assumptions) is not None
-    return Omega in claim.conclusion.free or (arrays and not claim.families)
-
-
-def _glance_then_prove(claim: Claim, seed: int, effort: Effort) -> Decision:
-    """A proof is quicker than a search of many shapes."""
-    glance = replace(effort.lighter(), shapes=GLANCE)
-    argument, found, judgement = _search_then_prove(claim, seed, glance)
-    if argument.proves or judgement.counterexample:
-        return argument, found, judgement
-    return _search_then_prove(claim, seed, effort)
+def _plain_worst_case(claim: Claim, best: Bracket | None) -> Witness | None:
+    """Of a sharpened method. A search would find no worse case, and hardly a plainer one."""
+    worst = best.refuted[1] if best and best.refuted and is_about_methods(claim) else None
+    return worst if worst and worst.instance.shape.get("dimension", 1) <= 3 else None
 
 
 @balls.precision(53)  # whatever the caller has set, and for one thread at a time
@@ -83,16 +75,15 @@ def audit(claim: Claim, options: Options) -> Finding:
     claim = claim if best is None else best.claim
     if not claim.families and (hole := undefined(claim, options.seed, effort)):
         raise BadInput(where_undefined(claim, hole))
-    decide = _search_then_prove if claim.proof is None else _prove_then_search
-    if claim.proof is None and _has_many_shapes(claim):
-        decide = _glance_then_prove
-    worst = best.refuted[1] if best and best.refuted and is_about_methods(claim) else None
-    is_plain = worst is not None and worst.instance.shape.get("dimension", 1) <= 3
-    if is_plain and (argument := derive(claim)).proves:
-        found = Attack(worst=worst)  # a search would find no worse case, and hardly a plainer one
-        judgement = judge(argument, found.witnesses)
+    if claim.proof is None:
+        argument, found = _without_written_proof(
+            claim, options.seed, effort, _plain_worst_case(claim, best)
+        )
     else:
-        argument, found, judgement = decide(claim, options.seed, effort)
+        argument, found = _with_written_proof(claim, options.seed, effort)
+    if not (found.witnesses or argument.certificate or claim.proof) and (cause := obstacle(claim)):
+        argument = Argument(claim, None, {}, cause)
+    judgement = judge(argument, found.witnesses, found.others)
     if judgement.worst is None and is_contradictory(argument):
         raise BadInput("the claim says nothing: its conditions cannot all hold")
     rows = searched(found.populations)

@@ -34,6 +34,7 @@ class Attack:
     populations: list[Population] = field(default_factory=list)  # of the main inequality
     evaluations: int = 0
     seconds_to_witness: float | None = None
+    is_complete: bool = False  # whether it had every shape, with all the work that one can get
 
     @property
     def witnesses(self) -> list[Witness]:
@@ -100,8 +101,13 @@ def _attack(
     if claim.families and not proved:
         first_pass.run(islice(simplest, FIRST_PASS_SHAPES), seed)
     instances = list(every)
-    for k, part in enumerate([claim.conclusion, *([] if proved else claim.also)]):
-        search = _strategy(claim)(claim, part, effort, ceiling if k == 0 else None)
+    parts = [claim.conclusion, *([] if proved else claim.also)]
+    each = effort if claim.families else effort.shared(len(instances) * len(parts))
+    found.is_complete = (
+        len(instances) <= 1 and each == effort and not any(i.larger for i in instances)
+    )
+    for k, part in enumerate(parts):
+        search = _strategy(claim)(claim, part, each, ceiling if k == 0 else None)
         search.run(instances, seed)
         found.evaluations += search.evaluations
         if k == 0:
@@ -115,13 +121,13 @@ def _attack(
         found.worst, found.others = found.counterexample, []
         return found
     if claim.trivial is not None and found.counterexample is None:
-        found.informative = _informative(claim, claim.trivial, instances, seed, effort)
+        found.informative = _informative(claim, claim.trivial, instances, seed, each)
     if claim.trivial is not None and found.informative and not proved:
         # Where the bound is trivial the ratio may be 1, which draws the search away from a
         # counterexample. So it runs again, kept to where the bound is well below that.
         small = 2 * claim.bound <= claim.trivial
         away = replace(claim, given={**claim.given, str(small): small})
-        search = _strategy(claim)(away, claim.conclusion, effort)
+        search = _strategy(claim)(away, claim.conclusion, each)
         search.run(instances, seed, until_broken=True)
         found.evaluations += search.evaluations
         found.counterexample = search.counterexample()

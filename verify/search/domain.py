@@ -20,7 +20,7 @@ from verify.options import Effort
 from verify.prove.closed import prove
 from verify.search.generic import instances
 from verify.search.population import Population
-from verify.search.shape_by_shape import ShapeByShape
+from verify.search.shape_by_shape import ShapeByShape, SimplePoints
 from verify.search.unknowns import is_rational
 from verify.terms.build import ONE, ZERO, Sum, lam, sqrt, total
 from verify.terms.claim import Claim
@@ -96,17 +96,24 @@ def _sign_change(population: Population, t: Term) -> tuple[Point, Point] | None:
     objective, knobs = population.objective, population.knobs
     positions = population.rng.random((400, len(knobs)))
     integers = [knob.whole for knob in knobs.values()]
+    population.scatter(1)
     positions[:, integers] = population.best_position[integers]
     ev = objective.evaluator(population.values(positions))
     signs = np.broadcast_to(np.sign(ev(t).mid), len(positions))
     for p in objective.constraints:
         signs = signs * ev.truth(p).likely
+
+    def is_positive(point: Point) -> bool:
+        return bool(objective.instance.evaluator(Enclosures, [point])(t).values[0] > 0)
+
     order = np.argsort(population.extremity(positions), kind="stable")
     for i, j in zip(order[signs[order] < 0][:3], order[signs[order] > 0]):
         ends = [population.point_at(positions[k]) for k in (i, j)]
+        if is_positive(ends[0]) or not is_positive(ends[1]):  # the floats saw rounding errors
+            continue
         for _ in range(HALVINGS):
             middle = {x: (ends[0][x] + ends[1][x]) / 2 for x in knobs}
-            ends[bool(objective.instance.evaluator(Enclosures, [middle])(t).values[0] > 0)] = middle
+            ends[is_positive(middle)] = middle
         if _vanishes(population, t, ends):
             return ends[0], ends[1]
     return None
@@ -149,21 +156,28 @@ def _is_continuous(t: Term) -> bool:
     return not any(u.op in ("floor", "ceil", "if", "apply") for u in subterms(t))
 
 
+def _follows(need: Term, closed: list[Term]) -> bool:
+    core = _core(need) if need.op == "implies" else need
+    return is_closed_form(core) and prove(core, closed, SMALL_BUDGET) is not None
+
+
 def undefined(claim: Claim, seed: int, effort: Effort) -> Undefined | None:
     """None if no such point is found. One that is returned is certain."""
     closed = [p for p in claim.assumptions if is_closed_form(p)]
     # The kernel admits no recursion that stops, which is just what may be sought.
     given = {name: h for name, h in claim.hypotheses.items() if not isinstance(h, Recurrence)}
-    for need in needs(claim):
-        core = _core(need) if need.op == "implies" else need
-        if is_closed_form(core) and prove(core, closed, SMALL_BUDGET) is not None:
-            continue
+    doubtful = [need for need in needs(claim) if not _follows(need, closed)]
+    shapes = list(islice(instances(claim), SHAPES)) if doubtful else []
+    # Among many knobs, a term is undefined at a simple point if it is anywhere.
+    numbers = all(x.sort in ("int", "real") for x in claim.symbols)
+    strategy = ShapeByShape if numbers else SimplePoints
+    for need in doubtful:
         zeros: list[Term] = []
         if need.op in ("ne", "lt") and ZERO in need.args:
             zeros = [t for side in need.args for t in _factors(side) if t.free]
         for part in [abs(t) > 0 for t in zeros] if need.op == "ne" and zeros else [need]:
-            search = ShapeByShape(claim, part, effort.lighter())
-            search.run(islice(instances(claim), SHAPES), seed)
+            search = strategy(claim, part, effort.lighter())
+            search.run(shapes, seed)
             if not search.breaking:
                 search.worst()  # a simpler point that is as near may be the zero itself
             witness = search.counterexample()

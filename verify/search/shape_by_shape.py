@@ -3,7 +3,7 @@ another, and a counterexample may lie anywhere.
 
 So each shape gets about the same work, and every optimiser in turn: the lattice of simple points,
 differential evolution, hill climbing, and polishing. It stops at the first shape that breaks.
-A shape that can grow does so for as long as its ratio rises.
+Unless the effort limits the shapes, one that can grow does so for as long as its ratio rises.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -56,7 +56,7 @@ class ShapeByShape(Strategy):
             population, before = self._search(instance, seed), INADMISSIBLE
             while not self.breaking and population.score > before + RISE:
                 grow, before = population.instance.larger, population.score
-                if grow is None or (larger := grow()) is None:
+                if self.effort.shapes or grow is None or (larger := grow()) is None:
                     break
                 population = self._search(larger, seed, population)
             if self.breaking:
