@@ -18,6 +18,7 @@ def keeping(test):
     ("start", "test", "simplest"),
     [
         ("0.33331", lambda v: abs(v - Fraction(1, 3)) < 1e-3, Fraction(1, 3)),
+        ("1e36", lambda v: v > 650, 1000),
         ("1.2345", lambda v: v > 0, 1),
         ("3.14159", lambda v: abs(v - Fraction("3.14159")) < 1e-9, Fraction("3.14159")),
         ("1.2345e-30", lambda v: 0 < v < 2e-30, Fraction(1, 10**30)),

@@ -71,6 +71,14 @@ def simpler_values(knob: Knob, x: Fraction, cost: float | None = None) -> list[F
     return sorted(simpler, key=lambda c: (complexity(c), c))
 
 
+def _milder(knob: Knob, x: Fraction) -> list[Fraction]:
+    """For a huge or a tiny x, powers of ten between it and 1."""
+    exponent = int(log10(abs(x.numerator)) - log10(x.denominator)) if x else 0
+    exponents = {int(exponent / n) for n in (2, 3, 4, 6, 8, 12)} if abs(exponent) > 6 else ()
+    powers = (Fraction(10) ** n * (1 if x > 0 else -1) for n in sorted(exponents))
+    return [c for c in powers if c in knob]
+
+
 def simplest_on_grid(
     objective: Objective, floor: float, near: Point, rng: np.random.Generator, patient: bool = False
 ) -> list[Point]:
@@ -132,7 +140,13 @@ def shrink(
     """Each pass finds the simplest value that each knob can take alone, then takes as many of
     those together as it can."""
     for _ in range(passes):
-        trials = [(x, c) for x, knob in knobs.items() for c in simpler_values(knob, point[x])]
+        trials = [
+            (x, c)
+            for x, knob in knobs.items()
+            for c in sorted(
+                [*simpler_values(knob, point[x]), *_milder(knob, point[x])], key=complexity
+            )
+        ]
         passed = keeps([point | {x: c} for x, c in trials]) if trials else []
         simplest: Point = {}
         for x, c in compress(trials, passed):
