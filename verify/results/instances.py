@@ -16,7 +16,8 @@ from verify.numeric.floats import Floats
 from verify.numeric.instance import Picture
 from verify.numeric.ranges import constant
 from verify.results.closed_forms import REWRITTEN, plainest, size
-from verify.results.description import READABLE, description
+from verify.results.description import description
+from verify.results.description.writer import READABLE
 from verify.results.finding import Drawing, Example, Formula, Values
 from verify.results.formulas import formula
 from verify.results.numbers import UNDEFINED, UNKNOWN, approximately, exactly
