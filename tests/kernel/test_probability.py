@@ -38,6 +38,13 @@ def bet(stake, source=b.ZERO):
     return "fair_bets", b.eq(10**4 + stake * (at(2) - centre), 10**4), source, PAST, stake, at(2)
 
 
+def two_bets(stake):
+    """On the term 1 and then on the term 2, each as it is about to be drawn."""
+    first, second = (at(j) - c.mean_given(at(j), c.past(j, [X])) for j in (1, 2))
+    relation = b.eq(10**4 + stake * first + at(1) * second, 10**4)
+    return "fair_bets", relation, b.ZERO, c.past(1, [X]), stake, at(1), b.ZERO, PAST, at(1), at(2)
+
+
 @pytest.mark.parametrize(
     ("step", "sometimes"),
     [
@@ -48,6 +55,8 @@ def bet(stake, source=b.ZERO):
         (bet(at(1), at(2)), True),
         (bet(c.mean_given(at(2) ** 2, PAST)), True),
         (bet(at(2)), False),
+        (two_bets(at(0)), True),
+        (two_bets(at(1)), False),
         (bet(b.Sum(k, 0, 2, at(k))), False),
         (bet(c.mean_given(at(2), c.past(3, [X]))), False),
         (("same_law", c.have_one_law(at(1), at(2)), SQUARE, at(1), at(2)), True),
@@ -71,11 +80,19 @@ def test_a_conclusion_holds_in_each_model_of_what_its_rule_needs(step, sometimes
         ("law_mean", c.has_law(at(1), "Normal", 0, 1), b.lam(x, x * at(2))),
         ("law_mean", c.has_law(at(1), "Normal", 0, 1), b.lam(x, b.sin(x))),
         ("fair_bets", at(1) < 1, b.ZERO, PAST),
+        ("fair_bets", at(1) <= 1, b.ZERO, PAST, b.ZERO, c.past(2, [X], [at(5)])),
+        ("remember", at(1), PAST, c.past(3, [b.function("Y")])),
     ],
 )
 def test_a_rule_refuses_what_it_is_not_about(step):
     with pytest.raises(Rejected):
         applied(*step)
+
+
+@pytest.mark.parametrize(("earlier", "later"), [(2, 2), (2, 3), (1, 3), (2, 1)])
+def test_only_what_was_known_earlier_is_remembered(earlier, later):
+    fact = applied("remember", at(1), c.past(earlier, [X]), c.past(later, [X]))
+    assert all(holds(p, model(Random(0))) for p in fact.assumes) == (1 < earlier <= later)
 
 
 @pytest.mark.parametrize("law", MEANS)

@@ -12,7 +12,7 @@ from functools import lru_cache
 
 from verify.terms.build import Every, Range, forall, implies, node, unnamed
 from verify.terms.defined import negation
-from verify.terms.properties import FINITE, finite, finite_support, nonempty
+from verify.terms.properties import FINITE, SUBGRADIENT, finite, finite_support, nonempty
 from verify.terms.sorts import BINDERS, RELATIONS
 from verify.terms.term import Term, fresh, skeleton, substitute, subterms, variable
 
@@ -103,7 +103,7 @@ def mentioned(t: Term) -> tuple[Term, ...]:
         return (*mentioned(test), *guarded)
     if t.op == "given" and (quantity := unnamed(t.args[1])).op == "lam":
         return mentioned(node("E", quantity.args[0], t.args[0], quantity.args[-1]))
-    if t.op in ("lam", "pick") or (t.op == "holds" and t.data != FINITE):
+    if t.op in ("lam", "pick") or (t.op == "holds" and t.data not in (FINITE, SUBGRADIENT)):
         return ()
     return tuple(dict.fromkeys(p for part in _meaning(t) for p in mentioned(part)))
 

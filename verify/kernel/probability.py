@@ -40,9 +40,17 @@ def factorise(need: Need, source: Term, known: Term, new: Term, old: Term) -> Te
 def fair_bets(need: Need, relation: Term, source: Term, known: Term, *pairs: Term) -> Term:
     """Bets of a known stake on F less its mean add nothing to a mean: `W <= B` or `W = B` holds of
     the means if W >= 0, and it surely holds with the bets added to B. F's mean is given what is
-    known; or is the plain one, if F is a function of a random `source` independent of that."""
+    known; or is the plain one, if F is a function of a random `source` independent of that.
+
+    A pair of a source and another time's past moves the bets after it to that time. All the bets
+    are then a martingale transform, which is a martingale if it ends above an integrable bound
+    (Jacod and Shiryaev, Finance Stoch. 2, 1998)."""
     bets, (whole, base) = [], relation.args
     for stake, gain in zip(pairs[::2], pairs[1::2], strict=True):
+        if unnamed(gain).op == "past":
+            require(chance.sources(gain)[1:] == chance.sources(known)[1:], "that is another past")
+            source, known = stake, gain
+            continue
         need(*known_if(stake, known), *_integrable(gain))
         if is_random(source):
             need(chance.is_independent(source, known), *known_if(gain, chance.quantity(source)))
@@ -52,6 +60,12 @@ def fair_bets(need: Need, relation: Term, source: Term, known: Term, *pairs: Ter
     need(surely(whole >= 0), surely(node(relation.op, whole, total([base, *bets]))))
     need(*_integrable(base))
     return _said(whole, relation.op, mean(base))
+
+
+def remember(need: Need, t: Term, earlier: Term, later: Term) -> Term:
+    """What is known stays known."""
+    need(*known_if(t, earlier), *known_if(chance.mean_given(t, earlier), later))
+    return chance.is_determined(t, later)
 
 
 def same_law(need: Need, p: Term, f: Term, first: Term, second: Term) -> Term:
@@ -77,4 +91,4 @@ def law_mean(need: Need, p: Term, f: Term) -> Term:
 
 
 RULES: dict[str, Callable[..., Term]]
-RULES = {rule.__name__: rule for rule in (factorise, fair_bets, same_law, law_mean)}
+RULES = {rule.__name__: rule for rule in (factorise, fair_bets, remember, same_law, law_mean)}
