@@ -16,6 +16,7 @@ from verify.numeric.symmetry import ignored_indices, without_indices
 from verify.numeric.tables import Calls
 from verify.numeric.tabulated import sizes_of, written_by_entries
 from verify.numeric.values import FiniteLaw, Runs, Value, across, choose, compare
+from verify.terms.build import unnamed
 from verify.terms.chance import Omega
 from verify.terms.draws import DRAWS
 from verify.terms.linear import symmetric_if, widest
@@ -192,6 +193,9 @@ class Evaluator:
             vector, k = self.value(t.args[0], scope), t.args[1].data.numerator
             if 1 <= k <= len(vector):
                 return vector[k - 1]
+        base = unnamed(t.args[0]) if op == "pow" and t.args[1].data == 2 else t
+        if base is not t and base.op == "sqrt" and plainly_nonnegative(base.args[0]):
+            return self.value(base.args[0], scope)  # a squared norm stays rational
         args = [self.value(arg, scope) for arg in t.args]
         match op:
             case "add" if t.sort in ("int", "real"):

@@ -14,12 +14,13 @@ import numpy as np
 from flint import fmpq
 
 from verify.numeric import balls
-from verify.numeric.arrays import Array
+from verify.numeric.arrays import Array, TooLarge
 from verify.numeric.enclosures import Enclosures
 from verify.terms.interpolation import ONE_ROW, OTHER_ROW
 from verify.terms.maps import SET, SET_VALUED
 from verify.terms.sorts import fits
 from verify.terms.term import Term, skeleton
+from verify.terms.trees import tree_in
 from verify.terms.unrolling import unrolled
 
 if TYPE_CHECKING:
@@ -40,10 +41,19 @@ class Calls:
         indexed = [t for t in self.listed if [(a.op, a.sort) for a in t.args[1:]] == [_NUMERAL]]
         others = {t.args[0] for t in set(self.listed).difference(indexed)}
         self.sequences = {t.args[0] for t in indexed} - others
+        self.tree = tree_in(definitions)
 
     def written(self, t: Term) -> Term:
         """`t` as the table would write it."""
-        return unrolled(t, self._numbers)
+        return self.parts(t, whole=True)[0]
+
+    def parts(self, t: Term, whole: bool = False) -> list[Term]:
+        """Those of a hypothesis, which on a tree of outcomes has several."""
+        try:
+            t = unrolled(t, self._numbers)
+            return [t] if not self.tree else [self.tree(t)] if whole else self.tree.parts(t)
+        except ValueError:
+            raise TooLarge from None
 
     def meaning(self, t: Term) -> Term:
         """Of a call that is listed, or of a symbol. Any other term is returned as it is."""

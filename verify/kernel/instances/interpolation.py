@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from graphlib import CycleError
+from itertools import chain
 
 from verify.kernel.checker import same
 from verify.kernel.instances.continuation import beginnings
@@ -111,10 +112,10 @@ class Extension:
 
     def meets(self, hypotheses: Iterable[Term]) -> list[Term]:
         """The hypotheses that an extension of the table meets. `Rejected` if it may have none."""
-        ev, written = self.ev, {p: self.calls.written(p) for p in hypotheses}
         with suppress(TooLarge, RecursionError, CycleError):
-            endless = beginnings(ev, written.values())
-            met = [p for p, q in written.items() if self.takes(endless.get(q, q))]
+            ev, written = self.ev, {p: self.calls.parts(p) for p in hypotheses}
+            endless = beginnings(ev, chain(*written.values()))
+            met = [p for p, qs in written.items() if all(self.takes(endless.get(q, q)) for q in qs)]
             objects = {*self.said, *self.rows, *(f for m in self.minima for f in m.functions)}
             objects |= {m.over for m in self.minima if m.over is not None}
             objects |= {t.args[0] for t in ev.calls.listed if t.sort == "real"} - ev.calls.sequences
