@@ -24,6 +24,7 @@ from verify.search.domain import undefined
 from verify.search.threshold import BEYOND, Threshold, size
 from verify.search.unbounded import paths
 from verify.terms.build import ONE, eq
+from verify.terms.chance import Omega
 from verify.terms.claim import Claim
 from verify.terms.declared import is_about_methods
 from verify.terms.order import order_of
@@ -43,7 +44,11 @@ def sharpened(claim: Claim, seed: int, effort: Effort) -> tuple[Bracket, Term | 
         from verify.search.gram.constant import brackets as by_gram_model
 
         if solved := list(by_gram_model(claim, effort)):
-            return next((b for b in solved if derive(b.claim).proves), solved[0]), None
+            best = next((b for b in solved if derive(b.claim).proves), solved[0])
+            if best.refuted is None and Omega in claim.symbols:  # no finite tree is an instance
+                drawn = search_constant(claim, seed, effort)[0]
+                best = replace(best, refuted=drawn.refuted) if drawn.way == best.way else best
+            return best, None
     found, threshold = search_constant(claim, seed, effort)
     if threshold is None:
         return _with_path(found, found.refuted and found.refuted[1]), None

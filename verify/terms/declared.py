@@ -5,6 +5,7 @@ from typing import NamedTuple
 from verify.terms import maps
 from verify.terms import properties as has
 from verify.terms.build import ZERO, Vectors, total, vec
+from verify.terms.chance import Omega
 from verify.terms.claim import Claim
 from verify.terms.forms import meant
 from verify.terms.term import Term
@@ -106,8 +107,8 @@ def is_about_maps(*terms: Term) -> bool:
 
 
 def is_about_vectors(*terms: Term) -> bool:
-    """Whether they speak of vectors, and only through inner products and functions."""
-    inside = [t for t in meant(*terms) if t.free]
+    """Whether they speak of vectors, and only through inner products, functions and means."""
+    inside = [t for t in meant(*terms) if t.free and not (t.op == "E" and t.args[1] is Omega)]
     if any(t.op in ("entry", "E", "O", "vec") or t.sort == "matrix" for t in inside):
         return False
     return any(t.sort == "vector" for t in inside)

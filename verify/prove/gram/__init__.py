@@ -4,6 +4,7 @@
     shapes    a relation as a quadratic form in vectors, plus a linear form in values
     span      the vectors, and the equations between them
     model     the inequalities between the points that occur; `classes` knows those of each class
+    noise     random methods, at one outcome, with the equations that hold only in the mean
     sampled   the model in numbers, as a program for `prove/semidefinite/`
     worst     its solution, and the worst case that this describes
     rounding  exact multipliers

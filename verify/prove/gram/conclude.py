@@ -8,6 +8,7 @@ from verify.kernel.checker import Fact, gap
 from verify.kernel.ring import Ratio
 from verify.prove.context import Stuck
 from verify.prove.gram.model import Inequality, Model
+from verify.prove.gram.noise import InMean
 from verify.prove.gram.shapes import UNITY, Linear, Shape, collected, written
 from verify.terms.build import ONE, dot, lam, total
 from verify.terms.term import Term
@@ -93,6 +94,16 @@ def concluded(
 ) -> Fact:
     """With `shifts`, from `Reduced.shifts`, all coefficients must be numbers. Without, they may be
     formulas. The fact may rest on chosen symbols, so end with `Proof.without_choices`."""
+    if model.noise is None:
+        return _added_up(model, goal, multipliers, shifts)
+    sure = {row: c for row, c in multipliers.items() if not isinstance(row.said(), InMean)}
+    others = [(c, said) for row, c in multipliers.items() if isinstance(said := row.said(), InMean)]
+    return model.noise.in_mean(goal, others, lambda rest: _added_up(model, rest, sure, shifts))
+
+
+def _added_up(
+    model: Model, goal: Term, multipliers: Mapping[Inequality, Term], shifts: Shifts | None
+) -> Fact:
     given = model.given
     given.prepare([row.said().says for row in multipliers])
     used = [(c, given.p.line(row.said().why, row.said().fact)) for row, c in multipliers.items()]

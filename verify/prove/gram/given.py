@@ -7,6 +7,7 @@ from functools import cached_property, partial
 from typing import Any
 
 from verify.kernel.abstraction import is_closed_form
+from verify.kernel.certificate import granted
 from verify.kernel.checker import Fact, Step, infer
 from verify.kernel.trusted import TABLE
 from verify.numeric.arrays import TooLarge
@@ -14,10 +15,12 @@ from verify.numeric.squares import Equations
 from verify.prove.proof import Proof
 from verify.prove.signs import proportion
 from verify.terms.build import ZERO, all_of
+from verify.terms.chance import Omega, outcome
 from verify.terms.claim import Claim
 from verify.terms.declared import minimum_in
 from verify.terms.defined import conditions
 from verify.terms.forms import meant
+from verify.terms.properties import FINITE
 from verify.terms.sorts import fits
 from verify.terms.term import Like, Term, fresh, substitute, term, variable
 from verify.terms.unrolling import cases_of, unrolled
@@ -50,6 +53,10 @@ class Given:
             for name, h in claim.hypotheses.items()
             for q in h.parts
         ]
+        if Omega in claim.symbols:  # which the model then reads at one outcome
+            p.fix({} if outcome in p.domains else {outcome: Omega})
+            finite = (q for q in granted(claim) if _says_finite(q))
+            typed += [Said(q, partial(p.step, "assume", q), "") for q in finite]
         while any([self._fixes(said) for said in typed]):  # noqa: C419 (one may enable another)
             pass
         self.said = [self.written(said) for said in typed]
@@ -179,6 +186,9 @@ class Given:
     def parts(self, said: Said) -> Iterator[Said]:
         """Takes apart conjunctions and finite ranges, but not "minimises over a set"."""
         says = said.says
+        if says.op == "forall" and says.args[1] is Omega:
+            yield from self.parts(self.at(said, outcome))
+            return
         if minimum_in(says) or (cases := cases_of(says)) is None:
             yield said
             return
@@ -207,6 +217,10 @@ class Given:
             return self.step("combine", goal, *(c for c, _ in weighted), by=facts)
 
         return Said(goal, prove, why)
+
+
+def _says_finite(p: Term) -> bool:
+    return _says_finite(p.args[-1]) if p.op in ("forall", "implies") else p.data == FINITE
 
 
 def _is_square(t: Term) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, partial
+from itertools import chain
 
 from verify.kernel.algebra import normal
 from verify.kernel.checker import gap
@@ -12,10 +13,12 @@ from verify.kernel.ring import Ratio
 from verify.prove.context import Stuck
 from verify.prove.gram.classes import Classes, Family
 from verify.prove.gram.given import Given, Said
+from verify.prove.gram.noise import Noise, bodies_in, without_chance
 from verify.prove.gram.nonlinear import bounds_on, squared
 from verify.prove.gram.shapes import UNITY, Shape
 from verify.prove.gram.span import Sample, Span
 from verify.terms.build import eq, lam
+from verify.terms.chance import Omega, outcome
 from verify.terms.sequences import rule_in
 from verify.terms.sorts import BINDERS
 from verify.terms.steps import Step, step_in
@@ -37,11 +40,12 @@ class Inequality:
 
 
 @cache
-def _indices(t: Term) -> frozenset[int]:
+def indices_in(t: Term) -> frozenset[int]:
     """Those at which `t` reads sequences."""
-    if t.op == "apply" and t.args[1].op == "num" and t.args[1].sort == "int" and not t.args[2:]:
+    is_term = t.op == "apply" and t.args[2:] in ((), (outcome,))
+    if is_term and t.args[1].op == "num" and t.args[1].sort == "int":
         return frozenset([int(t.args[1].data)])
-    return frozenset().union(*map(_indices, t.args))
+    return frozenset().union(*map(indices_in, t.args))
 
 
 def calls_in(*terms: Term, seen: set[Term] | None = None) -> Iterator[Term]:
@@ -56,7 +60,7 @@ def calls_in(*terms: Term, seen: set[Term] | None = None) -> Iterator[Term]:
 
 def _are_near(points: Iterable[Term]) -> bool:
     """An average of many iterates counts as no iterate."""
-    latest = [max(found) for found in map(_indices, points) if 0 < len(found) < 4]
+    latest = [max(found) for found in map(indices_in, points) if 0 < len(found) < 4]
     return not latest or max(latest) - min(latest) <= 1
 
 
@@ -88,9 +92,15 @@ class Model:
         self._merged: set[tuple[Term, Term]] = set()
         self._unsquared: list[Said] = []
         self.classes = Classes(given, self.span, self.calls, self.take)
+        self.noise = Noise(given, self.sample) if Omega in given.claim.symbols else None
         said = [part for s in (*given.said, *facts) for part in given.parts(s)]
         self.note(*numbers, *(s.says for s in said))
         said = self._numbers_fixed([*said, *self._cases(said, indices)])
+        if self.noise:
+            said, numbers = self.noise.at_one_outcome(said, numbers)
+            self.calls.clear()
+            self._seen.clear()
+            self.note(*numbers, *(s.says for s in said))
         self.stated = [s.says for s in said]
         for s in said:
             self.take(s)
@@ -104,6 +114,8 @@ class Model:
         count = len(self.inequalities)
         self._bound_values(numbers)
         self.bounding = self.inequalities[count:]  # those that are about norms, minima and the like
+        for bet in self.noise.bets(self._free_atoms()) if self.noise else ():
+            self.take(bet)
         for call in calls_in(*list(self.values)):
             if call.sort == "real" and not self.sample.knows(call):
                 self.value(call)
@@ -118,14 +130,16 @@ class Model:
     # What the hypotheses say
 
     def note(self, *terms: Term) -> None:
-        for call in calls_in(*terms, seen=self._seen):
+        inside = [body for t in terms for body in bodies_in(t)] if self.noise else []
+        for call in calls_in(*terms, *inside, seen=self._seen):
             self.calls[call.args[0]][call] = None
 
     def _last_needed(self, step: Step) -> int:
         reads = step.reads if step.head is None else {step.head: step.ahead}
         ahead = max(reads.values(), default=0)
         calls = (c for t, d in reads.items() if d == ahead for c in self.calls[t.args[0]])
-        return max([step.first, *(j - ahead for c in calls for j in _indices(c))])
+        least = step.first - (step.head is not None)
+        return max([least, *(j - ahead for c in calls for j in indices_in(c))])
 
     def _cases(self, said: Sequence[Said], indices: Sequence[Term]) -> list[Said]:
         """Of the conditions that hold at many indices."""
@@ -138,7 +152,7 @@ class Model:
         for s in (s for s in said if rule_in(s.says)):
             for index in indices:
                 add(s, index)
-        steps = {s: step for s in said if not indices and (step := step_in(s.says))}
+        steps = {s: step for s in said if not indices and (step := step_in(without_chance(s.says)))}
         reached, before = {s: step.first for s, step in steps.items()}, -1
         while before < len(found):
             before = len(found)
@@ -154,7 +168,7 @@ class Model:
         """Takes in the equations that give numbers their values, such as step sizes."""
         waiting = [s for s in said if s.says.op == "eq" and s.says.args[0].op == "apply"]
         waiting = [s for s in waiting if s.says.args[0].sort == "real"]
-        waiting.sort(key=lambda s: max(_indices(s.says.args[0]), default=0))
+        waiting.sort(key=lambda s: max(indices_in(s.says.args[0]), default=0))
         for _ in range(3):
             for s in waiting:
                 if not self.sample.knows(s.says.args[0]) and self.sample.knows(s.says.args[1]):
@@ -215,6 +229,11 @@ class Model:
                 self._include(said)
 
     # Inequalities
+
+    def _free_atoms(self) -> list[Term]:
+        forms = [*map(self.span.linear, self.vectors)]
+        forms += [d.value for d in self.span.definitions.values()]
+        return [a for a in dict.fromkeys(chain(*forms)) if a not in self.span.definitions]
 
     def vector(self, v: Term) -> int:
         if v not in self.vectors:

@@ -25,16 +25,18 @@ from verify.search.gram.nonlinear import Nonlinear, derived
 from verify.search.gram.parameters import Parameters, Values, fixing, narrowed
 from verify.search.gram.polish import System, scattered
 from verify.search.gram.table import tabulated
+from verify.search.gram.trees import Binary, trees
 from verify.terms.build import eq
 from verify.terms.claim import Claim
 from verify.terms.signs import plainly_nonnegative
-from verify.terms.term import Term
+from verify.terms.term import Term, term
 from verify.terms.unrolling import unrolled
 
 NOISE = 2e-11  # an excess below this may be the solver's error
 HORIZONS = (1, 2, 3, 4, 6, 8, 11, 16, 23, 32, 45, 64)
 ALWAYS = 4  # the horizon up to which the search goes on, though the ratio falls
 SAMPLES, FOLLOWED = 12, 2  # values of the parameters at the first horizons, and at the later ones
+MOST_ON_TREE = 300  # inequalities, beyond which a tree has fewer forks
 CERTIFIED = 3  # configurations of one solution that are put to the kernel
 
 
@@ -61,6 +63,7 @@ class Trial:
     claim: Claim
     sides: Comparison
     values: Values = field(default_factory=dict)
+    tree: Binary | None = None  # on which `sides` has written out a random claim
 
     @cached_property
     def solution(self) -> Solution | None:
@@ -83,6 +86,17 @@ class Trial:
         error = self.solution.iterates[-1].error if self.solution else 0
         return bool(self.excess > max(NOISE, 10 * error) - 2 * NOISE * self.claim.strict)
 
+    def on_trees(self) -> Iterator["Trial"]:
+        """The model of a random claim only bounds its worst case: it describes no instance."""
+        done = set[int]()
+        for tree in (tree for tree in trees(self.sides.given) if tree.settled not in done):
+            with suppress(Rejected, ArithmeticError, ValueError):
+                claim = tree.claim(self.sides.given)
+                cases = list(comparisons(given_by(claim), claim.conclusion))
+                if len(cases[0].sampled.rows) <= MOST_ON_TREE:
+                    done.add(tree.settled)
+                    yield max((Trial(self.claim, c, self.values, tree) for c in cases), key=_excess)
+
     def _from_random_starts(self) -> Iterator[Configuration]:
         """Counterexamples, if the model allows any, and then a mere instance."""
         sampled = self.sides.sampled
@@ -100,7 +114,11 @@ class Trial:
     def _read(self, at: Configuration, formulas: Formulas) -> Reading | None:
         values = self.sides.given.values
         said = [unrolled(p, values) for p in (self.claim.conclusion, *self.claim.also)]
-        return read(self.claim, tabulated(self.sides.sampled, at, said, formulas))
+        witness = tabulated(self.sides.sampled, at, [*map(self.tree or term, said)], formulas)
+        if self.tree:
+            witness.instance.definitions |= self.tree.definitions
+            witness.instance.say(self.tree.words)
+        return read(self.claim, witness)
 
     def _with_formulas(self) -> list[Reading]:
         sampled, found = self.sides.sampled, self.solution
@@ -111,6 +129,9 @@ class Trial:
 
     def readings(self, loss: float = CLOSE, exact: bool = False) -> Iterator[Reading]:
         """Of the witnesses that the kernel admits, the likeliest to be worst first."""
+        if self.sides.model.noise:
+            yield from chain.from_iterable(t.readings(loss, exact) for t in self.on_trees())
+            return
         sampled, found = self.sides.sampled, self.solution
         with suppress(Rejected, ArithmeticError, TooLarge, np.linalg.LinAlgError):
             if affine := affine_map(sampled):
@@ -124,20 +145,30 @@ class Trial:
             for at in chain(
                 islice(solved, CERTIFIED), islice(self._from_random_starts(), CERTIFIED)
             ):
-                yield from filter(None, [self._read(at, {})])
+                if reading := self._read(at, {}):
+                    yield reading
+                elif self.tree:  # it is the tree that is at fault, as a rule
+                    return
 
     def counterexample(self) -> Witness | None:
+        if self.sides.model.noise:
+            found_on = (t.counterexample() for t in self.on_trees()) if self.is_false else ()
+            return next(filter(None, found_on), None)
         loss = min(self.excess / (1 + self.excess) / 2, 0.25) if self.excess < np.inf else 0.25
         by_difference = self.solution is not None and self.solution.reduced.bound is None
         found = self.readings(0.25 if by_difference else max(loss, 1e-12)) if self.is_false else ()
         return next((r.witness for r in found if r.broken is not None), None)
 
 
+def _excess(found: Trial) -> float:
+    return found.excess
+
+
 def trial(claim: Claim, values: Values, part: Term) -> Trial | None:
     """The case with the greatest excess. None if the claim has no Gram model."""
     with suppress(Rejected, ArithmeticError):
         cases = comparisons(given_by(fixing(narrowed(claim), values)), part)
-        return max((Trial(claim, sides, values) for sides in cases), key=lambda t: t.excess)
+        return max((Trial(claim, sides, values) for sides in cases), key=_excess)
     return None
 
 

@@ -19,6 +19,7 @@ from verify.search.gram.polish import System, truncated
 CLOSE = 4e-10  # the share of the worst ratio that may be given up for the sake of a margin
 DIGITS = (0, 1, 2, 3, 4, 6, 9, 12, 15, 19)
 MOST_INSIDE = 24  # atoms, each of which then takes several dimensions
+MOST_RESTARTED = 40  # atoms, up to which a polishing that fails is begun again elsewhere
 MOST_UNKNOWNS = 700  # of a polishing
 
 
@@ -171,12 +172,19 @@ def _dimensions(at: Configuration) -> list[int]:
     ]
 
 
+def _seeds(whole: Configuration) -> range:
+    """The solver blends all worst cases. If there are several, a random view may be near one."""
+    return range(4 if whole.atoms.shape[1] > 2 and len(whole.atoms) <= MOST_RESTARTED else 1)
+
+
 def exactly_worst(system: System, solution: Solution, dimension: int) -> Configuration | None:
     """One of small fractions that attains the worst case, as Huber's function does."""
     whole = solution.configuration(solution.iterates[-1], 1e-7)
     level, at = _level(system, solution, whole), truncated(whole, dimension)
     if not system.meets(found := system.gaps(at), 1e-8) or system.reached(found) < level - 1e-7:
-        if (polished := system.polished(at, level - 1e-13 * abs(level), 0)) is None:
+        starts = (truncated(whole, dimension, seed) for seed in _seeds(whole))
+        moved = (system.polished(start, level - 1e-13 * abs(level), 0) for start in starts)
+        if (polished := next(filter(None, moved), None)) is None:
             return None
         at = polished
     least = level - CLOSE * abs(level)
@@ -209,7 +217,11 @@ def nearly_worst(
     level, found = _level(system, solution, whole), system.gaps(whole)
     spare = loss * abs(found[-2]) * system.scales[-2]
     margin = spare / (2 * np.abs(last.multipliers[1:]).sum() + 2)
-    for share, seed in ((1, 0), (0.02, 0), *((0.02, k) for k in range(1, 4) if loss > 1e-3)):
+    for share, seed in (
+        (1, 0),
+        (0.02, 0),
+        *((0.02, k) for k in (range(4) if loss > 1e-3 else _seeds(whole))[1:]),
+    ):
         at = system.polished(
             truncated(whole, dimension, seed), level - 0.9 * loss * abs(level), share * margin
         )
