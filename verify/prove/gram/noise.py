@@ -20,7 +20,7 @@ from verify.terms.build import ONE, ZERO, Every, dot, eq, total, unnamed
 from verify.terms.chance import Omega, is_random, outcome
 from verify.terms.known import known_if
 from verify.terms.properties import DETERMINED, FINITE, INDEPENDENT, finite
-from verify.terms.term import Term, replace, skeleton, subterms
+from verify.terms.term import Term, replace, skeleton, substitute, subterms
 
 
 class Bet(NamedTuple):
@@ -250,7 +250,9 @@ class Noise:
         needs = [fact for _, bet in bets for fact in bet.needs()]
         with p.knowing(always, *needs, *exist.values()):
             both = given.step("chance", whole <= base, *terms, data="fair_bets")
-        self.integrable, means = (p.step("part", q, by=[both]) for q in both.says.args)
+        exists, means = (p.step("part", q, by=[both]) for q in both.says.args)
+        unnamed_again = substitute(exists.says, {x: f.says.args[1] for x, f in self._named.items()})
+        self.integrable = self._without_names(self._renamed(unnamed_again, exists))
         p.line("take the mean" + ", in which unbiased noise drops out" * bool(bets), means)
         equations = [(c, self._defining(says)) for c, says in plain]
         used = [(c, fact) for c, fact in equations if fact]
