@@ -2,7 +2,8 @@
 
     python benchmarks/methods.py [--horizons 5 40 80] [--limit 300] [METHOD ...]
 
-Each run has a process of its own and one BLAS thread. Times are of the processor, after imports.
+Each run has a process of its own and one BLAS thread. Times are of the processor, after a first
+run at one step, in which either tool loads its modules.
 Ours cover the whole audit: reading, solving, both certificates, the kernel and the finding.
 """
 
@@ -68,6 +69,7 @@ def ours(method, n):
     from verify.text.claims import claim_from_text
 
     left, where, *_ = METHODS[method]
+    audit(claim_from_text(f"{left} <= C", [*where, "N = 1"], "C"), Options())  # loads the modules
     start = process_time()
     constant = audit(claim_from_text(f"{left} <= C", [*where, f"N = {n}"], "C"), Options())[
         "constant"
@@ -83,7 +85,7 @@ def pepit(method, n):
     *_, example, arguments = METHODS[method]
     folder, name = example.split(".")
     solve = getattr(import_module(f"PEPit.examples.{folder}"), name)
-    import_module("cvxpy")
+    solve(n=1, verbose=-1, **arguments)
     start = process_time()
     value, _ = solve(n=n, verbose=-1, **arguments)
     return process_time() - start, f"{value:.10g}"

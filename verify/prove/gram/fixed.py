@@ -1,6 +1,6 @@
 """The prover for a claim at a fixed horizon, whose coefficients are numbers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import islice
@@ -41,9 +41,11 @@ class Comparison:
         self.model = Model(given, [self.left, self.bound, self.left - self.bound], facts)
         self.sampled = Sampled(self.model)
 
-    def by_ratio(self) -> Solution | None:
+    def by_ratio(
+        self, suffices: Callable[[Solution], bool] = lambda found: found.value <= 1
+    ) -> Solution | None:
         left, bound, _ = self.model.goals
-        return None if is_zero(self.bound) else solved(self.sampled, left, bound)
+        return None if is_zero(self.bound) else solved(self.sampled, left, bound, suffices)
 
     def by_difference(self) -> Solution | None:
         return solved(self.sampled, self.model.goals[2], None)

@@ -12,7 +12,7 @@ from verify.numeric import balls, matrices
 from verify.numeric.arrays import Array
 from verify.prove.gram.model import Inequality
 from verify.prove.gram.sampled import Reduced
-from verify.prove.gram.worst import Solution
+from verify.prove.gram.worst import LARGE, Solution
 from verify.prove.semidefinite.exact import exact_rows, repaired, simple
 from verify.prove.semidefinite.solver import Iterate
 from verify.terms.term import Term, term
@@ -59,7 +59,7 @@ def _with_slack(solution: Solution) -> Iterator[Proposal]:
 
 def with_slack(solution: Solution) -> Iterator[Proposal]:
     """Proposals whose factors are a little above the worst ratio."""
-    small = len(solution.reduced.rows) <= SMALL
+    small = len(solution.reduced.rows) <= SMALL and solution.reduced.program.matrices.size < LARGE
     for sparse in (small, not small):
         yield from _with_slack(solution.sparser if sparse else solution)
 

@@ -1,6 +1,6 @@
 """Solves a model's program, on few of its inequalities where those suffice."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import blake2b
@@ -15,6 +15,7 @@ from verify.prove.semidefinite.exact import BITS
 from verify.prove.semidefinite.solver import Iterate, follow
 
 ERROR, PRECISE_ERROR = 1e-13, 1e-32
+LARGE, LARGE_ERROR = 100_000, 4e-11  # entries, and an error that will do for a bracket
 SOLVED = 1e-5  # the error up to which an iterate says anything
 MOST_ENTRIES = 8_000_000  # of all the matrices of one program
 MOST_PRECISE = 10_000  # likewise, for one that is solved in high precision
@@ -33,8 +34,9 @@ def _remembered(reduced: Reduced, precisely: bool, start: Iterate | None = None)
     if key.digest() not in _SOLVED:
         if len(_SOLVED) > 20:
             _SOLVED.clear()
+        error = ERROR if program.matrices.size < LARGE else LARGE_ERROR
         with balls.precision(BITS):
-            asked = (reduced.precise_program(), PRECISE_ERROR) if precisely else (program, ERROR)
+            asked = (reduced.precise_program(), PRECISE_ERROR) if precisely else (program, error)
             _SOLVED[key.digest()] = [it for it in follow(*asked, start) if it.error < SOLVED]
     return _SOLVED[key.digest()]
 
@@ -135,9 +137,15 @@ def fits_in_memory(sampled: Sampled, count: int) -> bool:
     return count * (len(sampled.basis) ** 2 + count) <= MOST_ENTRIES
 
 
-def solved(sampled: Sampled, left: Inequality, bound: Inequality | None) -> Solution | None:
+def solved(
+    sampled: Sampled,
+    left: Inequality,
+    bound: Inequality | None,
+    suffices: Callable[[Solution], bool] = lambda found: False,
+) -> Solution | None:
     """First on neighbouring points, then with the inequalities that the worst case breaks, while
-    that lowers the value. None if no bound follows, or the program is too large."""
+    that lowers the value, or until a solution of a large model `suffices`. None if no bound
+    follows, or the program is too large."""
     few, best = len(sampled.rows) <= VERY_FEW, None
     rows = [row for row in sampled.rows if few or row.is_near or row.is_equation]
     for _ in range(ROUNDS):
@@ -150,6 +158,8 @@ def solved(sampled: Sampled, left: Inequality, bound: Inequality | None) -> Solu
             break
         else:
             best, new = found, found.violated()
+            if new and len(sampled.rows) > FEW // 2 and suffices(found):
+                break
             new = sampled.rows if new and len(sampled.rows) <= FEW else new[: len(rows)]
         wanted = {*rows, *new}
         if len(wanted) == len(rows):

@@ -10,9 +10,7 @@ Arb midpoints.
 """
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -23,6 +21,7 @@ from verify.numeric.arrays import Array
 MOST_STEPS = 80
 TO_BOUNDARY = 0.95  # the share of the longest feasible step that is taken
 LEAST_PIVOT = 1e-10  # as a share of its diagonal entry, for refinement to restore lost digits
+SHIFT, MOST_PASSES = 1e-13, 3
 STALLED = 4  # steps without progress, after which rounding errors have taken over
 
 _middles = np.frompyfunc(lambda x: arb(x).mid(), 1, 1)
@@ -130,19 +129,26 @@ def _refined(rows: Array, root: Array, r: Array) -> tuple[Array, Array]:
 
 def _least_squares(rows: Array) -> Callable[[Array], tuple[Array, Array]]:
     """For a right side r: the y with rows rowsᵀ y = r, and rowsᵀ y. In floats, forming the product
-    loses half of the digits. So once too few are left, it goes by a slower QR factorisation."""
+    loses half of the digits. So once too few are left, its factor only serves to make the rows
+    more nearly orthogonal, and the product is formed again (the shifted Cholesky QR method)."""
     if _is_precise(rows):
         whole = _to_arb(rows)
         inverse = _inverse(_from_arb(whole * whole.transpose()))
         return lambda r: (y := times(inverse, r), _from_arb(_to_arb(y[None]) * whole)[0])
-    with suppress(np.linalg.LinAlgError):
-        product = rows @ rows.T
-        low = np.linalg.cholesky(product)
+    turned, root = rows, np.eye(len(rows))
+    for _ in range(MOST_PASSES):
+        product = turned @ turned.T
+        low = np.linalg.cholesky(product + SHIFT * np.diag(np.diag(product)))
+        inverse = np.linalg.inv(low)
         if (np.diag(low) ** 2 > LEAST_PIVOT * np.diag(product)).all():
-            return partial(_refined, rows, np.linalg.inv(low))
-    q, triangle = np.linalg.qr(rows.T)
-    inverse = np.linalg.inv(triangle)
-    return lambda r: (inverse @ (y := r @ inverse), q @ y)
+            break
+        turned, root = inverse @ turned, inverse @ root
+
+    def solve(r: Array) -> tuple[Array, Array]:
+        y, reached = _refined(turned, inverse, root @ r)
+        return y @ root, reached
+
+    return solve
 
 
 def _longest(change: Array, changes: Array) -> float:

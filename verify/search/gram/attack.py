@@ -4,7 +4,7 @@ the worst case."""
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain, islice
 
 import numpy as np
@@ -20,7 +20,7 @@ from verify.prove.gram.given import Given, Said
 from verify.prove.gram.worst import Configuration, Solution
 from verify.prove.proof import Proof
 from verify.search.gram.affine import Formulas, affine_map, with_formula
-from verify.search.gram.configurations import CLOSE, rounded, worst_cases
+from verify.search.gram.configurations import CLOSE, is_attained, rounded, worst_cases
 from verify.search.gram.nonlinear import Nonlinear, derived
 from verify.search.gram.parameters import Parameters, Values, fixing, narrowed
 from verify.search.gram.polish import System, scattered
@@ -38,6 +38,7 @@ ALWAYS = 4  # the horizon up to which the search goes on, though the ratio falls
 SAMPLES, FOLLOWED = 12, 2  # values of the parameters at the first horizons, and at the later ones
 MOST_ON_TREE = 300  # inequalities, beyond which a tree has fewer forks
 CERTIFIED = 3  # configurations of one solution that are put to the kernel
+_system = lru_cache(maxsize=4)(System)
 
 
 def given_by(claim: Claim) -> Given:
@@ -68,11 +69,14 @@ class Trial:
     @cached_property
     def solution(self) -> Solution | None:
         """A ratio says nothing of where the bound is negative, so there the difference is tried."""
-        found = self.sides.by_ratio()
+        found = self.sides.by_ratio(lambda near: is_attained(self._system(near), near))
         if found and (found.value > 1 + NOISE or plainly_nonnegative(self.sides.bound)):
             return found
         other = self.sides.by_difference()
         return found if other and found and other.value < 1e-7 else other
+
+    def _system(self, found: Solution) -> System:
+        return _system(self.sides.sampled, found.reduced.left, found.reduced.bound)
 
     @property
     def excess(self) -> float:
@@ -140,8 +144,7 @@ class Trial:
                 return
             solved: Iterator[Configuration] = iter(())
             if found is not None:
-                system = System(sampled, found.reduced.left, found.reduced.bound)
-                solved = worst_cases(system, found, loss, exact)
+                solved = worst_cases(self._system(found), found, loss, exact)
             for at in chain(
                 islice(solved, CERTIFIED), islice(self._from_random_starts(), CERTIFIED)
             ):

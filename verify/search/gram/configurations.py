@@ -3,6 +3,8 @@ found."""
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import lru_cache
+from itertools import chain, repeat
 from math import isqrt
 
 import numpy as np
@@ -14,7 +16,7 @@ from verify.prove.gram.sampled import zeros
 from verify.prove.gram.worst import Configuration, Solution
 from verify.prove.semidefinite.exact import repaired, simple
 from verify.prove.semidefinite.solver import eliminated
-from verify.search.gram.polish import System, truncated
+from verify.search.gram.polish import System, onto_face, truncated
 
 CLOSE = 4e-10  # the share of the worst ratio that may be given up for the sake of a margin
 DIGITS = (0, 1, 2, 3, 4, 6, 9, 12, 15, 19)
@@ -66,7 +68,7 @@ def _as_squares(x: fmpq) -> list[fmpq]:
     """A few fractions whose squares add up to x."""
     rest, roots = int(x.p * x.q), []
     while rest:
-        tries = range(isqrt(rest), max(isqrt(rest) - 2000, 0), -1)
+        tries = range(isqrt(rest), max(isqrt(rest) - (2000 if rest < 10**12 else 1), 0), -1)
         roots.append(next((a for a in tries if isqrt(rest - a * a) ** 2 == rest - a * a), tries[0]))
         rest -= roots[-1] ** 2
     return [fmpq(a, x.q) for a in roots]
@@ -167,9 +169,19 @@ def _dimensions(at: Configuration) -> list[int]:
     most = at.atoms.shape[1]
     return [
         d
-        for d in dict.fromkeys((1, 2, 3, most))
+        for d in dict.fromkeys((1, 2, 3, 4, 6, most))
         if d <= most and d * len(at.atoms) <= MOST_UNKNOWNS
     ]
+
+
+def face_of(system: System, solution: Solution) -> tuple[Array, Array]:
+    """What every worst case meets exactly: the inequalities that the proof uses, and the vanishing
+    of its squares."""
+    last, used = solution.iterates[-1], set(solution.sparser.reduced.rows)
+    sizes, axes = np.linalg.eigh(last.squares)
+    squared = axes[:, sizes > np.einsum("ik,ij,jk->k", axes, last.gram, axes)]
+    whole = Configuration(np.eye(len(system.sampled.basis)), np.zeros(0))
+    return np.array([row in used for row in system.rows]), squared.T @ _kept_part(solution, whole)
 
 
 def _seeds(whole: Configuration) -> range:
@@ -177,17 +189,33 @@ def _seeds(whole: Configuration) -> range:
     return range(4 if whole.atoms.shape[1] > 2 and len(whole.atoms) <= MOST_RESTARTED else 1)
 
 
-def exactly_worst(system: System, solution: Solution, dimension: int) -> Configuration | None:
-    """One of small fractions that attains the worst case, as Huber's function does."""
+@lru_cache(maxsize=16)
+def in_few_dimensions(system: System, solution: Solution, dimension: int) -> Configuration | None:
+    """A worst case in floats, which meets also the inequalities that the solution leaves out."""
     whole = solution.configuration(solution.iterates[-1], 1e-7)
     level, at = _level(system, solution, whole), truncated(whole, dimension)
-    if not system.meets(found := system.gaps(at), 1e-8) or system.reached(found) < level - 1e-7:
-        starts = (truncated(whole, dimension, seed) for seed in _seeds(whole))
-        moved = (system.polished(start, level - 1e-13 * abs(level), 0) for start in starts)
-        if (polished := next(filter(None, moved), None)) is None:
-            return None
-        at = polished
-    least = level - CLOSE * abs(level)
+    if system.meets(found := system.gaps(at), 1e-8) and system.reached(found) >= level - 1e-7:
+        return at
+    face = face_of(system, solution)
+    for seed in _seeds(whole):
+        moved = onto_face(system, truncated(whole, dimension, seed), *face)
+        is_large = moved and np.linalg.norm(moved.atoms) > 1e-2 * np.linalg.norm(whole.atoms)
+        if moved and is_large and system.reached(system.gaps(moved)) >= level - 1e-5 * abs(level):
+            return moved
+    return None
+
+
+def is_attained(system: System, solution: Solution) -> bool:
+    """Whether no further inequality can lower the value, as a simple worst case meets them all."""
+    return any(in_few_dimensions(system, solution, d) for d in (1, 2))
+
+
+def exactly_worst(system: System, solution: Solution, dimension: int) -> Configuration | None:
+    """One of small fractions that attains the worst case, as Huber's function does."""
+    if (at := in_few_dimensions(system, solution, dimension)) is None:
+        return None
+    level = _level(system, solution, at)
+    least = level - max(CLOSE, 2 * solution.iterates[-1].error) * abs(level)
     tries = (_attaining(system, solution, at, span, least, 1e-8) for span in _spans(solution, at))
     return next(filter(None, tries), None)
 
@@ -217,14 +245,10 @@ def nearly_worst(
     level, found = _level(system, solution, whole), system.gaps(whole)
     spare = loss * abs(found[-2]) * system.scales[-2]
     margin = spare / (2 * np.abs(last.multipliers[1:]).sum() + 2)
-    for share, seed in (
-        (1, 0),
-        (0.02, 0),
-        *((0.02, k) for k in (range(4) if loss > 1e-3 else _seeds(whole))[1:]),
-    ):
-        at = system.polished(
-            truncated(whole, dimension, seed), level - 0.9 * loss * abs(level), share * margin
-        )
+    starts = [in_few_dimensions(system, solution, dimension) or truncated(whole, dimension)] * 2
+    starts += [truncated(whole, dimension, seed) for seed in range(1, 4) if loss > 1e-3]
+    for share, start in zip(chain([1], repeat(0.02)), starts):
+        at = system.polished(start, level - 0.9 * loss * abs(level), share * margin)
         if at is not None:
             least = level - loss * abs(level)
             span = simple(eliminated(_kept_part(solution, at).T, 1e-12)[0], 10**17)
@@ -248,7 +272,8 @@ def worst_cases(
 ) -> Iterator[Configuration]:
     """The simplest first, of those that give up at most the share `loss`; then worse ones. If
     `exact`, attaining the worst case counts for more than being simple."""
-    solution = solution.complete if solution.violated() else solution
+    if solution.violated() and not is_attained(system, solution):
+        solution = solution.complete
     rational = system.sampled.sample.is_exact
     dimensions = _dimensions(solution.configuration(solution.iterates[-1], 1e-7))
 
@@ -257,8 +282,10 @@ def worst_cases(
             yield from (exactly_worst(system, solution, d) for d in dimensions)
             yield widest_worst(system, solution.complete, precisely=True)
         for d in dimensions:
-            yield exactly_worst(system, solution, d) if rational and not exact else None
+            simplest = exactly_worst(system, solution, d) if rational and not exact else None
+            yield simplest if simplest and simplest.atoms.shape[1] <= d else None
             yield nearly_worst(system, solution, d, loss)
+            yield simplest if simplest and simplest.atoms.shape[1] > d else None
         yield widest_worst(system, solution.complete, False) if rational and not exact else None
         yield next(interior(system, solution.complete), None)
         for worse in (1e-8, 1e-6, 1e-3):

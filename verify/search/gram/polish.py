@@ -96,6 +96,33 @@ class System:
         return at if margin == 0 and history[-1] < 1e-11 else None
 
 
+def onto_face(
+    system: System, start: Configuration, tight: Array, flat: Array
+) -> Configuration | None:
+    """One near `start` that meets the `tight` inequalities exactly, and whose atoms meet the
+    equations `flat`. Those describe the worst cases. Unlike the ratio, which is level there, they
+    let the method converge fast."""
+    at = Configuration(start.atoms.astype(float), start.values.astype(float))
+    both_ways, least = np.append(tight | system.equal, [False, False]), np.inf
+    linear = np.kron(flat, np.eye(at.atoms.shape[1]))
+    linear = np.hstack([linear, np.zeros((len(linear), len(at.values)))])
+    size_of = np.linalg.norm(at.atoms)
+    for _ in range(STEPS):
+        found = system.gaps(at) * system.scales
+        wanted = both_ways | (found < 0) & (np.arange(len(found)) < len(tight))
+        slopes = system.slopes(at, wanted)
+        weights = 1 / (np.linalg.norm(slopes, axis=1) + 1e-3 * size_of)
+        slopes = np.vstack([slopes * weights[:, None], linear])
+        short = np.append(found[wanted] * weights, flat @ at.atoms)
+        size = float(np.linalg.norm(short))
+        if size < 1e-13 or not np.isfinite(size) or (size < 1e-7 and size > least / 2):
+            break
+        least = min(least, size)
+        damping = np.eye(slopes.shape[1]) * (size / 10 + 1e-13)
+        at = _moved(at, np.linalg.solve(slopes.T @ slopes + damping, -slopes.T @ short))
+    return at if size < 1e-7 else None
+
+
 def _moved(at: Configuration, step: Array) -> Configuration:
     size = at.atoms.size
     return Configuration(at.atoms + step[:size].reshape(at.atoms.shape), at.values + step[size:])
