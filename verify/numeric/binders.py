@@ -190,9 +190,10 @@ def _sum_by_runs(ev: Evaluator, t: Term, read: Term, scope: Scope) -> Value:
     first, last = (ev.value(end, scope).whole() for end in t.args[1].args)
     if not ((first > last) | (runs.has(first) & runs.has(last))).all():
         raise TooLarge
-    lengths = runs.lengths(first, last)
+    read_runs = [run for run in zip(runs.lengths(first, last), runs.outcomes) if run[0].any()]
+    lengths, outcomes = zip(*read_runs or [(0 * first, runs.outcomes[0])])
     counts = stack([ev.kind.integers(n) for n in lengths], scope.depth)
-    inner = ev.enter(scope, t.args[0], {read: stack(runs.outcomes, scope.depth)}, len(lengths))
+    inner = ev.enter(scope, t.args[0], {read: stack(outcomes, scope.depth)}, len(lengths))
     body = ev.value(t.args[2], inner)
     return across(lambda x: _fold(x * counts, "sum", len(lengths), scope.depth), body)
 
@@ -318,7 +319,9 @@ def membership(
             return Truth.known(True)
         case "range" | "interval":
             low, high = (ev.value(end, home) for end in domain.args)
-            return compare("le", low, value) & compare("le", value, high)
+            inside = compare("le", low, value) & compare("le", value, high)
+            floor = ev.kind.call("floor", value) if domain.op == "range" else None
+            return inside if floor is None else inside & compare("eq", value, floor)
         case "space":
             spare = value[uniform(ev, domain.args[0], home) :]
             return reduce(and_, (entry.sign("eq") for entry in spare), Truth.known(True))

@@ -236,9 +236,8 @@ class Evaluator:
                 return reduce(or_, args)
             case "identity":
                 return matrices.identity(kind, binders.uniform(self, t.args[0], scope))
-            case "outer":  # a short vector is padded, since the size of a matrix matters
-                size = max(*map(len, args), *map(widest, self.definitions.values()))
-                return matrices.outer(args[0], args[1], size)
+            case "outer":
+                return matrices.outer(args[0], args[1], max(*map(len, args), self.padded_size(t)))
             case "matrix_sqrt":
                 root = matrices.entrywise(self._costly(args[0]).psd_root())
                 return self.only(self._is_symmetric(t.args[0], scope), root)
@@ -262,6 +261,10 @@ class Evaluator:
         if any(arg.sort == "matrix" for arg in t.args):
             return self._of_matrix(t, matrices.square(args[0]), args[-1])
         return kind.call(op, *args)
+
+    def padded_size(self, outer: Term) -> int:
+        """The length to which an outer product pads its vectors, since a matrix's size matters."""
+        return max(map(widest, (outer, *self.definitions.values())))
 
     def _of_matrix(self, t: Term, a: matrices.Matrix, other: Value) -> Value:
         self.work += len(a) ** 3 * (10 if t.op in ("eigmin", "eigmax") else 2)

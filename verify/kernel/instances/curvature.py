@@ -27,7 +27,9 @@ class Curvature:
 
     def _slopes(self, t: Term) -> list[Term] | None:
         """The gradient of a rational function; None for any other term."""
-        if any(self._moves(u) and u.op not in _POLYNOMIAL for u in subterms(t)):
+        moving = list(filter(self._moves, subterms(t)))
+        exponents = (u.args[1] for u in moving if u.op == "pow")  # (x^2)^(1/2) has a kink
+        if any(u.op not in _POLYNOMIAL for u in moving) or any(e.sort != "int" for e in exponents):
             return None
         return [factorise(rate(t, {x: ONE})).term for x in self.xs]
 

@@ -45,6 +45,7 @@ from verify.terms.term import Term, replace, substitute, term, variable
 
 Entries = Any  # a number as a term, a vector as a tuple of these, a matrix as a tuple of rows
 UNDEFINED = ONE / ZERO
+_MATRICES = ("rows", "identity", "outer")  # whose size is their own, and not that of an argument
 MOST_CASES = 2000  # members of finite domains that are written out, for one hypothesis
 
 
@@ -110,7 +111,7 @@ class Unfolding:
             if (t := stack.pop()) in seen:
                 continue
             seen.add(t)
-            if t.op in ("vec", "rows", "space", "signs", "tabulated"):
+            if t.op in ("vec", "space", "signs", "tabulated", *_MATRICES):
                 found.append(t)
             weights = t.op == "law" and t.args[0].op == "vec"  # a list, and no vector of the space
             tested = t.op == "in" and t.args[1].op == "space"  # which brings in no vector
@@ -121,17 +122,18 @@ class Unfolding:
     @cached_property
     def dimension(self) -> int:
         """That of the least space which holds them all. "For all vectors" ranges over it."""
-        sizes = (len(t.args) if t.op in ("vec", "rows") else self._size(t) for t in self.arrays)
-        return max(sizes, default=1)
+        return max(map(self._size, self.arrays), default=1)
 
     def has_one_dimension(self) -> bool:
         """A shorter vector counts as padded with zeros, but a matrix must have the full size."""
         with suppress(TooLarge):
-            return all(len(t.args) == self.dimension for t in self.arrays if t.op == "rows")
+            return all(self._size(t) == self.dimension for t in self.arrays if t.op in _MATRICES)
         return False
 
-    def _size(self, space: Term) -> int:
-        if (size := self.whole(space.args[-1])) not in range(1, MOST_CASES + 1):
+    def _size(self, array: Term) -> int:
+        if array.op in ("vec", "rows", "outer"):
+            return self.ev.padded_size(array) if array.op == "outer" else len(array.args)
+        if (size := self.whole(array.args[-1])) not in range(1, MOST_CASES + 1):
             raise TooLarge
         return size
 
@@ -311,8 +313,8 @@ class Unfolding:
         return [self.weighted(laws(j)) for j in self._counted(iter(range(1, size + 1)))]
 
     def _sample(self, law: Term, draw: tuple[tuple[Term, Term], ...]) -> Term:
-        """Outside 1..m every sample of a law has the same dummy."""
-        sample = repeat(self.weighted(self.resolve(law.args[0])(1))[0][0])
+        """It has no value outside 1..m, like one that the evaluator draws."""
+        sample = repeat(node("pick", 0, self.weighted(self.resolve(law.args[0])(1))[0][0]))
         for j, (outcome, _) in enumerate(draw, 1):
             sample = put(sample, j, outcome)
         return sample
@@ -397,7 +399,8 @@ class Unfolding:
             case "every":
                 return all_of(*(eq(entry, entry) for entry in _flat(self(x))))
             case "range" | "interval":
-                return term(self(all_of(domain.args[0] <= x, x <= domain.args[1])))
+                whole = [eq(x, node("floor", x))] * (domain.op == "range" and x.sort != "int")
+                return term(self(all_of(domain.args[0] <= x, x <= domain.args[1], *whole)))
             case "region":
                 return term(self(self.resolve(domain.args[0])(x) >= 0))
             case "space":
