@@ -1,7 +1,7 @@
 """Finds the argument for a claim, by trying each prover that takes it."""
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 
@@ -20,6 +20,9 @@ from verify.terms import chance
 from verify.terms.claim import Claim
 from verify.terms.declared import is_about_vectors
 from verify.terms.linear import dimension_of
+from verify.terms.term import post_order
+
+_IN_PROGRESS: list[Claim] = []  # each of whose proofs waits for that of the next
 
 
 def _provers(claim: Claim) -> Iterator[Prover]:
@@ -82,24 +85,39 @@ def derive(claim: Claim) -> Argument:
     return max(failures, key=lambda argument: argument.certificate is not None, default=nothing)
 
 
+def _require_distinct_names(claim: Claim, cited: Iterable[Argument]) -> None:
+    """A finding stores all that its proof rests on, directly or not, by name."""
+    said: dict[str, Sequent | None] = {claim.id: None}
+    for argument in post_order([*cited], lambda argument: [*argument.cited.values()]):
+        if said.setdefault(argument.claim.id, argument.sequent) != argument.sequent:
+            raise Stuck(f"two different claims are named {argument.claim.id}")
+
+
 def _attempt(prover: Prover, claim: Claim) -> Argument:
     cited: dict[str, Argument] = {}
 
     def resolve(other: Claim) -> Sequent:
         if other.id in (*certificate.trusted_sequents(), *AXIOMS, claim.id):
             raise Stuck(f"the name {other.id} is taken")
+        if other in _IN_PROGRESS:
+            raise Stuck(f"the proofs of {claim.id} and {other.id} rest on each other")
         if other.id not in cited:
-            cited[other.id] = derive(other)
+            argument = derive(other)
+            _require_distinct_names(claim, [*cited.values(), argument])
+            cited[other.id] = argument
         return cited[other.id].sequent
 
     p = Proof(claim.hypotheses, certificate.granted(claim), resolve)
     goals: dict[str, Fact] = {}
     obstacle = ""
+    _IN_PROGRESS.append(claim)
     try:
         goals.update(prover.goals(claim, p))  # those before an error stay
     except (Rejected, ArithmeticError) as error:
         obstacle = str(error) or "the algebra is too large"
         obstacle += f"; {p.lacking}" if p.lacking not in obstacle else ""
+    finally:
+        _IN_PROGRESS.remove(claim)
     if not goals:
         return Argument(claim, None, {}, obstacle)
     written = writing.certificate(goals, p.lines)
