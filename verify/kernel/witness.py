@@ -22,6 +22,7 @@ from verify.numeric.rounding import lower_end
 from verify.numeric.tables import is_table
 from verify.terms.chance import Omega
 from verify.terms.claim import Claim
+from verify.terms.definitions import unstated_gradients
 from verify.terms.draws import DRAWS
 from verify.terms.sorts import fits
 from verify.terms.term import Term, term
@@ -134,15 +135,17 @@ def admission(claim: Claim, witness: Witness) -> Admission:
         raise BadInput(f"the family {family} gives a symbol two meanings, or one of another sort")
     ev, trusts = witness.evaluator(), frozenset[str]()
     parts = [(name, p) for name, h in claim.hypotheses.items() for p in h.parts]
+    said = [*claim.propositions, *(p for h in claim.dropped.values() for p in h.parts)]
+    parts += [(f"that {p.args[1]} is a gradient", p) for p in unstated_gradients(said)]
     if claim.has_matrices and not Unfolding(ev, claim.propositions).has_one_dimension():
         return Admission("that all vectors and matrices have one dimension", broken=True)
     if is_table(ev, claim.symbols):
         try:
             with balls.precision(PRECISIONS[0]):
-                met, trusts = Extension(ev).meets(claim.assumptions), frozenset(["interpolation"])
+                met = Extension(ev).meets(p for _, p in parts)
         except Rejected:
             return Admission("that its table of values extends to the stated classes")
-        parts = [(name, p) for name, p in parts if p not in met]
+        parts, trusts = [row for row in parts if row[1] not in met], frozenset(["interpolation"])
     for name, p in sorted(parts, key=lambda pair: pair[1].op in ("forall", "holds")):
         if not (found := _meets(name, p, claim, witness, ev)):
             return found

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from graphlib import CycleError, TopologicalSorter
 from itertools import product
 from typing import Any
 
@@ -14,8 +15,9 @@ from verify.numeric.evaluate import Evaluator
 from verify.numeric.knobs import Knob
 from verify.terms.build import vec
 from verify.terms.claim import Claim, Hypothesis
+from verify.terms.sequences import is_recursive
 from verify.terms.sorts import fits
-from verify.terms.term import Like, Term, term, variable
+from verify.terms.term import Like, Term, subterms, term, variable
 
 Point = dict[Term, Fraction]  # an exact value for each knob
 Shape = Mapping[str, Any]
@@ -142,6 +144,25 @@ class Instance:
         return Evaluator(kind, knobs, self.definitions, trusting)
 
 
+def _misfit(definitions: Mapping[Term, Term], claim: Claim) -> str | None:
+    """What keeps a family's definitions from giving values: a circle, or a wrong argument."""
+    reads = {x: t.free for x, t in definitions.items() if not is_recursive(t)}
+    try:
+        TopologicalSorter(reads).prepare()
+    except CycleError as circle:
+        return f"defines {circle.args[1][0]} by itself; a sequence may be a `recursion(…).meaning`"
+    for call in subterms(*claim.propositions, *definitions.values()):
+        if call.op == "apply" and (f := definitions.get(call.args[0], call)).op == "lam":
+            takes, given = [x.sort for x in f.args[:-1]], [t.sort for t in call.args[1:]]
+            if len(takes) != len(given) or not all(map(_alike, takes, given)):
+                return f"makes {call.args[0]} a function of ({', '.join(takes)}), unlike `{call}`"
+    return None
+
+
+def _alike(a: str, b: str) -> bool:
+    return fits(a, b) or fits(b, a)
+
+
 @dataclass(frozen=True)
 class Family:
     """`build(instance, **shape)` for each shape. Shapes are listed simplest first."""
@@ -158,6 +179,8 @@ class Family:
                 raise BadInput(
                     f"{claim.id}: the family {self.name} does not say what {missing[0]} is"
                 )
+        if fault := _misfit(made.definitions, claim):
+            raise BadInput(f"{claim.id}: the family {self.name} {fault}")
         return made
 
     def instances(self, claim: Claim) -> Iterator[Instance]:

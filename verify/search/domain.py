@@ -22,7 +22,7 @@ from verify.search.generic import instances
 from verify.search.population import Population
 from verify.search.shape_by_shape import ShapeByShape, SimplePoints
 from verify.search.unknowns import is_rational
-from verify.terms.build import ONE, ZERO, Sum, lam, sqrt, total
+from verify.terms.build import ONE, ZERO, Sum, floor, lam, sqrt, total
 from verify.terms.claim import Claim
 from verify.terms.classes import Recurrence
 from verify.terms.defined import conditions, negation
@@ -67,7 +67,8 @@ def needs(claim: Claim) -> list[Term]:
             n = fresh(h.index, h.step, h.index)
             steps = Sum(h.index, h.first + len(h.initial), n, h.step)
             in_range = sqrt(n - h.first if h.first else n)
-            value = lam(n, in_range * total([*h.initial, steps]))
+            reads = in_range * total([*h.initial, steps])
+            value = lam(n, floor(reads) if h.symbol.sort == "fun int" else reads)
             parts += [substitute(p, {h.symbol: value}) for p in parts[: 1 + len(claim.also)]]
     spans = [t.args for t in subterms(*parts) if t.op == "range"]
     ordered = {p for first, last in spans for p in (first <= last, first <= last + 1)}

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import reduce
 
+from verify.errors import BadInput
 from verify.terms import spellings
 from verify.terms.sorts import BINDERS, element
 from verify.terms.term import Like, Term, fresh, is_placeholder, substitute, term, variable
@@ -222,6 +223,9 @@ def Sample(law: Term, size: Like) -> Term:
 
 def Law(weights: Sequence[Like], outcomes: Sequence[Like]) -> Term:
     """A finite law. The weights are scaled to sum to 1."""
+    if len(weights) != len(outcomes):
+        counts = f"{len(weights)} for {len(outcomes)}"
+        raise BadInput(f"a law needs one weight for each outcome, but this has {counts}")
     return node("law", vec(*weights), *outcomes)
 
 

@@ -125,13 +125,19 @@ def whole_past(time: Like, sequences: Sequence[Term], others: Sequence[Term] = (
     return named(spellings.PAST, past(time, sequences, others), time)
 
 
+def _as_known(known: Term) -> Term:
+    """A random term may stand for its `quantity`."""
+    return known if known.sort.startswith("fun ") else quantity(known)
+
+
 def _given(label: str, body: Term, typed: Term, known: Term) -> Term:
+    known = _as_known(known)
     meaning = node("given", Omega, quantity(body), known, outcome)
     return named(label, meaning, shown(typed), known)
 
 
 def mean_given(body: Term, known: Term) -> Term:
-    """The conditional mean, which is itself random. `known` is a `past` or a `quantity`."""
+    """The conditional mean, which is itself random. `known` is a `past` or a random term."""
     return _given(spellings.MEAN_GIVEN, body, body, known)
 
 
@@ -151,11 +157,11 @@ def conditional_mean_in(t: Term) -> tuple[Term, Term] | None:
 
 def is_independent(body: Term, known: Term) -> Term:
     """Several quantities are independent just if each is so of the `past` of those before it."""
-    return properties.is_independent(quantity(body), known, Omega)
+    return properties.is_independent(quantity(body), _as_known(known), Omega)
 
 
 def is_determined(body: Term, known: Term) -> Term:
-    return properties.is_determined(quantity(body), known, Omega)
+    return properties.is_determined(quantity(body), _as_known(known), Omega)
 
 
 def have_one_law(a: Term, b: Term) -> Term:

@@ -11,8 +11,10 @@ from hashlib import blake2b
 from typing import TYPE_CHECKING, Literal
 
 from verify.errors import BadInput
+from verify.terms.chance import is_random
+from verify.terms.definitions import missing_definitions
 from verify.terms.linear import dim, dimension_of
-from verify.terms.properties import has_dimension
+from verify.terms.properties import FINITE, has_dimension
 from verify.terms.sorts import fits
 from verify.terms.term import Like, Term, skeleton, subterms, term
 
@@ -169,6 +171,15 @@ class Claim:
             raise BadInput(f"{self.id}: the potential is lam(k, …), a function of the index")
         if dim in self.symbols and dimension_of(self.assumptions) is None:
             object.__setattr__(self, "given", {**self.given, "dimension": dimension(dim)})
+        for name, p in missing_definitions(self.propositions):
+            name += "'" * (name in self.given)
+            object.__setattr__(self, "given", {**self.given, name: defining("", p)})
+        for random in filter(is_random, self.propositions):
+            advice = "take its `randomness.mean`, or say that it holds `randomness.surely`"
+            raise BadInput(f"{self.id}: `{random}` is random: {advice}")
+        if any((t.op, t.data) == ("holds", FINITE) for t in subterms(*self.also)):
+            why = "a statement's means and suprema are taken to be finite"
+            raise BadInput(f"{self.id}: `finite(…)` cannot be claimed, since {why}; bound it")
         if len({len(t.args) for t in subterms(*self.propositions) if t.op == "rows"}) > 1:
             raise BadInput(f"{self.id}: its matrices differ in size, but a claim has one dimension")
         names = [v.name for v in self.symbols]

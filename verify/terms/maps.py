@@ -95,6 +95,11 @@ def allows_step(t: Term, rho: Term) -> Term:
     return t > 0 if rho is ZERO else all_of(t > 0, t * rho < 1)
 
 
+def weak_convexity_in(allowed: Term) -> Term:
+    """The ρ from which `allows_step` made this proposition."""
+    return allowed.args[1].args[0].args[1] if allowed.op == "and" else ZERO
+
+
 def _regularised(h: Term, t: Term, x: Term, y: Term) -> Term:
     return h(y) + norm(y - x) ** 2 / (2 * t)
 

@@ -47,14 +47,13 @@ class Function(_Object):
         return self.symbol(x)
 
     def grad(self, x: Like) -> Term:
-        """It needs the hypothesis `differentiable`, `smooth` or `quadratic`."""
         return maps.gradient_at(self.symbol, self.grad_symbol, x)
 
     def has_subgradient(self, x: Like, g: Like) -> Term:
         return properties.is_subgradient(self.symbol, x, g)
 
     def prox(self, t: Like, x: Term, rho: Like = 0) -> Term:
-        """It needs the hypothesis `has_prox`, with the same `rho`."""
+        """`has_prox`, with the same `rho`, says what it is."""
         allowed = maps.allows_step(term(t), term(rho))
         return maps.prox(self.symbol, self.prox_symbol, t, x, allowed)
 
@@ -131,7 +130,6 @@ class ConvexSet(_Object):
         return maps.has_diameter_at_most(self.symbol, D)
 
     def proj(self, x: Term) -> Term:
-        """It needs the hypothesis `has_projection`."""
         return maps.projection(self.symbol, self.proj_symbol, x)
 
     def has_projection(self) -> Hypothesis:
@@ -161,7 +159,6 @@ class Operator(_Object):
         return self.symbol(x)
 
     def resolvent(self, t: Like, x: Term) -> Term:
-        """It needs the hypothesis `has_resolvent`."""
         return maps.resolvent(self.symbol, self.resolvent_symbol, t, x)
 
     def has_resolvent(self) -> Hypothesis:
@@ -180,8 +177,8 @@ class Operator(_Object):
         return self._is("strongly monotone", mu, form(self.symbol, mu))
 
     def lipschitz(self, L: Like) -> Hypothesis:
-        """It needs the condition L >= 0."""
-        return self._is("Lipschitz", L, maps.is_lipschitz(self.symbol, L))
+        """Part 0 is between squares, so part 1 says that L >= 0."""
+        return self._is("Lipschitz", L, maps.is_lipschitz(self.symbol, L), term(L) >= 0)
 
     def nonexpansive(self) -> Hypothesis:
         return self._is("nonexpansive", None, maps.is_lipschitz(self.symbol, 1))

@@ -78,12 +78,13 @@ def rule_in(p: Term) -> Rule | None:
 
 def sequences_in(*terms: Term) -> list[Term]:
     """The variables that are always applied to an integer, and to an outcome if they are random.
-    A family of laws or of sets is none."""
+    A family of laws or of sets is none, and nor is one of integers."""
     inside = list(meant(*terms))
     calls = [t for t in inside if t.op == "apply"]
     indexed = [t for t in calls if [a.sort for a in t.args[1:]] in (["int"], ["int", "point"])]
     others = {t.args[0] for t in calls} - {t.args[0] for t in indexed}
     others |= {t.args[0] for t in calls if t.args[1].sort == "real" or " " in t.sort}
+    others |= {t.args[0] for t in calls if t.sort == "int"}
     others |= {arg for t in inside if t.op == "holds" for arg in t.args}
     return sorted({t.args[0] for t in indexed} - others, key=lambda x: x.name)
 

@@ -107,6 +107,8 @@ class Term:
         return Term("pow", (self, term(other)))
 
     def __rpow__(self, other: Like) -> Term:
+        if isinstance(other, float):  # into which Python turns a Fraction, before a power
+            raise BadInput(f"the base {other} is not exact: write term(Fraction(…)) ** {self}")
         return term(other) ** self
 
     def __abs__(self) -> Term:

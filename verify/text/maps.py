@@ -134,7 +134,9 @@ def described(scope: Scope, name: Piece) -> tuple[str, dict[str, Hypothesis]]:
                 name.refuse("the constant of a class cannot be random: write a number")
             words = (echo(c) if c.op == "var" or echo(c).isdigit() else f"({echo(c)})") + words
             if sign := _SIGNS.get(words[words.rindex("-") :]):
-                scope.imply(c, sign, ZERO)
+                scope.imply(c, sign, ZERO)  # which is a condition of its own
+                parts = tuple(p for p in given[label].parts if p is not (c >= 0))
+                given[label] = replace(given[label], parts=parts)
         said.append(words)
     if isinstance(thing, Function):
         given = _with_gradient_apart(thing, given)
