@@ -18,7 +18,7 @@ from verify.library.convex.norms import NormedSpace
 from verify.library.convex.p_norms import PNormGeometry
 from verify.library.convex.proximal import Graph, WeaklyConvex, closeness, hessian, weakly_convex
 from verify.library.convex.proximal_instances import close_pair, graph_pair, proximal_model
-from verify.library.finite import finite_law, finite_laws, free_vectors
+from verify.library.finite import finite_law, free_vectors
 from verify.library.matrices import psd_matrix, symmetric_matrix
 from verify.library.probability import random_sums
 from verify.library.probability.concentration import (
@@ -40,9 +40,12 @@ from verify.library.scalars import always, in_the_limit
 from verify.library.squares import (
     abs_at_most,
     cauchy_schwarz,
+    has_mean,
+    has_mean_near,
     inner_at_most,
     inner_is_bounded,
     is_bounded,
+    mean_of_gap,
     mean_root,
     norm_of_sum,
     product_at_most,

@@ -7,7 +7,7 @@ import pytest
 
 from verify import *
 from verify.kernel.checker import Step, infer
-from verify.kernel.finiteness import mentioned, needed_by_algebra
+from verify.kernel.finiteness import absolutely, mentioned
 from verify.kernel.rejection import Rejected
 from verify.prove.derive import derive
 from verify.terms.build import Region
@@ -16,6 +16,7 @@ a, x, y = variables("a x y")
 j, n = variables("j n", "int")
 X, (P, Q), S = variable("X", "set real"), variables("P Q", "law real"), variable("S", "sample real")
 f, g, ZERO = function("f"), function("g"), term(0)
+LAWS = function("laws", "law real")
 TOP, MEAN = Sup(x, X, x), E(x, P, x)
 
 
@@ -110,17 +111,24 @@ def test_a_citation_must_show_what_the_cited_statement_mentions():
     assert derive(replace(listed, given={"in": within(a, Finite(a))})).proves
 
 
-def test_two_means_change_places_only_if_one_is_a_finite_sum():
+def test_two_means_change_places_only_if_the_size_of_their_body_has_a_mean():
     """Both orders may exist and differ: on the positive integers, take 1 on the diagonal and -1
     just above it, each over its chance."""
-    one, other = E(x, P, E(y, P, f(x, y))), E(y, P, E(x, P, f(x, y)))
-    by_rule = claim(one <= other, lambda p: p.exchange(one))
-    assert stops(by_rule, "`finite_laws(P)`")
-    assert derive(replace(by_rule, given={"few": finite_laws(P)})).proves
     one, other = E(x, P, E(y, Q, f(x, y))), E(y, Q, E(x, P, f(x, y)))
-    by_algebra = claim(one <= other, lambda p: p.show(one <= other))
-    assert stops(by_algebra, "`finite_laws(")
-    assert derive(replace(by_algebra, given={"few": finite_laws(P, Q)})).proves
+    by_rule, size = (
+        claim(one <= other, lambda p: p.exchange(one)),
+        E(x, P, E(y, Q, abs(f(x, y)))),
+    )
+    assert stops(by_rule, f"`finite({size})`")
+    for enough in (finite(size), stated("Few.", finite_support(P), finite_support(Q))):
+        assert derive(replace(by_rule, given={"enough": enough})).proves
+    assert not derive(claim(one <= other, lambda p: p.show(one <= other), finite(size))).proves
+
+
+def test_algebra_takes_a_finite_sum_out_of_any_mean():
+    signs = Sample(Sign, n)
+    one, other = E(x, P, E(S, signs, f(x, S[1]))), E(S, signs, E(x, P, f(x, S[1])))
+    assert derive(claim(one <= other, lambda p: p.show(one <= other))).proves
 
 
 def test_so_do_two_draws():
@@ -132,16 +140,52 @@ def test_so_do_two_draws():
         return p.swap(S, x, 1, f(S[1], x))
 
     assert not derive(claim(one <= other, proof)).proves
-    assert derive(claim(one <= other, proof, finite_laws(P))).proves
+    assert derive(claim(one <= other, proof, finite(E(y, P, E(x, P, abs(f(y, x))))))).proves
 
 
-def test_a_law_that_only_looks_like_the_outer_one_is_not_spared():
-    laws = function("laws", "law real")
-    inner = E(y, laws(j), f(x, y))
-    assert needed_by_algebra(E(x, laws(j), inner)) == ()
-    assert needed_by_algebra(E(x, laws(j), Sum(j, 1, n, inner))) != ()
-    assert needed_by_algebra(E(x, P, E(y, laws(x), f(x, y)))) == ()
-    assert needed_by_algebra(E(x, P, E(y, laws(x - x), f(x, y)))) != ()
+def test_a_sample_counts_as_one_draw_only_if_one_fixed_coordinate_is_read():
+    around = [("E", S, Sample(P, n))]
+    z = variable("z")
+    assert absolutely(around, f(S[j])) == [j >= 1, j <= n, finite(E(z, P, f(z)))]
+    for body in (f(S[1], S[2]), Sum(j, 1, n, S[j]) ** 2, S[j] * Sum(j, 1, n, S[j])):
+        assert absolutely(around, body) == [finite(E(S, Sample(P, n), body))]
+    chosen = [*around, ("sup", j, variable("J", "set int"))]
+    assert S in absolutely(chosen, S[j])[0].args[0].args
+
+
+def test_a_bound_on_the_size_serves_under_several_means():
+    one, other = E(x, P, E(y, Q, f(x, y))), E(y, Q, E(x, P, f(x, y)))
+
+    def exchanged(most, *given):
+        def proof(p):
+            p.fix({x: P, y: Q})
+            p.dominate(p.given("h0", x, y))
+            return p.exchange(one)
+
+        size = forall(x, P, forall(y, Q, abs(f(x, y)) <= most))
+        return derive(claim(one <= other, proof, size, *given)).proves
+
+    each = finite(E(x, P, g(x))), finite(E(y, Q, g(y)))
+    assert exchanged(a) and exchanged(g(x) * g(y), *each) and exchanged(g(x) + g(y), *each)
+    assert not exchanged(g(x) * g(y), each[0])
+    assert not exchanged(g(x) * (g(x) + g(y)), *each)
+    assert not exchanged(g(x + y), *each)
+
+
+def test_a_citation_learns_only_what_was_passed_on():
+    def lemma(passes):
+        def proof(p):
+            p.fix({x: P})
+            if passes:
+                p.pass_on(p.finite(x, p.given("h0", x)))
+            return p.mean(x, p.show(f(x) <= 1, p.given("h0", x)))
+
+        return claim(E(x, P, f(x)) <= 1, proof, forall(x, P, abs(f(x)) <= 1), id=f"mean{passes}")
+
+    assert finite(E(x, P, f(x))) in derive(lemma(False)).sequent.hypotheses
+    sequent = derive(lemma(True)).sequent
+    assert sequent.hypotheses == (forall(x, P, abs(f(x)) <= 1),)
+    assert sequent.conclusion.args[1] is finite(E(x, P, f(x)))
 
 
 def averaged_over(fact, goal, *given):
@@ -157,8 +201,8 @@ def test_a_mean_that_only_the_proof_takes_may_not_exist():
     assert derive(variance).proves and not derive(variance).derivation.used
     sign = averaged_over(lambda p: p.square(x - MEAN), E(x, P, x**2) >= ZERO)
     sign = replace(sign, proof=lambda p: p.show(sign.conclusion, variance.proof(p), p.square(MEAN)))
-    assert stops(sign, "`finite(E_{x ~ P}[(x - E_{x ~ P}[x])^2])` or `finite_laws(P)`")
-    for enough in (finite(MEAN), finite_laws(P)):
+    assert stops(sign, "`finite(E_{x ~ P}[(x - E_{x ~ P}[x])^2])`")
+    for enough in (finite(MEAN), finite_support(P)):
         assert derive(replace(sign, given={"enough": enough})).proves
 
 
@@ -214,7 +258,15 @@ def bounded(t):
 @pytest.mark.parametrize(
     ("t", "needs"),
     [
-        (E(x, P, a * f(x) - abs(g(x))), [finite(E(x, P, f(x))), finite(E(x, P, g(x)))]),
+        (E(x, P, 2 * f(x) - abs(g(x))), [finite(E(x, P, f(x))), finite(E(x, P, g(x)))]),
+        (E(x, P, a * sqrt(f(x))), [finite(E(x, P, f(x)))]),
+        (E(x, P, E(y, Q, f(x) * g(y))), [finite(E(x, P, f(x))), finite(E(y, Q, g(y)))]),
+        (E(x, P, E(y, Q, f(x, y))), [finite(E(x, P, E(y, Q, abs(f(x, y)))))]),
+        (E(x, P, E(y, Q, f(x, y))), [forall(x, P, finite(E(y, Q, abs(f(x, y)))))]),
+        (E(x, P, E(y, LAWS(x), f(x) * y)), [finite(E(x, P, E(y, LAWS(x), abs(f(x) * y))))]),
+        (E(x, P, E(y, LAWS(x), y)), [finite(E(x, P, E(y, LAWS(x), abs(y))))]),
+        (E(y, P, Sup(x, X, exp(f(x, y)))), [finite(E(y, P, Sup(x, X, abs(exp(f(x, y))))))]),
+        (E(y, P, Sup(x, X, g(y))), [nonempty(X), finite(E(y, P, g(y)))]),
         (E(x, P, indicator(x > 0) * f(x)), [finite(E(x, P, f(x)))]),
         (E(x, P, f(x) * g(x)), [finite(E(x, P, f(x) * g(x)))]),
         (E(x, P, exp(f(x)) + f(x) ** 2), [finite(E(x, P, exp(f(x)))), finite(E(x, P, f(x) ** 2))]),
@@ -223,7 +275,7 @@ def bounded(t):
         (Sup(x, X, 1 + 1 / f(x)), [bounded(1 / f(x))]),
         (Sup(x, X, 1 + f(x) ** -1), [bounded(f(x) ** -1)]),
         (Sup(x, X, f(x) / a), [ne(a, 0)]),
-        (Sup(x, X, E(y, P, f(x, y))), [finite_support(P), forall(y, P, bounded(f(x, y)))]),
+        (Sup(x, X, E(y, P, f(x, y))), [finite(Sup(x, X, E(y, P, abs(f(x, y)))))]),
         (Sup(x, X, 1 + Sum(j, 1, floor(x), 1)), [bounded(Sum(j, 1, floor(x), 1))]),
     ],
     ids=str,
@@ -243,6 +295,8 @@ def test_a_body_is_finite_by_its_parts(t, needs):
         ("inhabited", [], [forall(x, X, x <= 0)], None),
         ("dominated", [], [forall(x, P, x <= 0)], "E"),
         ("dominated", [], [forall(j, Range(1, n), j <= 0)], "sum"),
+        ("dominated", [], [forall(x, P, forall(y, X, f(x, y) <= 1))], "E sup"),
+        ("dominated", [], [forall(x, P, abs(x) <= 1)], "E E"),
         ("termwise", [a + y], [], None),
         ("restate", [finite(E(x, P, x - MEAN))], [finite(E(x, P, 0))], None),
     ],
@@ -261,6 +315,14 @@ def test_a_rule_refuses_what_does_not_follow(rule, terms, premises, data):
         ("listed", [finite_support(Sample(P, n))], [], None, finite_support(P)),
         ("inhabited", [], [forall(x, X, a <= 0)], None, nonempty(X)),
         ("dominated", [], [forall(x, X, f(x) <= x)], "sup", finite(TOP)),
+        (
+            "dominated",
+            [],
+            [forall([x, y], P, abs(a) <= f(x, y))],
+            "E E",
+            forall(x, P, finite(E(y, P, f(x, y)))),
+        ),
+        ("swap", [E(S, Sample(P, 1), MEAN), term(1)], [], "finite", finite(MEAN)),
         ("monotone", [], [forall(x, X, f(x) <= x)], "sup", finite(TOP)),
         ("monotone", [], [forall(x, P, f(x) < x)], "E", finite(E(x, P, x - f(x)))),
         ("least", [], [forall(x, X, x <= a)], None, nonempty(X)),

@@ -54,9 +54,3 @@ def test_a_file_of_the_first_release_has_the_type():
 def test_the_manual_names_every_field():
     manual = (Path(__file__).parents[2] / "docs" / "results.md").read_text("utf-8")
     assert [field for field in Finding.__annotations__ if f"`{field}`" not in manual] == []
-
-
-def test_a_hypothesis_that_only_the_proof_needs_follows_the_verdict(cli):
-    row = cli("run", "mcdiarmid.mgf", "--effort", "quick").out
-    assert "proved, for finite laws" in row
-    assert "outcomes (added)" in cli("show", "mcdiarmid.mgf").out

@@ -55,7 +55,6 @@ def two_centres(instance: Instance, **shape: Any) -> None:
     instance.define(x, population.mirror.centre("second"))
 
 
-outcomes: Given = {"outcomes": finite_laws(P)}
 steps: Given = {
     "gap": rhobar > rho,
     "positive_step": tacit(rhobar > 0, words="Lemma 4.3 needs it, and ρ may be negative."),
@@ -67,7 +66,6 @@ drift = Claim(
     given={
         **Bregman.given,
         **risk.given,
-        **outcomes,
         **steps,
         "points": stated(
             "S is any sample, and x and y lie inside the domain of Φ.",
@@ -87,9 +85,11 @@ def mean_error(p: Proof, point: Term) -> Fact:
     curved = p.given("strong_convexity", risk.prox(point, S), risk.prox(point))
     turned = Bregman.scales(p, -1, risk.prox(point, S) - risk.prox(point))
     means = curved, p.inside(lambda t: t**2, turned), p.square(error(point) - mean)
-    square = p.bound(
-        mean**2, p.use(stability.prox_error, {y: point}), *(p.mean(S, f) for f in means)
-    )
+    cited = p.use(stability.prox_error, {y: point})
+    p.dominate(p.show(error(point) ** 2 <= 2 / alpha * curved.says.args[1], *means[:2]))
+    has_mean(p, error(point))
+    near = p.show(alpha / 2 * error(point) ** 2 <= curved.says.args[1], *means[:2])
+    square = p.bound(mean**2, cited, p.mean(S, near), p.mean(S, means[2]))
     root = split_root(p, square.says.args[1])
     return p.line("take roots", p.axiom("unsquare", square, x=mean, y=root))
 
@@ -108,8 +108,9 @@ def differences(p: Proof, point: Term) -> Fact:
     )
 
 
-def generating(p: Proof, point: Term) -> tuple[Fact, Term]:
-    """By (4.7): log E exp(rate (error - its mean) / unit) <= m psi(rate); and that unit."""
+def generating(p: Proof, point: Term) -> tuple[Fact, Fact, Term]:
+    """By (4.7): log E exp(rate (error - its mean) / unit) <= m psi(rate); that this mean is finite;
+    and the unit."""
     p.fix({i: Range(1, m), z: P, other: P})
     bounded = differences(p, point)
     unit = 2 * p.coefficient(bounded, L(z) + L(other))
@@ -118,11 +119,16 @@ def generating(p: Proof, point: Term) -> tuple[Fact, Term]:
         bounded = p.for_all(bound, bounded)
     symbols = mcdiarmid.f
     values = {symbols.g: f.g, symbols.omega: f.omega, symbols.Z: f.Z, rate: rate / unit}
-    whole = p.use(mcdiarmid.mgf, values, bounded)
     halves = [[exp(side * rate * L(draw) / 2) for draw in (z, other)] for side in (1, -1)]
-    squares = [p.mean(z, p.mean(other, p.square(a - b))) for a, b in halves]
-    halved = p.show(f.mgf(1, rate / unit) <= signed.mgf(rate), *squares, why="ab ≤ (a² + b²)/2")
-    return p.bound(whole.says.args[0], whole, p.apply("log", halved), keep=[signed.psi(rate)]), unit
+    middle = (signed.cosh(rate, z) + signed.cosh(rate, other)) / 2
+    squares = (p.square(a - b) for a, b in halves)
+    each = p.show(f.cosh(1, rate / unit, z, other) <= middle, *squares, why="ab ≤ (a² + b²)/2")
+    p.dominate(each)
+    whole = p.use(mcdiarmid.mgf, values, bounded)
+    halved = p.show(f.mgf(1, rate / unit) <= signed.mgf(rate), p.mean(z, p.mean(other, each)))
+    left = whole.says.args[0]
+    mgf = p.bound(left, whole, p.apply("log", halved), keep=[signed.psi(rate)])
+    return mgf, p.prove(finite(left.args[0])), unit
 
 
 def near_centre(p: Proof, symbols: dict[Term, Term]) -> Fact:
@@ -139,9 +145,10 @@ def chernoff_proof(p: Proof) -> Fact:
     with p.scope():
         p.fix({y: C})
         near = near_centre(p, {})
-    with p.scope():
-        mgf, unit = generating(p, centre)
     mean, reach = mean_error(p, centre), radius - near.says.args[1]
+    with p.scope():
+        mgf, exists, unit = generating(p, centre)
+    p.know(exists)
     level = (reach - mean.says.args[1]) / unit
     tail = chernoff(p, S, error(centre), reach, rate / unit)
     spare = p.times(mean, rate / unit)
@@ -195,7 +202,7 @@ def any_radius(instance: Instance, **shape: Any) -> None:
 
 worst = Sup(y, C, error(y))
 cover: Given = {"set": net.inside, "net": net.within(delta)}
-given: Given = {**Bregman.given, **risk.given, **outcomes, **steps, **cover}
+given: Given = {**Bregman.given, **risk.given, **steps, **cover}
 spread = sqrt(alpha) * (rhobar - rho) * radius / 2 - rhobar * delta / sqrt(alpha) - sigma / sqrt(m)
 any_rate = Claim(
     id="concentration.chernoff",
@@ -308,7 +315,6 @@ gradient = Claim(
     given={
         **Bregman.given,
         **doubled.given,
-        **outcomes,
         **gradients.given,
         **cover,
         **positive_modulus,

@@ -41,6 +41,13 @@ def below_gaussian(p: Proof, t: Term) -> Fact:
     return always(p, [a], even(a) <= exp(a**2 / 2))(t)
 
 
+def mean_cosh(p: Proof, fact: Fact) -> Fact:
+    """The mean of a bound on cosh(λL), which shows that the generating function is finite."""
+    each = p.convert(fact, signed.cosh(rate, z) <= fact.says.args[1])
+    p.pass_on(p.finite(z, each))
+    return p.mean(z, each)
+
+
 def below_chord(p: Proof, share: Term, t: Term) -> Fact:
     chord = exp(theta * u) <= 1 + theta * (exp(u) - 1)
     return always(p, [theta, u], chord, theta >= 0, theta <= 1)(share, t)
@@ -102,7 +109,7 @@ def subgaussian_proof(p: Proof) -> Fact:
         return [p.times(mixed, both), p.times(p.square(u - 1), theta * (1 - theta))]
 
     tail = p.times(uncentred(p, "subgaussian", lambda t: t**2, convex), top * weight)
-    return signed.psi_at_most(p, rate, top.args[0], p.mean(z, each), tail)
+    return signed.psi_at_most(p, rate, top.args[0], mean_cosh(p, each), tail)
 
 
 def subexponential_proof(p: Proof) -> Fact:
@@ -119,7 +126,7 @@ def subexponential_proof(p: Proof) -> Fact:
         return [mixed, p.unfold(abs(a)), p.times(p.prove(u <= abs(u)), theta)]
 
     tail = p.times(uncentred(p, "subexponential", abs, convex), (rate * eta) ** 2 * exp(1) / 2)
-    whole = p.bound(signed.mgf(rate), p.mean(z, each), tail)
+    whole = p.bound(signed.mgf(rate), mean_cosh(p, each), tail)
     p.know(p.scalar(exp(1) <= 3))
     excess = p.simplest(whole.says.args[1] - 1)
     return signed.psi_at_most(p, rate, excess, whole, p.axiom("exp_tangent", x=excess))
@@ -133,7 +140,7 @@ def bounded_proof(p: Proof) -> Fact:
     p.fix({z: P})
     raised = p.apply("exp", p.times(squares_bounded(p), rate**2 / 2))
     p.finite(z, raised)
-    steps = p.mean(z, below_gaussian(p, rate * L(z))), p.mean(z, raised)
+    steps = mean_cosh(p, below_gaussian(p, rate * L(z))), p.mean(z, raised)
     return signed.psi_at_most(p, rate, raised.says.args[1].args[0], *steps)
 
 

@@ -44,6 +44,7 @@ def one_side(p: Proof, H: FunctionClass) -> Fact:
 
 def proof(p: Proof) -> Fact:
     p.fix({S: G.samples, s: G.T, i: Range(1, m), z: G.P, other: G.P, rate: Reals})
+    G.know_bounded(p)
     sides = G, G.opposite
     means = [p.use(symmetrisation.symmetrisation, H.symbols) for H in sides]
     reflected = p.mean(S, G.reflection(p, S))

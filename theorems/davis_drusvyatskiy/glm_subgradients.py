@@ -30,8 +30,14 @@ def shifted_values(p: Proof) -> Fact:
     with p.scope():
         p.fix({z: G.P, other: G.P, rate: Reals})
         halves = ([exp(side * rate * model.swing(a)) for a in (z, other)] for side in (1, -1))
-        convex = [p.mean(z, p.mean(other, p.square(a - b))) for a, b in halves]
-        psi = G.compared(p, substitute(glm_values.spread, shifted), Y, rate, *convex)
+        spread = substitute(glm_values.spread, shifted)
+        small, *large = (
+            G.differences(size).cosh(1, rate, *pair)
+            for size, pair in ((spread, (z, other)), (Y, (z, other)), (Y, (other, z)))
+        )
+        each = p.show(small <= total(large) / 2, *(p.square(a - b) for a, b in halves))
+        p.dominate(each)
+        psi = G.compared(p, spread, Y, rate, p.mean(z, p.mean(other, each)))
         return p.use(glm_values.values, {**shifted, glm_values.Y: Y}, p.for_all(rate, psi))
 
 
@@ -113,7 +119,7 @@ gradient = replace(
     id="glm.gradient",
     title="Envelope gradients of a generalised linear model",
     given={
-        **{name: h for name, h in corrected.given.items() if name != "outcomes"},
+        **corrected.given,
         "gap": stated("ρ̄ is 2ρ.", eq(rhobar, 2 * rho)),
     },
     left=Pr(S, G.samples, gradient_gap > sqrt(rhobar / (rhobar - rho)) * sqrt(eta)),
@@ -158,9 +164,6 @@ gradient = replace(
                 "gap",
             ),
             Change(r"Say that $t \ge 0$."),
-            Change(
-                "The proof that is checked takes the data to have finitely many values.", "outcomes"
-            ),
         ],
         effect=r"The rate $m^{-1/4}$, the bound on the graphs and Theorem 5.4 are untouched.",
     ),

@@ -16,10 +16,7 @@ delta = variable("delta", "sample vector")
 model, Y = FeatureLoss(), function("Y")
 f, phi, L, K, B, x0, G = model.f, model.phi, model.L, model.K, model.B, model.x0, model.losses
 s, X, P = G.s, G.T, G.P
-given: Given = {
-    **labelled(model.given, region="(C2)", lipschitz="(C4)"),
-    "outcomes": finite_laws(P),
-}
+given: Given = {**labelled(model.given, region="(C2)", lipschitz="(C4)")}
 rate_of_mean = sqrt(2 * B**2 * K * model.moment / m)
 
 
@@ -89,32 +86,31 @@ def complexity_proof(p: Proof) -> Fact:
         p.use(linear_class.improved, values, unit),
         keep=[sqrt(energy)],
     )
+
+    def weight(draw: Term) -> Term:
+        return L(draw) ** 2 * model.size(draw)
+
+    vectors, weights = p.domains[delta], Sum(j, 1, m, weight(S[j]))
     each = p.show(
-        E(S, G.samples, E(delta, p.domains[delta], dot(point(i), point(i)))) <= K * model.moment,
-        p.mean(
-            S, marginal(p, delta, i, lambda a: (L(S[i]) * norm(model.combination(a, S[i]))) ** 2)
+        E(delta, vectors, dot(point(i), point(i))) <= weight(S[i]),
+        marginal(p, delta, i, lambda a: (L(S[i]) * norm(model.combination(a, S[i]))) ** 2),
+        p.times(
+            p.use(parallelogram, {function("u", "vector"): lam(k, phi(k, S[i]))}), L(S[i]) ** 2
         ),
-        p.mean(
-            S,
-            p.times(
-                p.use(parallelogram, {function("u", "vector"): lam(k, phi(k, S[i]))}), L(S[i]) ** 2
-            ),
-        ),
-        marginal(p, S, i, lambda a: L(a) ** 2 * model.size(a)),
-        p.sum(k, p.member(model.moment, k)),
     )
-    mean = E(delta, p.domains[delta], energy)
-    roots = p.apply("sqrt", p.show(E(S, G.samples, mean) <= m * K * model.moment, p.sum(i, each)))
-    return p.bound(
-        G.expected_complexity,
-        p.mean(S, contracted(p)),
-        p.mean(S, signed),
-        p.mean(S, p.mean(delta, linear)),
-        p.mean(S, mean_root(p, delta, energy)),
-        mean_root(p, S, mean),
-        roots,
-        keep=[roots.says.args[1]],
+    one_sample = p.bound(
+        G.complexity(S),
+        contracted(p),
+        signed,
+        p.mean(delta, linear),
+        mean_root(p, delta, energy),
+        p.apply("sqrt", p.show(E(delta, vectors, energy) <= weights, p.sum(i, each))),
+        keep=[sqrt(weights)],
     )
+    steps = p.sum(i, marginal(p, S, i, weight)), p.sum(k, p.member(model.moment, k))
+    roots = p.apply("sqrt", p.show(E(S, G.samples, weights) <= m * K * model.moment, *steps))
+    means = p.mean(S, one_sample), mean_root(p, S, weights)
+    return p.bound(G.expected_complexity, *means, roots, keep=[roots.says.args[1]])
 
 
 @family({"m": 1}, {"m": 1, "points": 3}, {"m": 2, "points": 3, "d": 2, "K": 2})
@@ -154,7 +150,9 @@ def values_proof(p: Proof) -> Fact:
     )
     squares = p.times(p.times(below, p.prove(least + most >= 0)), rate**2)
     cosh = p.axiom("cosh_monotone", squares, x=rate * least, y=rate * most)
-    psi = G.compared(p, G.spread, spread, rate, p.mean(z, p.mean(other, cosh)))
+    narrow, wide = (G.differences(a).cosh(1, rate, z, other) for a in (G.spread, spread))
+    p.dominate(each := p.convert(cosh, narrow <= wide))
+    psi = G.compared(p, G.spread, spread, rate, p.mean(z, p.mean(other, each)))
     dominated = p.show(G.psi(G.spread, rate) <= G.psi(Y, rate), psi, p.given("spread", rate))
     rare, mean = (
         p.use(deviation.deviation, G.symbols, p.for_all(rate, dominated)),

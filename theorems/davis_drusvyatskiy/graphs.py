@@ -169,7 +169,7 @@ reading = Note(
 corrected = inclusion(
     Plane,
     1 / rhobar,
-    {**concentration.outcomes, "some": stated("W is not empty.", nonempty(W))},
+    {"some": stated("W is not empty.", nonempty(W))},
     id="graphs.inclusion.corrected",
     title="The subdifferential graphs are locally close, in Euclidean space",
     proof=proof,
@@ -211,12 +211,7 @@ erratum = Erratum(
             "enlargement",
         ),
         Change(r"Say that $\bar{\rho} > 0$ and $s \ge 0$."),
-        Change(
-            "The proof that is checked takes the data to have finitely many values, and C not to "
-            "be empty.",
-            "outcomes",
-            "some",
-        ),
+        Change("The proof that is checked takes C not to be empty.", "some"),
     ],
     effect="No later result uses Theorem 4.5, and Theorem 4.4 stands.",
 )

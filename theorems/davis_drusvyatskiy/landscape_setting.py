@@ -24,7 +24,7 @@ given: Given = {
     **Euclidean.given,
     **regression.given,
     **model.sampled,
-    "outcomes": finite_laws(G.P),
+    "noise": stated("(D3): ξ has a finite first moment.", finite(E(z, G.P, model.xi(z)))),
     "concentration": stated(
         "(D5): the mean of z zᵀ has norm at most τ_m, except with probability p_m.",
         Pr(S, G.samples, model.spread(S) > tau) <= pair.p_m,
@@ -91,6 +91,7 @@ def lipschitz_losses(p: Proof) -> Fact:
 
 def graphs_are_close(p: Proof) -> Fact:
     """Corollary 5.3 with one feature, for (x, v) and any one point of the graph of ∂φ."""
+    model.has_risk(p)
     pair.choose_graphs(p, model.radius, *weakly_convex_risks(p, Vectors))
     general, risks, origin = FeatureLoss(), corollary.pair, loss.x0
     values = {getattr(general, n): getattr(loss, n) for n in ("f", "phi", "L", "K", "B", "x0")}
@@ -102,6 +103,13 @@ def graphs_are_close(p: Proof) -> Fact:
     values[risks.reach_S] = lam(S, a, b, 0)  # only the distance to the graph of ∂φ is of interest
     convex = weakly_convex_risks(p, X)
     p.know(convex[0])
+    with p.aside():
+        p.fix({z: G.P, corollary.other: G.P, corollary.rate: Reals})
+        theirs, ours = (
+            G.differences(size).cosh(1, corollary.rate, z, corollary.other)
+            for size in (substitute(corollary.Y, values), Y)
+        )
+        p.dominate(p.prove(theirs <= ours))
     return p.use(corollary.graph, values, *convex, lipschitz_losses(p))
 
 

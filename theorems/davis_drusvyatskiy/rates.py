@@ -37,7 +37,6 @@ class Tail:
         return {
             **given,
             **self.given,
-            **concentration.outcomes,
             **concentration.positive_modulus,
             "confidence": stated("γ lies between 0 and 1.", gamma_ > 0, gamma_ < 1),
         }
@@ -118,9 +117,11 @@ def confidence(
         p.know(always(p, [a, b], a**2 / b <= 1, b > 0, a**2 <= b)(plain, width))
     tilt = plain**2 / (tail.scale * width)
     if tail.sigma is not sigma:
-        facts = [*facts, p.mean(z, cumulants.squares_bounded(p))]
+        p.dominate(squares := cumulants.squares_bounded(p))
+        facts = [*facts, p.mean(z, squares)]
 
-    with p.suppose(rate >= 0) as positive:
+    exists = finite(cumulants.signed.mgf(rate))
+    with p.suppose(rate >= 0) as positive, p.suppose(exists):
         values = {**symbols, rhobar: 2 * rho, sigma: tail.sigma}
         general = p.use(concentration.any_rate, values, *facts)
     level = exponent_of(general)[2]
@@ -137,10 +138,11 @@ def confidence(
     parts = tail.sigma / sqrt(m), grain, tail.scale * width
     room = cauchy(p)(first, second, unit * spare, *parts, reach)
 
+    psi = p.use(getattr(cumulants, tail.name), {rate: tilt})
+    general = p.step("discharge", exists, by=[general])
     general = p.for_all(radius, p.for_all(rate, p.step("discharge", positive.says, by=[general])))
     chance = p.line("choose the radius and the rate", p.at(general, reach, tilt))
     exponent = chance.says.args[1].args[1].args[0]
-    psi = p.use(getattr(cumulants, tail.name), {rate: tilt})
     growth = p.coefficient(psi, (tilt * tail.scale) ** 2)
     p.know(p.scalar(growth >= 0))
     mild = always(p, [a, b], (a**2 / b) ** 2 <= a**2, *wide)(plain, width)

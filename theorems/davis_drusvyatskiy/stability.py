@@ -1,5 +1,6 @@
 """Theorem 4.1: regularised empirical risk minimisation is stable, and so nearly unbiased."""
 
+from collections.abc import Callable
 from typing import Any
 
 from verify import *
@@ -67,17 +68,11 @@ def mean(body: Term) -> Term:
 def generalisation(p: Proof) -> Fact:
     """Bounds E[phi(A) - phi_S(A)]: the replace-one identity (4.5), then (4.1) and Cauchy-
     Schwarz."""
-    p.fix({S: risk.samples, z: P, i: Range(1, m)})
-    stable = p.times(p.use(replace_one), L(S[i]))
-    rise = p.mean(
-        S,
-        p.mean(
-            z,
-            p.show(
-                f(Ai, S[i]) - f(A, S[i]) <= stable.says.args[1], risk.rises(p, S[i], Ai, A), stable
-            ),
-        ),
-    )
+    p.fix({z: P, i: Range(1, m)})
+    stable, change = p.times(p.use(replace_one), L(S[i])), f(Ai, S[i]) - f(A, S[i])
+    size = p.show(abs(change) <= stable.says.args[1], p.given("lipschitz", S[i], Ai, A), stable)
+    p.dominate(size)
+    rise = p.mean(S, p.mean(z, p.show(change <= stable.says.args[1], size)))
     laws = marginal(p, S, i, L), marginal(p, S, i, lambda draw: L(draw) ** 2)
     spread = p.line("Cauchy-Schwarz", p.mean(z, p.square(L(z) - E(z, P, L(z)))))
     steps = (
@@ -91,11 +86,22 @@ def generalisation(p: Proof) -> Fact:
     return p.bound(mean(risk.value(A) - risk.value(A, S)), p.sum(i, each))
 
 
-def optimism(p: Proof) -> Fact:
+def averaging(p: Proof) -> Callable[[Fact], Fact]:
+    """Fixes S. The result takes the mean of an inequality between the objectives at A and A*."""
+    p.fix({S: risk.samples})
+    risk.has_means(p)
+    most, steps = risk.stays_near(p, y, S)
+    with p.aside():
+        close = p.show(Bregman.D(A, Astar) <= most / (rhobar - rho), *steps)
+    p.pass_on(p.finite(S, close))
+    return lambda fact: mean_of_gap(p, S, fact, most, *steps)
+
+
+def optimism(p: Proof, averaged: Callable[[Fact], Fact]) -> Fact:
     """On average the empirical envelope is below the population's, since A(S) beats A* on S."""
     return p.show(
         bias >= 0,
-        p.mean(S, p.given("prox_empirical", S, y, Astar, part=1)),
+        averaged(p.given("prox_empirical", S, y, Astar, part=1)),
         risk.unbiased(p, S, Astar),
     )
 
@@ -105,12 +111,15 @@ error = mean(Bregman.D(A, Astar))
 
 
 def error_proof(p: Proof) -> Fact:
-    return p.bound(error, generalisation(p), optimism(p), p.mean(S, risk.beats(p, y, None, A)))
+    averaged = averaging(p)
+    steps = generalisation(p), optimism(p, averaged), averaged(risk.beats(p, y, None, A))
+    return p.bound(error, *steps)
 
 
 def bias_proof(p: Proof) -> list[Fact]:
-    gap = generalisation(p)
-    return [p.bound(bias, gap, p.mean(S, p.given("prox_population", y, A, part=1))), optimism(p)]
+    averaged = averaging(p)
+    steps = generalisation(p), averaged(p.given("prox_population", y, A, part=1))
+    return [p.bound(bias, *steps), optimism(p, averaged)]
 
 
 @family(
@@ -127,7 +136,7 @@ prox_error = Claim(
     id="stability.prox_error",
     cites="Theorem 4.1, (4.2)",
     title="The empirical proximal point is near the true one",
-    given={**given, "outcomes": finite_laws(P)},
+    given=given,
     left=error,
     printed=2 * sigma**2 / ((rhobar - rho) ** 2 * m),
     proof=error_proof,
@@ -144,7 +153,7 @@ envelope_bias = Claim(
     id="stability.envelope_bias",
     cites="Theorem 4.1, (4.3)",
     title="The empirical envelope is nearly unbiased",
-    given={**given, "outcomes": finite_laws(P)},
+    given=given,
     left=bias,
     printed=2 * sigma**2 / ((rhobar - rho) * m),
     also=[bias >= 0],

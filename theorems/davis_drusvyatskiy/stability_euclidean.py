@@ -14,18 +14,19 @@ given: Given = {
     **Euclidean.given,
     **risk.given,
     "gap": rhobar > rho,
-    "outcomes": finite_laws(risk.P),
 }
 
 
 def on_average(p: Proof, quantity: Term, *steps: Fact) -> Fact:
     """Bounds `quantity` by the mean subgradient at A*, whose mean square is sigma² / m."""
+    risk.has_means(p)
     risk.balance(p, y)
     above = p.sum(i, p.given("balanced_subgradients", S[i], A))
     square = p.square(noise + (rhobar - rho) * (A - Astar))
     each = p.bound(quantity, above, square, *steps, keep=[dot(noise, noise)])
     spread = variance(p, S, risk.e, lambda v: p.given("balanced_subgradients", v, part=1))
     small = p.given("balanced_subgradients", part=2), p.given("second_moment")
+    p.dominate(each)
     return p.bound(E(S, risk.samples, quantity), p.mean(S, each), spread, *small)
 
 
@@ -39,6 +40,7 @@ bias = E(S, risk.samples, risk.envelope(y) - risk.envelope(y, S))
 
 def bias_proof(p: Proof) -> Fact:
     p.fix({S: risk.samples, i: Range(1, m)})
+    p.know(p.given("prox_empirical", S, y, Astar, part=1))
     gain = on_average(p, risk.objective(y, S)(Astar) - risk.envelope(y, S))
     return p.bound(bias, gain, risk.unbiased(p, S, Astar))
 
@@ -57,7 +59,7 @@ borrowed = Note(
 prox_error = Claim(
     id="stability.prox_error.improved",
     cites="Theorem 4.1, (4.2)",
-    title="In Euclidean space, for a finite law, the proximal error has the constant 1/2",
+    title="In Euclidean space, the proximal error has the constant 1/2",
     given=given,
     left=E(S, risk.samples, Euclidean.D(A, Astar)),
     printed=sigma**2 / (2 * (rhobar - rho) ** 2 * m),
@@ -68,7 +70,7 @@ prox_error = Claim(
 envelope_bias = Claim(
     id="stability.envelope_bias.improved",
     cites="Theorem 4.1, (4.3)",
-    title="In Euclidean space, for a finite law, the envelope's bias has the constant 1/2",
+    title="In Euclidean space, the envelope's bias has the constant 1/2",
     given=given,
     left=bias,
     printed=sigma**2 / (2 * (rhobar - rho) * m),

@@ -9,7 +9,7 @@ S, W = variables("S W", "sample point")
 eps = variable("eps", "sample real")
 G = FunctionClass()
 g, s = G.g, G.s
-given: Given = {**G.given, **G.bounded, "outcomes": finite_laws(G.P)}
+given: Given = {**G.given, **G.bounded}
 
 
 def apart(k: Term) -> Term:
@@ -19,6 +19,7 @@ def apart(k: Term) -> Term:
 
 def proof(p: Proof) -> Fact:
     p.fix({eps: G.signs, S: G.samples, W: G.samples, s: G.T, j: Range(1, m)})
+    G.know_bounded(p)
     gap, signed = Sum(j, 1, m, apart(j)), Sum(j, 1, m, eps[j] * apart(j))
     ghost = p.show(
         G.error(s, S) <= E(W, G.samples, Sup(s, G.T, gap)) / m,

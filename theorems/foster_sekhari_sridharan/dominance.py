@@ -46,6 +46,7 @@ def robust_given_x(p: Proof, a: Term, b: Term) -> list[Fact]:
     p.fix({y: robust.Y(z)})
     for part in (0, 1):
         p.know(p.given("labels", z, y, part=part))
+    p.know(p.at(p.prove(forall(mu, Reals, finite(robust.h(mu, z, -1)))), 0))
     odd = p.mean(y, p.given("odd", y - b))
     centred = p.show(eq(robust.h(0 * c, z, -1), 0), odd, p.given("symmetric", z, 0))
     return [
@@ -60,24 +61,27 @@ def alignment(model: LinearModel) -> Term:
     return named(r"\langle \nabla L(#1), #1 - w^* \rangle", dot(model.gradient(w), w - truth), w)
 
 
-def aligned(p: Proof, model: LinearModel) -> tuple[Fact, Fact]:
-    """The excess risk and the second moment, each bounded by a multiple of the alignment."""
+def aligned(p: Proof, model: LinearModel, *lefts: Term) -> list[Fact]:
+    """Each of `lefts`, the excess risk or the second moment, is at most a multiple of the
+    alignment. That holds given x, so the moment is finite."""
     with p.scope():
         p.fix({z: model.P})
         a, b = model.predicts(p, w, z), model.predicts(p, truth, z)
-        given_x = glm_given_x if model is glm else robust_given_x
-        means = [p.mean(z, fact) for fact in given_x(p, a, b)]
-    excess, moment = (
-        p.bound(left, *means, keep=[alignment(model)])
-        for left in (model.excess(w), model.moment(w))
-    )
-    return excess, moment
+        steps = (glm_given_x if model is glm else robust_given_x)(p, a, b)
+        risks = [E(y, model.Y(z), model.loss(at, y)) for at in (a, b)]
+        along = dot(E(y, model.Y(z), model.slope(a, y)) * model.x(z), w - truth)
+        given_x = {model.excess(w): risks[0] - risks[1], model.moment(w): (a - b) ** 2}
+        each = {left: p.bound(given_x[left], *steps, keep=[along]) for left in lefts}
+        if model.moment(w) in each:
+            p.finite(z, each[model.moment(w)])
+        means = {left: p.mean(z, fact) for left, fact in each.items()}
+    return [p.bound(left, fact, keep=[alignment(model)]) for left, fact in means.items()]
 
 
 def by_radius(p: Proof, model: LinearModel) -> Fact:
     g = model.gradient(w)
     ends = [space.holder(p, a, g, p.given("weights", a), None) for a in (w, truth)]
-    excess, _ = aligned(p, model)
+    (excess,) = aligned(p, model, model.excess(w))
     return p.bound(model.excess(w), excess, ends[0][0], ends[1][1], keep=[space.norm(g)])
 
 
@@ -88,7 +92,7 @@ def distance(p: Proof, model: LinearModel, moment: Fact, *spread: Fact) -> Fact:
 
 
 def by_distance(p: Proof, model: LinearModel, *spread: Fact) -> Fact:
-    (excess, moment), g = aligned(p, model), model.gradient(w)
+    (excess, moment), g = aligned(p, model, model.excess(w), model.moment(w)), model.gradient(w)
     near = p.times(distance(p, model, moment, *spread), space.norm(g))
     pairing = p.given("holder", w - truth, g)
     return p.bound(model.excess(w), excess, pairing, near, keep=[space.norm(g) ** 2])
@@ -190,7 +194,7 @@ def three_setups(model: LinearModel, where: str, item: int, ids: list[str]) -> l
             id=name,
             cites=f"Poster, item {item}",
             title=f"{where}: gradient dominance {words}",
-            given={**REGULAR[model], **point, **given, **model.finite},
+            given={**REGULAR[model], **point, **given},
             left=model.excess(w),
             printed=printed,
             proof=partial(proof, model=model),

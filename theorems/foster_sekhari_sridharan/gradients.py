@@ -129,7 +129,6 @@ def assumptions(model: LinearModel) -> Given:
         **model.joint,
         **draws,
         **confidence,
-        **model.finite,
         **space.plane,
     }
 

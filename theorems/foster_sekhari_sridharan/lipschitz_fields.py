@@ -4,6 +4,7 @@ The gradient of a linear model's loss is such a field, as are the ramps that sta
 """
 
 from dataclasses import replace
+from functools import partial
 
 from verify import *
 
@@ -100,8 +101,15 @@ def mean_proof(p: Proof) -> Fact:
     space.choose_axes(p)
     know_bounded(p)
     p.fix({S: samples})
-    complexity, symmetrised = p.mean(S, contracted(p)), field.symmetrised(p)
-    return p.bound(symmetrised.says.args[0], symmetrised, complexity)
+    symmetrised = field.symmetrised(p, partial(size, p))
+    each = p.bound(field.projections.complexity(S), contracted(p))
+    return p.bound(symmetrised.says.args[0], symmetrised, p.mean(S, each))
+
+
+def size(p: Proof, at: Term, example: Term) -> Fact:
+    """The field's norm is at most A R."""
+    square, length = p.given("bounded", example, at), p.given("features", example, part=1)
+    return short(p, slope(at, example), A, square, length)
 
 
 def short(p: Proof, c: Term, most: Term, square: Fact, length: Fact) -> Fact:
@@ -115,10 +123,7 @@ def short(p: Proof, c: Term, most: Term, square: Fact, length: Fact) -> Fact:
 def differences(p: Proof) -> Fact:
     """One example moves the deviation by at most 2AR/n."""
     whole = Sum(j, 1, n, field.of(w, S[j]))
-    sizes = [
-        short(p, slope(w, at), A, p.given("bounded", at, w), p.given("features", at, part=1))
-        for at in (z, other)
-    ]
+    sizes = [size(p, w, at) for at in (z, other)]
 
     def falls(old: Term, new: Term) -> Fact:
         before, after = put(S, i, old), put(S, i, new)
@@ -143,6 +148,7 @@ def differences(p: Proof) -> Fact:
 
 def tail_proof(p: Proof) -> Fact:
     """Theorem 4.2 of Davis and Drusvyatskiy, with constant differences."""
+    expected = p.use(mean)
     p.fix({i: Range(1, n), S: samples, z: P, other: P, w: space.W})
     bounded = differences(p)
     omega, level = bounded.says.args[1], spread / sqrt(n)
@@ -153,7 +159,6 @@ def tail_proof(p: Proof) -> Fact:
     mgf = p.use(mcdiarmid.mgf, values | {f.m: n, mcdiarmid.rate: rate}, bounded)
     hoeffding = always(p, [t], log((exp(t) + exp(-t)) / 2) <= t**2 / 2)(rate * omega)
     exponent = p.step("combine", mgf.says.args[0] <= surprise, 1, n, by=[mgf, hoeffding])
-    expected = p.use(mean)
     markov = chernoff(p, S, field.deviation() - expected.says.args[0], level, rate)
     scaled = p.times(p.apply("exp", exponent), exp(-rate * level))
     rare = p.show(markov.says.args[0] <= delta, markov, scaled)

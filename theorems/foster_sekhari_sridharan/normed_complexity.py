@@ -13,10 +13,7 @@ w, (s, z) = variable("w", "vector"), variables("s z", "point")
 S, eps = variable("S", "sample point"), variable("eps", "sample real")
 P, (M, delta) = variable("P", "law point"), variables("M delta")
 samples, signs, surprise = Sample(P, n), Sample(Sign, n), log(1 / delta)
-draws: Given = {
-    "sample_size": stated("The sample is not empty.", n >= 1),
-    "outcomes": finite_laws(P),
-}
+draws: Given = {"sample_size": stated("The sample is not empty.", n >= 1)}
 confidence: Given = {"confidence": stated("δ is a probability.", delta > 0, delta <= 1)}
 
 
@@ -46,22 +43,32 @@ class Gradients:
             p.fix({S: samples, w: space.W, z: P, k: Range(1, n)})
             pair, large = space.attained(p, w, self.error(w))
             true, drawn = (space.along(p, pair, self.of(w, a), short(w, a)) for a in (z, S[k]))
+            p.dominate(abs_at_most(p, true[0].says.args[0].args[1], true[0].says.args[1], *true))
             means, most = (p.mean(z, true[0]), p.sum(k, drawn[1])), 2 * true[0].says.args[1]
             each = p.for_all(
                 S, p.finite(w, p.show(space.norm(self.error(w)) <= most, large, *means))
             )
         p.know(each)
 
-    def symmetrised(self, p: Proof) -> Fact:
-        """The mean deviation, by the complexity of the projections. S is fixed."""
+    def symmetrised(self, p: Proof, short: Callable[[Term, Term], Fact]) -> Fact:
+        """The mean deviation, by the complexity of the projections. S is fixed, and `short(w, z)`
+        bounds the norm of a gradient."""
         G = self.projections
-        return p.bound(
-            E(S, samples, self.deviation()),
-            p.mean(S, space.linearised(p, self.error)),
-            p.mean(S, p.sup(s, p.show(space.linear(self.error, s) <= G.error(s, S)))),
-            p.use(symmetrisation.symmetrisation, G.symbols),
-            keep=[G.expected_complexity],
-        )
+        with p.aside():
+            p.fix({z: P, s: space.T})
+            at = p.know(p.given("duality", s)).says.args[0]
+            sizes = space.along(p, s, self.of(at, z), short(at, z))
+            p.dominate(abs_at_most(p, G.g(s, z), sizes[0].says.args[1], *sizes))
+        with p.scope():
+            p.fix({s: space.T})
+            same = p.show(eq(space.linear(self.error, s), G.error(s, S)))
+            bounded, same = p.finite(s, same), p.sup(s, same)
+        p.know(bounded)
+        each = p.show(self.deviation() <= G.excess(S), space.linearised(p, self.error), same)
+        p.pass_on(p.finite(S, each))
+        cited = p.use(symmetrisation.symmetrisation, G.symbols)
+        left = E(S, samples, self.deviation())
+        return p.bound(left, p.mean(S, each), cited, keep=[G.expected_complexity])
 
 
 gradient = function("grad_loss", "vector")
@@ -114,19 +121,16 @@ def self_bounding(p: Proof) -> tuple[Fact, Fact]:
 
 def proof(p: Proof) -> Fact:
     space.choose_directions(p)
-    with p.aside():
-        p.fix({z: P, s: space.T})
-        at = p.know(p.given("duality", s)).says.args[0]
-        sizes = space.along(p, s, gradient(at, z), p.given("bounded", at, z))
-        bounded = p.for_all(z, is_bounded(p, s, G.g(s, z), M, *sizes))
-    p.know(bounded)
-    p.fix({S: samples, eps: signs, s: space.T, i: Range(1, n)})
+    p.fix({S: samples})
+    mean = field.symmetrised(p, lambda at, example: p.given("bounded", at, example))
+    p.fix({eps: signs, s: space.T, i: Range(1, n)})
     sign, mgf = self_bounding(p)
     level = M * (surprise + mgf.says.args[1].args[0])
+    p.finite(S, p.axiom("exp_monotone", p.times(sign, 1 / M), x=-Z / M, y=0))
     markov = chernoff(p, S, -Z, level, 1 / M)
     rare = p.show(markov.says.args[0] <= delta, markov, p.times(mgf, exp(-level / M)))
     half = p.times(p.mean(S, sign), p.scalar(exp(-1) <= Fraction(1, 2)))
-    mean, normed = field.symmetrised(p), p.mean(eps, space.normed(p, signed))
+    normed = p.mean(eps, space.normed(p, signed))
 
     def holds(large: Fact) -> Fact:
         enough = p.show(E(S, samples, Z) <= 2 * Z + 2 * M * surprise, large, half)

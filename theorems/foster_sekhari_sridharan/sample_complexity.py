@@ -78,7 +78,7 @@ def accurate(p: Proof, small: Fact) -> Fact:
 
 
 def close(p: Proof, small: Fact) -> Fact:
-    moment = dominance.aligned(p, glm)[1]
+    (moment,) = dominance.aligned(p, glm, glm.moment(w))
     distance = dominance.distance(p, glm, moment, p.given("eigenvalue", w))
     return p.bound(distance.says.args[0], distance, small)
 

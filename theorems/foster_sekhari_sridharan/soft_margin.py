@@ -101,10 +101,14 @@ def proof(p: Proof) -> Fact:
     pair, large = space.attained(p, w, relu.error(w))
     surplus = E(z, P, bump(margin(w, z))) - sample_mean(bump)
     along = p.times(p.given("unit"), abs(surplus))
+    apart = residual(p, pair, z)
+    with p.aside():
+        p.dominate(p.axiom("unsquare", clipped(p, height := bump(margin(w, z))), x=height, y=1))
+        p.dominate(abs_at_most(p, apart[0].says.args[0].args[1], height / 2, *apart))
     steps = [
         large,
         p.given("duality", pair, ramps.error(w), part=1),
-        p.mean(z, residual(p, pair, z)[0]),
+        p.mean(z, apart[0]),
         p.sum(j, residual(p, pair, S[j])[1]),
         p.sum(j, always(p, [a], bump(a) <= near(a), width > 0)(margin(w, S[j]))),
         p.show(

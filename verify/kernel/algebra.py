@@ -1,9 +1,9 @@
 """The normal form by which the checker tells that two terms are equal.
 
 `normal(t)` equals `t` wherever `defined.conditions(t)` hold. It knows the field axioms, that inner
-products are bilinear and entries linear, that `Sum` and `E` are linear and commute, sqrt(x)^2 = x,
-and that exp turns sums into products. Everything else is an atom. Two normal forms that differ may
-yet be equal.
+products are bilinear and entries linear, that `Sum` and `E` are linear, sqrt(x)^2 = x, and that
+exp turns sums into products. Everything else is an atom. Two normal forms that differ may yet be
+equal.
 """
 
 from collections.abc import Iterator
@@ -13,6 +13,7 @@ from math import ceil, floor
 
 from flint import fmpq, fmpz
 
+from verify.kernel.finiteness import finitely_many
 from verify.kernel.ring import ARITHMETIC, Monomial, Polynomial, Ratio, arithmetic, rational
 from verify.kernel.samples import Scope, coordinate, splice
 from verify.terms.build import ONE, ZERO, dot, exp, log, node, sqrt
@@ -271,11 +272,13 @@ def _supremum(bound: Term, domain: Term, r: Ratio, whole: bool) -> Ratio:
 
 
 def _rank(op: str, domain: Term) -> tuple[int, bytes]:
+    if op == "E" and finitely_many(domain):  # by `exchange` alone do two such means change places
+        return 3, b""
     return (0, b"") if op == "sum" else (1 if domain.op == "sample" else 2, domain.key)
 
 
 def _integral(op: str, bound: Term, domain: Term, m: Monomial, below: Ratio, scope: Scope) -> Ratio:
-    """The sum or mean of m/below. By Fubini, sums go outermost, then samples, then the rest."""
+    """The sum or mean of m/below. Sums go outermost, then the means that are finite sums."""
     early = [
         atom
         for atom, e in m

@@ -32,7 +32,7 @@ class Argument:
     def sequent(self) -> Sequent:
         """What others may cite: the derived bound; or, without one, the statement on credit."""
         goals = self.derivation.goals if self.derivation else {}
-        fact = goals.get("derived") or goals.get("conclusion")
+        fact = goals.get("cited") or goals.get("derived") or goals.get("conclusion")
         if fact is None or self.derivation is None:
             return Sequent(tuple(self.claim.assumptions), self.claim.conclusion)
         assumed = [

@@ -58,7 +58,7 @@ class Derivation:
     """A certificate that the checker has accepted. Each of its goals may be missing.
 
     `derived` is `left <= B`; `sign` is `0 <= B`; `ratio` is `left <= c printed` for a number c;
-    `conclusion` and `also.K` are what the claim says.
+    `conclusion` and `also.K` are what the claim says; `cited` is `derived` and what it passes on.
     """
 
     goals: Mapping[str, Fact]
@@ -107,7 +107,7 @@ def _meets(name: str, fact: Fact, claim: Claim, goals: Mapping[str, Fact]) -> bo
         closed = fact.step.rule == "closed_form" and is_closed_form(says)
         return same(says, wanted[name]) and (closed or fact.step.rule in ("restate", "combine"))
     if says.op not in ("le", "lt"):
-        return False
+        return name == "cited" and says.op == "and" and same(says.args[0], goals["derived"].says)
     a, b = says.args
     if name == "sign":
         return same(says, goals["derived"].says.args[1] >= 0)

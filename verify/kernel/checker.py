@@ -19,7 +19,14 @@ from verify.kernel import limits
 from verify.kernel.abstraction import abstracted
 from verify.kernel.algebra import normal, ratio
 from verify.kernel.closed import certificate as closed
-from verify.kernel.finiteness import finitely_many, is_law, needed_by_algebra, termwise
+from verify.kernel.finiteness import (
+    absolutely,
+    at_each_level,
+    finitely_many,
+    is_law,
+    needed_by_algebra,
+    termwise,
+)
 from verify.kernel.products import Products
 from verify.kernel.rejection import Rejected, require
 from verify.numeric.arrays import TooLarge
@@ -431,28 +438,28 @@ class _Rules:
         y, other, body = _parts(inner, "sum", "E")
         require(x is not y and x not in other.free and y not in domain.free, "they are entangled")
         self._defined(domain, other)
-        if finitely_many(domain):  # unless one of the two is plainly a finite sum
-            self._need(*finitely_many(other) or ())
+        if finitely_many(domain) and finitely_many(other):  # neither is plainly a finite sum
+            self._need(*absolutely([("E", x, domain), ("E", y, other)], body))
         swapped = node(unnamed(inner).op, y, other, node(unnamed(outer).op, x, domain, body))
         return eq(outer, swapped)
 
     def swap(self, mean: Term, i: Term) -> Term:
         """In a mean over a sample and then a draw of its i-th law, the i-th coordinate and the draw
-        change places. If the second is a sample of the same law, their i-th coordinates do."""
+        change places. If the second is a sample of the same law, their i-th coordinates do.
+        The mean is the same after, and with the data "finite" the rule says that it is finite."""
         S, law, inner = _parts(mean, "E")
         z, other, body = _parts(inner, "E")
         require(S is not z and not {S, z} & (i.free | law.free | other.free), "they are entangled")
         drawn = _coordinate_law(law, i, self._need)
-        if S in body.free:
-            self._need(*finitely_many(law) or ())
-        else:
-            self._finite(unnamed(inner))
+        if finitely_many(law) or self._step.data:
+            self._need(*absolutely([("E", S, law), ("E", z, other)], body))
         if same(other, law):
             values = {S: put(S, i, z[i]), z: put(z, i, S[i])}
         else:
             require(same(other, drawn), "the laws differ")
             values = {S: put(S, i, z), z: S[i]}
-        return eq(mean, E(S, law, E(z, other, substitute(body, values))))
+        swapped = E(S, law, E(z, other, substitute(body, values)))
+        return has.finite(swapped) if self._step.data else eq(mean, swapped)
 
     def chance(self, *terms: Term) -> Term:
         """The rule of `probability.py` that the step names."""
@@ -497,13 +504,18 @@ class _Rules:
 
     def dominated(self, p: Proved) -> Term:
         """A supremum is finite if its body is below that of a finite one, and a mean is if the
-        absolute value of its body is. Either is if the bodies are equal."""
-        x, domain, relation = _parts(p, "forall")
-        (small, large), op = _parts(relation, "le", "eq"), self._step.data
-        require(op in ("E", "sup"), "that is no mean or supremum")
-        (body,) = _parts(small, "abs") if (op, relation.op) == ("E", "le") else [small]
-        self._need(has.finite(node(op, x, domain, large)))
-        return has.finite(node(op, x, domain, body))
+        absolute value of its body is. Either is if the bodies are equal. The data lists the
+        binders, as in "E sup"; with "abs" last, the conclusion keeps the absolute value."""
+        ops, binders = str(self._step.data).removesuffix(" abs").split(), []
+        for op in ops:
+            require(op in ("E", "sup"), "that is no mean or supremum")
+            x, domain, p = _parts(p, "forall")
+            binders.append((op, x, domain))
+        small, large = _parts(p, "le", "eq")
+        plain = len(ops) == 1 and (p.op == "eq" or ops == ["sup"])
+        (body,) = [small] if plain else _parts(small, "abs")
+        self._need(*at_each_level(binders, large))
+        return at_each_level(binders, small if self._step.data.endswith("abs") else body)[0]
 
     def termwise(self, t: Term, *known: Proved) -> Term:
         """A mean or a supremum is finite if those of the parts of its body are."""

@@ -10,13 +10,14 @@ that a claim mentions are granted, and a proof must show the rest.
 from collections.abc import Sequence
 from functools import lru_cache
 
-from verify.terms.build import Every, Range, forall, implies, node, unnamed
+from verify.terms.build import Every, Range, forall, implies, member_of, node, unnamed
 from verify.terms.defined import negation
 from verify.terms.properties import FINITE, SUBGRADIENT, finite, finite_support, nonempty
 from verify.terms.sorts import BINDERS, RELATIONS
-from verify.terms.term import Term, fresh, skeleton, substitute, subterms, variable
+from verify.terms.term import Term, fresh, replace, skeleton, substitute, subterms, variable
 
 _LISTED = ("sign", "signs", "range", "finite", "law")
+Binders = Sequence[tuple[str, Term, Term]]  # "E" or "sup", a variable, a domain; outermost first
 
 
 def is_law(domain: Term) -> bool:
@@ -52,35 +53,17 @@ def _meaning(t: Term) -> tuple[Term, ...]:
     return t.args[:1] if t.op == "named" else t.args
 
 
-def _exchanged(t: Term, x: Term, outer: Term | None) -> list[Term]:
-    """That each mean in `t` is a finite sum, if algebra might take it outside the mean over x. It
-    leaves one whose law is the `outer` one, or is conditional on x."""
-    if x not in t.free or t.op == "apply":
-        return []
-    if t.op not in BINDERS:
-        parts = t.args[1:] if t.op == "if" else _meaning(t)
-        return [p for part in parts for p in _exchanged(part, x, outer)]
-    y, domain, body = t.args
-    law = unnamed(domain)
-    alike = outer is not None and skeleton(law) == skeleton(outer)
-    stays = t.op != "E" or y not in body.free or alike or (law.op == "apply" and x in law.args)
-    inside = _exchanged(body, x, None if outer is None or y in outer.free else outer)
-    return [*(() if stays else finitely_many(law) or ()), *_each(y, domain, inside)]
-
-
 @lru_cache(maxsize=100_000)
 def needed_by_algebra(t: Term) -> tuple[Term, ...]:
-    """The normal form takes terms out of a supremum, so its set must have a member. It also sorts
-    means under different laws, so the inner of two must be a finite sum."""
+    """The normal form takes terms out of a supremum, so its set must have a member."""
     if t.op not in BINDERS:
         needs = [p for part in _meaning(t) for p in needed_by_algebra(part)]
         for x in t.args[:-1] if t.op == "lam" else ():
             needs = _each(x, Every(x.sort), needs)
         return tuple(dict.fromkeys(needs))
     x, domain, body = t.args
-    inside = _exchanged(body, x, domain) if t.op == "E" and _may_be_infinite(t) else []
     own = [nonempty(domain)] if t.op == "sup" and _may_be_empty(domain) else []
-    own += _each(x, domain, [*needed_by_algebra(body), *inside])
+    own += _each(x, domain, needed_by_algebra(body))
     return tuple(dict.fromkeys([*needed_by_algebra(domain), *own]))
 
 
@@ -114,35 +97,78 @@ def taken_for_granted(*statement: Term) -> frozenset[str]:
     return frozenset(names[t.op] for t in subterms(*statement) if _may_be_infinite(t))
 
 
-def termwise(t: Term, known: Sequence[Term] = ()) -> list[Term]:
-    """What makes the mean or supremum `t` finite, by the way in which its body is built.
+def at_each_level(binders: Binders, body: Term) -> list[Term]:
+    """That `body` is finite under all these binders, and under the inner ones everywhere."""
+    needs: list[Term] = []
+    for op, x, domain in reversed(binders):
+        body = node(op, x, domain, body)
+        needs = [finite(body), *_each(x, domain, needs)]
+    return needs
 
-    The parts of a mean are integrable, and those of a supremum are bounded on both sides. A part
-    that is not built of others needs to be so, as does one that `known` says is.
+
+def _felt(binders: Binders, t: Term) -> Binders:
+    """The binders on whose variables `t` depends, itself or through the domain of another."""
+    felt, free = list[tuple[str, Term, Term]](), t.free
+    for binder in reversed(binders):
+        if binder[1] in free:
+            felt, free = [binder, *felt], free | binder[2].free
+    return felt
+
+
+def absolutely(binders: Binders, t: Term) -> list[Term]:
+    """What makes |t| finite under the binders, so that by Fubini their means may change places.
+    A sample of which `t` reads only one coordinate counts as one draw."""
+    binders = _felt(binders, t)
+    bound, domains = [x for _, x, _ in binders], [d for *_, d in binders]
+    for k, (op, S, law) in enumerate(binders):
+        j = next((s.args[1] for s in subterms(t) if s.op == "at" and s.args[0] is S), None)
+        if j is not None and law.op == "sample" and (j.free | law.free).isdisjoint(bound):
+            z = fresh(member_of(law.args[0](j), "z"), t, *bound, *domains)
+            draw = replace(t, {S[j]: z})
+            alone = all(S not in s.free for s in (draw, *domains))
+            if alone and skeleton(substitute(draw, {z: S[j]})) == skeleton(t):
+                others = (*binders[:k], (op, z, law.args[0](j)), *binders[k + 1 :])
+                return [j >= 1, j <= law.args[1], *absolutely(others, draw)]
+    return at_each_level(binders, t if [op for op, *_ in binders] == ["E"] else abs(t))
+
+
+def termwise(t: Term, known: Sequence[Term] = ()) -> list[Term]:
+    """What makes the mean or supremum `t` finite, by the way in which its body is built: that each
+    part is `absolutely` finite under the binders around it.
+
+    It stops at a part that `known` says is finite, and leaves an inner mean, supremum or product to
+    a later step. Products and powers of bounded terms are bounded.
     """
-    x, domain, body = t.args
     stops = set(map(skeleton, known))
 
-    def is_step(part: Term) -> bool:
-        return part.op == "if" and all(x not in arm.free for arm in part.args[1:])
-
-    def needs(part: Term) -> list[Term]:
-        if x not in part.free:
+    def needs(part: Term, around: Binders, is_body: bool = False) -> list[Term]:
+        around, op = _felt(around, part), part.op
+        ops, bound = [op for op, *_ in around], [x for _, x, _ in around]
+        if not around:
             return []
-        whole = finite(node(t.op, x, domain, part if t.op == "E" else abs(part)))
-        if skeleton(whole) in stops or part.sort not in ("int", "real"):
-            return [whole]
-        op, args = part.op, part.args[1:] if part.op == "if" else _meaning(part)
-        varying = [arg for arg in args if x in arg.free and not is_step(unnamed(arg))]
-        if op in ("sum", "E") and x not in args[1].free:
-            y, listed = fresh(args[0], t, x, part), finitely_many(args[1]) or ()
-            return [*listed, *_each(y, args[1], needs(substitute(args[2], {args[0]: y})))]
-        linear = op in ("named", "add", "neg", "abs", "min", "max", "if")
-        product = op == "mul" or (op, t.op) == ("dot", "E")
-        scaled = (product and len(varying) < 2) or (op == "div" and x not in args[1].free)
+        whole = absolutely(around, part)
+        later = op in ("E", "sup", "mul", "dot") and part.args[0].op != "num" and not is_body
+        if later or part.sort not in ("int", "real") or stops >= set(map(skeleton, whole)):
+            return whole
+        if op in ("sum", "E", "sup"):
+            taken = (s for binder in around for s in binder[1:])
+            y, domain = fresh(part.args[0], t, part, *taken), part.args[1]
+            body = substitute(part.args[2], {part.args[0]: y})
+            if finitely_many(domain) == () and domain.free.isdisjoint(bound):
+                return _each(y, domain, needs(body, around))
+            inside = [*around, (op, y, domain)]
+            return whole if op == "sum" else needs(body, inside, True)
+        args = part.args[1:] if op == "if" else _meaning(part)
+        felt = [b for arg in args if not is_step(unnamed(arg), bound) for b in _felt(around, arg)]
+        linear = op in ("named", "add", "neg", "abs", "sqrt", "min", "max", "if")
+        product = (op == "mul" or (op, *ops) == ("dot", "E")) and len(felt) == len(set(felt))
+        scaled = op == "div" and args[1].free.isdisjoint(bound)
         power = op == "pow" and args[1].op == "num" and args[1].data >= 0
-        if linear or scaled or (t.op == "sup" and (power or op in ("mul", "exp", "sqrt"))):
-            return [p for arg in args for p in needs(arg)]
-        return [whole]
+        if linear or product or scaled or ("E" not in ops and (power or op in ("mul", "exp"))):
+            return [p for arg in args for p in needs(arg, around, is_body and len(args) == 1)]
+        return whole
 
-    return needs(body)
+    def is_step(part: Term, bound: list[Term]) -> bool:
+        return part.op == "if" and all(arm.free.isdisjoint(bound) for arm in part.args[1:])
+
+    return needs(t.args[2], [(t.op, t.args[0], t.args[1])], True)

@@ -141,6 +141,13 @@ growth = _row(
     + [*minimises(least, F, X), within(other, X)],
     F(least) + mu * divergence(Phi, grad, other, least) <= F(other),
 )
+convex_set = _row(
+    "convex_set",
+    "The set on which a Legendre function is used is convex",
+    "Part of what `legendre` says: Rockafellar, Convex Analysis, Section 2",
+    [has.legendre(Phi, grad, X, U)],
+    forall([x, y], X, forall(s, b.Interval(0, 1), within(s * x + (1 - s) * y, X))),
+)
 prox, hessian, G, e = (b.function(name, "vector") for name in ("prox", "hessian", "G", "e"))
 _objective = lam(x, g(x) + rhobar * divergence(Phi, grad, x, y))
 envelope_theorem = _row(
@@ -213,12 +220,14 @@ balanced_subgradients = _row(
     "square is at most that of the Lipschitz constants of the parts in which they differ",
     "Subgradients are means of limits of gradients, plus normals: Rockafellar, Convex Analysis, "
     "Theorem 25.6",
-    [has.finite_support(P), _convex_set, forall(z, P, convex(_loss, X))]
+    [has.finite(E(z, P, L(z) ** 2)), forall(x, X, has.finite(E(z, P, f(x, z))))]
+    + [_convex_set, forall(z, P, convex(_loss, X))]
     + [forall(z, P, forall([x, y], X, abs(f(x, z) - f(y, z)) <= L(z) * norm(x - y)))]
     + [*minimises(least, lam(x, E(z, P, f(x, z)) + F(x)), X)],
     forall(z, P, forall(x, X, _loss(least) + dot(e(z), x - least) <= _loss(x))),
     forall(v, Vectors, eq(E(z, P, dot(e(z), v)), 0)),
     E(z, P, dot(e(z), e(z))) <= E(z, P, L(z) ** 2),
+    has.finite(E(z, P, dot(e(z), e(z)))),
     chosen=[e],
 )
 

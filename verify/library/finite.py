@@ -1,17 +1,8 @@
 """The plainest objects: vectors, and laws on a few outcomes."""
 
-from verify.kernel.finiteness import finitely_many
 from verify.numeric.instance import Instance
 from verify.terms.build import Law
-from verify.terms.claim import Hypothesis
 from verify.terms.term import Term
-
-
-def finite_laws(*laws: Term) -> Hypothesis:
-    """Each law has finitely many outcomes, so that a proof may take any mean under it."""
-    words = "There are finitely many outcomes, so that every mean which the proof takes exists."
-    parts = tuple(p for law in laws for p in finitely_many(law) or ())
-    return Hypothesis(parts, words, caveat="for finite laws")
 
 
 def free_vectors(instance: Instance, d: int, *symbols: Term) -> None:

@@ -95,3 +95,28 @@ def inner_is_bounded(p: Proof, x: Term, a: Term, b: Term, *squares: Fact) -> Fac
     )
     signs = (p.axiom("inner_square", v=a + side * b) for side in (1, -1))
     return is_bounded(p, x, dot(a, b), most / 2, *signs, *squares)
+
+
+def has_mean(p: Proof, value: Term) -> None:
+    """From now on `value` has a mean wherever its square has, as |value| <= 1 + value²."""
+    with p.aside():
+        squares = (p.square(2 * value + side) for side in (1, -1))
+        p.dominate(abs_at_most(p, value, 1 + value**2, *squares))
+
+
+def has_mean_near(p: Proof, value: Term, other: Term, most: Term, *steps: Fact) -> None:
+    """From now on `value` has a mean wherever `other` and `most` have, where the steps give that it
+    is within `most` of `other`."""
+    with p.aside():
+        sizes = (p.prove(side * other <= abs(other)) for side in (1, -1))
+        p.dominate(abs_at_most(p, value, abs(other) + most, *sizes, *steps))
+
+
+def mean_of_gap(p: Proof, x: Term, fact: Fact, most: Term, *steps: Fact) -> Fact:
+    """The mean of an inequality, where the steps give that its sides are at most `most` apart."""
+    small, large = fact.says.args
+    with p.scope():
+        with p.aside():
+            size = abs_at_most(p, large - small, most, fact, *steps)
+        p.finite(x, size)
+        return p.mean(x, fact)

@@ -16,6 +16,7 @@ from verify.prove import finiteness, signs
 from verify.prove.matching import guesses, opened
 from verify.terms.build import ZERO, placeholders, unnamed, within
 from verify.terms.defined import negation
+from verify.terms.properties import FINITE
 from verify.terms.sorts import RELATIONS
 from verify.terms.term import Like, Term, fresh, substitute, term
 
@@ -44,10 +45,12 @@ class Context:
     def __init__(self) -> None:
         self.library: dict[str, Sequent] = _Library(axioms.AXIOMS)
         self.known: list[Fact] = []
+        self.sizes: list[Fact] = []  # each |a| <= b for all values, to show means of `a` finite
         self.domains: dict[Term, Term] = {}  # of the variables that were fixed
         self.use_closed_forms = False  # whether signs may go to that slower prover
         self.proved: dict[Any, Fact] = {}  # side conditions and signs that are already shown
         self.failed: set[Any] = set()  # attempts at signs that failed with what is known now
+        self.unshown: set[bytes] = set()  # means and suprema, within one side condition
         self._in_progress: list[Term] = []  # a side condition, then those that it asked for
         self._spent = 0
         self.lacking = ""  # the remedy, if the latest step failed to show something finite
@@ -105,13 +108,15 @@ class Context:
 
     @contextmanager
     def scope(self) -> Iterator[None]:
-        """What is fixed or learnt inside is forgotten after."""
+        """What is fixed or learnt inside is forgotten after, but for `sizes` that hold outside."""
         count, domains, proved = len(self.known), dict(self.domains), dict(self.proved)
+        sizes = len(self.sizes)
         try:
             yield
         finally:
             del self.known[count:]
             assumed = frozenset().union(*(fact.assumes for fact in self.known))
+            self.sizes[sizes:] = [fact for fact in self.sizes[sizes:] if fact.assumes <= assumed]
             kept = {key: fact for key, fact in self.proved.items() if fact.assumes <= assumed}
             self.domains, self.proved = domains, proved | kept
 
@@ -185,8 +190,9 @@ class Context:
             return self.proved[goal]
         if goal in self._in_progress:
             raise Stuck("cannot show", goal)
-        if not self._in_progress and self._spent:
+        if not self._in_progress and (self._spent or self.unshown):
             self._spent = 0
+            self.unshown.clear()
             self.failed.clear()  # it may hold attempts that were only cut short
         self._in_progress.append(goal)
         try:
@@ -210,11 +216,16 @@ class Context:
                 sign = test.op in ("le", "lt") and test.args[1] is ZERO
                 fact = (signs.vacuous(self, case, then) if sign else None) or self.prove(then)
                 return self.step("discharge", test, by=[fact])
-        found = signs.relation(self, goal) if goal.op in RELATIONS else self.lookup(goal)
+        if goal.op == "holds" and goal.data == FINITE:
+            found = None
+        else:
+            found = signs.relation(self, goal) if goal.op in RELATIONS else self.lookup(goal)
         if found is None and goal.op == "in":
             found = self._membership(goal)
         if found is None and goal.op == "holds" and goal.data in finiteness.PROPERTIES:
+            spent, self._spent = self._spent, 0  # the signs that it needs are counted apart
             found = finiteness.shown(self, goal)
+            self._spent = spent + 1
             self.lacking = "" if found else finiteness.remedy(self, goal)
             if found is None:
                 raise Stuck(self.lacking)

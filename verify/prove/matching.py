@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 
-from verify.terms.sorts import fits
+from verify.terms.build import unnamed
+from verify.terms.sorts import BINDERS, fits
 from verify.terms.term import Term, subterms
 
 _ARITHMETIC = frozenset({"add", "neg", "mul", "div", "pow", "le", "lt", "eq", "ne", "var"})
@@ -59,3 +60,26 @@ def guesses(body: Term, names: list[Term], goal: Term) -> Iterator[dict[Term, Te
         if values not in seen and len(seen) < MOST_GUESSES:
             seen.add(values)
             yield found
+
+
+def matched(pattern: Term, names: list[Term], t: Term) -> dict[Term, Term] | None:
+    """Values for the `names` in `pattern` that make it `t`, but for labels and bound names."""
+    found: dict[Term, Term] = {}
+
+    def alike(a: Term, b: Term, bound: dict[Term, Term]) -> bool:
+        a, b = unnamed(a), unnamed(b)
+        if a in bound:
+            return bound[a] is b
+        if a in names:
+            closed = b.free.isdisjoint(bound.values())
+            return closed and fits(b.sort, a.sort) and found.setdefault(a, b) is b
+        if (a.op, a.data, len(a.args)) != (b.op, b.data, len(b.args)):
+            return False
+        count = 1 if a.op in BINDERS else len(a.args) - 1 if a.op == "lam" else 0
+        inner = bound | dict(zip(a.args[:count], b.args)) if count else bound
+        domains = zip(a.args[count:-1], b.args[count:-1])
+        return all(alike(*pair, bound) for pair in domains) and (
+            not a.args or alike(a.args[-1], b.args[-1], inner)
+        )
+
+    return found if alike(pattern, t, {}) else None

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from verify.kernel.abstraction import is_closed_form
 from verify.kernel.algebra import factors, is_zero, normal, ratio
 from verify.kernel.certificate import Line
-from verify.kernel.checker import PIECEWISE, Fact, Sequent, branches, choice, gap
+from verify.kernel.checker import PIECEWISE, Fact, Sequent, branches, choice, gap, same
 from verify.kernel.finiteness import is_law
 from verify.kernel.rejection import Rejected
 from verify.kernel.ring import Ratio
@@ -37,6 +37,7 @@ class Proof(Context):
     ) -> None:
         super().__init__()
         self.lines: dict[Fact, Line] = {}
+        self.passed_on: list[Fact] = []
         self._cited: dict[str, Claim] = {}
         self._resolve = resolve
         self._choices: list[tuple[Term, Callable[[Fact], Fact]]] = []  # each with its undoing
@@ -84,7 +85,19 @@ class Proof(Context):
                 raise Stuck(f"two different claims are named {claim.id}")
             self.library[claim.id] = self._resolve(claim)
         with self.knowing(*facts):
-            return self.line(claim.id, self.instance(claim.id, values or {}))
+            cited = self.instance(claim.id, values or {})
+        if isinstance(claim, Claim) and cited.says.op == "and":
+            cited, *more = (self.step("part", p, by=[cited]) for p in cited.says.args)
+            for fact in more:
+                self.know(fact)
+        return self.line(claim.id, cited)
+
+    def pass_on(self, fact: Fact) -> None:
+        """A proof that cites this claim learns this fact too. If it says that a mean of the
+        statement is finite, that is no longer assumed, and the other proof need not show it."""
+        self.known = [fact if same(f.says, fact.says) else f for f in self.known]
+        self.proved.clear()
+        self.passed_on.append(fact)
 
     def keep(self, name: str, *facts: Fact) -> list[Fact]:
         """From now on these, or the parts of one conjunction, serve as a hypothesis would."""
@@ -250,10 +263,28 @@ class Proof(Context):
         """From a <= b at a fixed x of a set, the supremum of a is finite if that of b is. At an
         outcome of a law so is the mean of a, if a is an absolute value or plainly nonnegative."""
         op = "E" if is_law(self.domains[x]) else "sup"
-        a, b = fact.says.args
-        if op == "E" and fact.says.op == "le" and unnamed(a).op != "abs":
-            fact = self.step("combine", abs(a) <= b, 1, 1, by=[fact, self.unfold(abs(a))])
+        fact = self._absolute(fact) if (op, fact.says.op) == ("E", "le") else fact
         return self.know(self.step("dominated", by=[self.for_all(x, fact)], data=op))
+
+    def dominate(self, fact: Fact) -> None:
+        """From |a| <= b, or a <= b where a is plainly nonnegative: from now on each mean and
+        supremum of a over the fixed variables is finite if that of b is."""
+        self.sizes.append(self.everywhere(self._absolute(fact)))
+
+    def everywhere(self, fact: Fact) -> Fact:
+        """The fact for all values of each fixed variable that it rests on, if that is arbitrary."""
+        for x, domain in reversed(self.domains.items()):
+            if x in fact.says.free or within(x, domain) in fact.assumes:
+                with suppress(Rejected):
+                    whole = self.for_all(x, fact)
+                    fact = whole if x in fact.says.free else self.step("inhabited", by=[whole])
+        return fact
+
+    def _absolute(self, fact: Fact) -> Fact:
+        a, b = fact.says.args
+        if unnamed(a).op == "abs":
+            return fact
+        return self.step("combine", abs(a) <= b, 1, 1, by=[fact, self.unfold(abs(a))])
 
     def rescale(self, x: Term, c: Term, body: Term) -> Fact:
         """sup (c body) <= c sup body over a fixed x, for c >= 0."""

@@ -41,6 +41,9 @@ def _derived(p: Proof, claim: Claim, result: Fact | Sequence[Fact]) -> dict[str,
     goals = {"derived": p.convert(facts[0], shape)}
     for k, (fact, goal) in enumerate(zip(facts[1:], claim.also)):
         goals[f"also.{k}"] = p.step("restate", goal, by=[p.convert(fact, goal)])
+    if p.passed_on:
+        more = map(p.without_choices, p.passed_on)
+        goals["cited"] = p.step("conjoin", by=[goals["derived"], *more])
     for assumed in frozenset().union(*(fact.assumes for fact in goals.values())):
         if not any(same(assumed, q) for q in allowed):
             raise Stuck("the proof still supposes", assumed)

@@ -14,7 +14,7 @@ Values = dict[str, Any]  # by symbol: an exact number as a string, or nested lis
 Points = list[list[float]]
 VerdictName = Literal["proved", "refuted", "supported", "undecided"]
 FailureKind = Literal["refused", "stopped", "fault"]
-HypothesisKind = Literal["stated", "tacit", "added", "definition"]
+HypothesisKind = Literal["stated", "tacit", "definition"]
 
 
 class Formula(TypedDict):

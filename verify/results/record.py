@@ -8,7 +8,6 @@ from verify.results import errata, instances, stored, views
 from verify.results.finding import Finding, VerdictName
 from verify.results.formulas import formula
 from verify.results.numbers import rounded_down, rounded_up
-from verify.terms.claim import Note, Verdict
 from verify.terms.printing import text
 
 
@@ -25,8 +24,6 @@ def record(argument: Argument, judgement: Judgement) -> Finding:
     derived = derivation.bound if derivation else None
     worst, counterexample = judgement.worst, judgement.counterexample
     shown = counterexample or worst
-    caveats = dict.fromkeys(h.caveat for h in claim.hypotheses.values() if h.caveat)
-    added = [Note("caveat", words) for words in caveats if judgement.verdict is Verdict.PROVED]
     finding: Finding = {
         "id": claim.id,
         "result": claim.cites,
@@ -46,7 +43,7 @@ def record(argument: Argument, judgement: Judgement) -> Finding:
         "expected": str(claim.expect),
         "as_expected": claim.expects(judgement.verdict),
         "changes": {"bound": claim.formula or None, "without": list(claim.dropped)},
-        "notes": [{"kind": note.kind, "text": note.text} for note in (*claim.notes, *added)],
+        "notes": [{"kind": note.kind, "text": note.text} for note in claim.notes],
         "statement": {
             "left": formula(claim.left),
             "printed": formula(claim.bound),

@@ -22,9 +22,7 @@ _STANDING = {
 
 
 def _kind(h: Hypothesis) -> HypothesisKind:
-    return (
-        "definition" if h.definition else "tacit" if h.tacit else "added" if h.caveat else "stated"
-    )
+    return "definition" if h.definition else "tacit" if h.tacit else "stated"
 
 
 def hypotheses(claim: Claim, derivation: Derivation | None) -> list[Given]:

@@ -36,15 +36,13 @@ class Hypothesis:
     """Propositions under one name. A tacit one is needed by the text, which does not state it.
 
     A definition says what a symbol is. It is shown apart and cannot be dropped, and is otherwise
-    a hypothesis like any other. One with a `caveat` was added for the proof's sake: the text
-    does not state it, so those few words follow the verdict `proved`.
+    a hypothesis like any other.
     """
 
     parts: tuple[Term, ...]
     words: str = ""
     tacit: bool = False
     definition: bool = False
-    caveat: str = ""
 
 
 Given = Mapping[str, Term | Hypothesis]

@@ -161,7 +161,7 @@ def turned_plane(instance):
 # Convex functions
 
 
-@attacks(t.growth, shapes=GEOMETRIES)
+@attacks(t.growth, t.convex_set, shapes=GEOMETRIES)
 def curved_functions(instance, **shape):
     space = mirror(instance, Bregman, **shape)
     kappa, slope = instance.positive("kappa"), space.aim("aim")

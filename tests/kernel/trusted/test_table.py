@@ -23,7 +23,8 @@ DRAWS = 300
 
 def numeric(p):
     """A fact as a formula. The second difference of a quadratic gives its Hessian exactly. That
-    the chosen `slopes` are the subdifferential only says what they are."""
+    the chosen `slopes` are the subdifferential only says what they are, and on a finite law every
+    mean is finite."""
     if p.op == "forall" and p.args[2].op == "holds":
         return [Term("forall", (*p.args[:2], *numeric(p.args[2])))]
     if found := properties.is_subgradient.read(p):  # of a function whose curvature is known
@@ -38,7 +39,7 @@ def numeric(p):
         return [eq(p.args[0], node("trace", t.Q**0))]
     if p.op != "holds":
         return [p]
-    if p is properties.subdifferential(t.g, t.X, t.slopes):
+    if p is properties.subdifferential(t.g, t.X, t.slopes) or p.data == properties.FINITE:
         return []
     Phi, hessian = p.args
     curve = Phi(t.u + t.v) - 2 * Phi(t.u) + Phi(t.u - t.v)

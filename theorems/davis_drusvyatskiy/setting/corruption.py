@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from verify.library import calculus
 from verify.library.convex.geometry import Euclidean
 from verify.library.probability.processes import FunctionClass
-from verify.library.squares import inner_at_most
+from verify.library.scalars import always
+from verify.library.squares import abs_at_most, inner_at_most
 from verify.terms.build import (
     ONE,
     E,
@@ -24,6 +25,7 @@ from verify.terms.build import (
     named,
     norm,
     placeholders,
+    total,
     within,
 )
 from verify.terms.claim import Hypothesis, defining, stated
@@ -194,6 +196,44 @@ class CorruptedRegression:
         facts = p.given("differentiable", draw), p.given("curvature", draw)
         return p.use(calculus.descent, self._link(draw) | ends | {calculus.modulus: self.L}, *facts)
 
+    def _in_range(self, p: Proof, point: Term, draw: Term) -> list[Fact]:
+        """The score of a point of X is among the `scores`."""
+        data, reach = self.data(draw), self.scores(draw).args[1]
+        short = p.times(p.given("ball", point), norm(data))
+        return [
+            p.show(goal, inner_at_most(p, side * point, data), short)
+            for side, goal in ((1, dot(point, data) <= reach), (-1, -reach <= dot(point, data)))
+        ]
+
+    def has_risk(self, p: Proof) -> None:
+        """From now on it is known that every point's loss has a mean, if ξ has: the fit is near its
+        tangent at the truth."""
+        point, draw = p.new("x", "vector"), p.new("z", "point")
+        run, at = self.score(point - self.truth, draw), self.score(self.truth, draw)
+        with p.aside():
+            p.fix({draw: self.losses.P, point: Vectors})
+            for fact in self._in_range(p, self.truth, draw):
+                p.know(fact)
+            for part in (0, 1):
+                p.know(p.given("monotone", draw, at, part=part))
+            p.know(p.given("corruption", draw))
+            p.know(always(p, [s], abs(s) <= 1, eq(s**2, s))(self.delta(draw)))
+            p.know(always(p, [s, t], abs(s) <= t, s >= 0, s <= t)(self.slope(at, draw), self.most))
+            scaled = always(p, [s, t, theta], abs(s * t) <= theta * abs(t), abs(s) <= theta)
+            bend = self.near_tangent(p, point, self.truth, draw)
+            sizes = [
+                p.convert(bend, bend.says.args[0] <= self.L / 2 * run**2),
+                scaled(self.slope(at, draw), run, self.most),
+                scaled(self.delta(draw), self.xi(draw), 1),
+            ]
+            ends = [
+                p.show(side * fact.says.args[0].args[0] <= fact.says.args[1], fact)
+                for fact in sizes
+                for side in (1, -1)
+            ]
+            most = total(fact.says.args[1] for fact in sizes)
+            p.dominate(abs_at_most(p, self.residual(point, draw), most, *ends))
+
     def chord(self, p: Proof, first: Term, second: Term, draw: Term) -> Fact:
         """The mean value theorem between two points of X: with R the rise of the fit and r that of
         the score, (R - least r)(R - most r) <= 0."""
@@ -201,13 +241,8 @@ class CorruptedRegression:
         facts = [
             p.given("differentiable", draw),
             *(p.given("monotone", draw, part=k) for k in (0, 1)),
+            *(fact for point in (first, second) for fact in self._in_range(p, point, draw)),
         ]
-        for point in (first, second):
-            short = p.times(p.given("ball", point), norm(data))
-            facts += [
-                p.show(goal, inner_at_most(p, side * point, data), short)
-                for side, goal in ((1, dot(point, data) <= reach), (-1, -reach <= dot(point, data)))
-            ]
         c = calculus
         values = {
             c.a: dot(first, data),

@@ -10,7 +10,13 @@ from verify.library.convex.geometry import Euclidean
 from verify.library.convex.proximal import Fermat, Graph, WeaklyConvex, rho
 from verify.library.coordinates import Coordinates
 from verify.library.probability.processes import FunctionClass
-from verify.library.squares import cauchy_schwarz, inner_is_bounded, is_bounded, squared
+from verify.library.squares import (
+    cauchy_schwarz,
+    has_mean,
+    has_mean_near,
+    inner_is_bounded,
+    squared,
+)
 from verify.terms.build import (
     E,
     Pr,
@@ -130,15 +136,14 @@ class FeatureLoss:
         s, way, draw = p.new("s", "vector"), p.new("v", "vector"), p.new("z", "point")
         with p.aside():
             p.fix({draw: self.losses.P, way: Vectors, s: Euclidean.X})
-            start = self.f(self.x0, draw)
-            sizes = [p.prove(side * start <= abs(start)) for side in (1, -1)]
-            most = abs(start) + self.swing(draw)
-            losses = is_bounded(p, s, self.f(s, draw), most, *sizes, *self.swings(p, s, draw))
+            start, swing = self.f(self.x0, draw), self.swing(draw)
+            has_mean_near(p, self.f(s, draw), start, swing, *self.swings(p, s, draw))
+            has_mean(p, swing)
             steps = squared(p, p.given("region", s)), p.square(s - 2 * self.x0)
             short = p.show(dot(s, s) <= 2 * self.B**2 + 2 * dot(self.x0, self.x0), *steps)
             linear = p.know(p.for_all(way, inner_is_bounded(p, s, s, way, short)))
             scored = p.finite(s, p.inside(abs, self.scores_weighed(p, s, way, draw)))
-            facts = p.for_all(draw, losses), linear, p.for_all(draw, p.for_all(way, scored))
+            facts = linear, p.for_all(draw, p.for_all(way, scored))
         for fact in facts:
             p.know(fact)
 

@@ -9,6 +9,7 @@ from verify.kernel import trusted
 from verify.library.convex.geometry import Bregman, Geometry
 from verify.library.convex.proximal import rho, rhobar
 from verify.library.probability.concentration import marginal
+from verify.library.squares import has_mean, has_mean_near
 from verify.terms.build import (
     E,
     Interval,
@@ -25,6 +26,7 @@ from verify.terms.build import (
 )
 from verify.terms.claim import Hypothesis, defining, stated
 from verify.terms.convexity import chord, minimises
+from verify.terms.properties import finite
 from verify.terms.term import Term, variable
 
 if TYPE_CHECKING:
@@ -116,6 +118,39 @@ class Risk:
 
     # Moves
 
+    def has_means(self, p: Proof) -> None:
+        """From now on it is known that each loss has a mean, as the definition of A* takes it."""
+        each = forall(x, self.geometry.X, finite(E(z, self.P, self.f(x, z))))
+        with p.scope():
+            p.fix({other: self.geometry.X})
+            known = p.for_all(other, p.at(p.prove(forall(y, self.geometry.U, each)), other, other))
+        p.know(known)
+
+    def stays_near(self, p: Proof, centre: Term, sample: Term) -> tuple[Term, list[Fact]]:
+        """A crude bound, for a fixed sample, which shows that means over it exist: a term that has
+        a mean, and steps which give that it exceeds φ̂(A) − φ̂(A*) + φ̂_S(A*) − φ̂_S(A)."""
+        A, best, L, mu = self.prox(centre, sample), self.prox(centre), self.L, self.rhobar - rho
+        k, draw, apart = p.new("j", "int"), p.new("z", "point"), sqrt(self.geometry.Dsym(A, best))
+        true, drawn = E(z, self.P, L(z)), Sum(j, 1, self.m, L(sample[j])) / self.m
+        with p.aside():
+            p.fix({k: Range(1, self.m), draw: self.P})
+            has_mean(p, L(draw))
+            steps = [self.beats(p, centre, None, A), self.beats(p, centre, sample, best)]
+            steps += [p.mean(draw, self.rises(p, draw, A, best))]
+            steps += [p.sum(k, self.rises(p, sample[k], best, A))]
+            close = p.cancel(apart, *steps, keep=[true + drawn])
+            moves = [self.rises(p, draw, *ends) for ends in ((A, best), (best, A))]
+            swing = p.times(close, L(draw))
+            has_mean_near(p, self.f(A, draw), self.f(best, draw), swing.says.args[1], swing, *moves)
+            most = 2 * (true**2 + Sum(j, 1, self.m, L(sample[j]) ** 2) / self.m) / mu
+            squares = p.square(true - drawn), p.sum(k, p.square(L(sample[k]) - drawn))
+            small = p.show((true + drawn) * apart <= most, p.times(close, true + drawn), *squares)
+        return most, [
+            *steps,
+            small,
+            *(p.prove(self.geometry.D(*ends) >= 0) for ends in ((A, best), (best, A))),
+        ]
+
     def convexity(self, p: Proof, sample: Term | None = None) -> Fact:
         """phi + rho Phi is convex, as a mean of convex functions; or phi_S + rho Phi."""
         a, b, share = p.new("x", "vector"), p.new("w", "vector"), p.new("theta")
@@ -125,6 +160,10 @@ class Risk:
             p.fix({a: self.geometry.X, b: self.geometry.X, share: Interval(0, 1)})
             if sample is None:
                 p.fix({draw: self.P})
+                inside = p.use(trusted.convex_set, Bregman.symbols_as(self.geometry))
+                p.hide(inside)
+                self.has_means(p)
+                p.know(p.at(inside, a, b, share))
                 mean = p.mean(draw, p.given("weak_convexity", draw, a, b, share))
             else:
                 p.fix({k: Range(1, self.m)})

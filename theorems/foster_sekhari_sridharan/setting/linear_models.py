@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from verify.library import calculus
 from verify.library.convex.norms import NormedSpace
-from verify.library.finite import finite_laws
 from verify.terms.build import (
     E,
     Interval,
@@ -27,7 +25,6 @@ from verify.terms.build import (
     within,
 )
 from verify.terms.claim import Hypothesis, stated, tacit
-from verify.terms.properties import finite_support
 from verify.terms.term import Term, variable
 
 if TYPE_CHECKING:
@@ -59,11 +56,6 @@ class LinearData:
             "features": stated("‖x‖ ≤ R.", forall(z, self.P, space.norm(self.x(z)) <= self.R)),
             "weights": stated("‖w‖* ≤ B on W.", forall(u, space.W, space.dual(u) <= self.B)),
         }
-
-    @property
-    def finite(self) -> dict[str, Hypothesis]:
-        outcomes, labels = finite_laws(self.P), forall(z, self.P, finite_support(self.Y(z)))
-        return {"outcomes": replace(outcomes, parts=(*outcomes.parts, labels))}
 
     def predicts(self, p: Proof, w: Term, at: Term) -> Term:
         """<w, x>, which from now on is known to lie in [-BR, BR]."""

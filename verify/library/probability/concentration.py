@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from verify.library.squares import abs_at_most
 from verify.terms.build import (
     E,
     Pr,
@@ -57,7 +58,7 @@ def marginal(p: Proof, sample: Term, k: Term, body: Callable[[Term], Term]) -> F
 def variance(p: Proof, sample: Term, e: Term, centred: Callable[[Term], Fact]) -> Fact:
     """E ‖sum of e(S[j])‖² <= the sum of E ‖e‖², for a fixed sample of one law: cross terms vanish.
 
-    `centred(v)` must show that E <e(z), v> = 0.
+    `centred(v)` must show that E <e(z), v> = 0, and E ‖e‖² must be known to be finite.
     """
     samples = p.domains[sample]
     laws, size = unnamed(samples).args
@@ -66,6 +67,12 @@ def variance(p: Proof, sample: Term, e: Term, centred: Callable[[Term], Fact]) -
     def first(count: Term) -> Term:
         return Sum(j, 1, count, e(sample[j]))
 
+    with p.aside():
+        a, b = (p.new("z", draw.sort) for _ in range(2))
+        p.fix({a: laws(1), b: laws(1)})
+        squares = (p.square(e(a) + side * e(b)) for side in (1, -1))
+        most = (dot(e(a), e(a)) + dot(e(b), e(b))) / 2
+        p.dominate(abs_at_most(p, dot(e(a), e(b)), most, *squares))
     square = lam(k, E(sample, samples, dot(first(k), first(k))))
     with p.scope():
         p.fix({k: Range(1, size), draw: laws(k)})
@@ -83,9 +90,10 @@ def variance(p: Proof, sample: Term, e: Term, centred: Callable[[Term], Fact]) -
 def jensen(p: Proof, x: Term, body: Term) -> Fact:
     """exp(E body) <= E exp(body) over a fixed x, as exp lies above its tangent at the mean."""
     mean = E(x, p.domains[x], body)
-    tangent = p.mean(x, p.line("exp lies above its tangent", p.axiom("exp_tangent", x=body - mean)))
+    below, unit = exp(mean) * (1 + body - mean) <= exp(body), p.axiom("exp_tangent", x=body - mean)
+    tangent = p.line("exp lies above its tangent", p.step("combine", below, exp(mean), by=[unit]))
     goal = exp(mean) <= E(x, p.domains[x], exp(body))
-    return p.line("Jensen's inequality", p.step("combine", goal, exp(mean), by=[tangent]))
+    return p.line("Jensen's inequality", p.convert(p.mean(x, tangent), goal))
 
 
 def chernoff(p: Proof, x: Term, body: Term, level: Term, rate: Term) -> Fact:
@@ -119,6 +127,7 @@ def psi_sign(p: Proof, psi: Term) -> Fact:
         fact = p.axiom("exp_tangent", x=body.args[0])
         for x in reversed(draws):
             fact = p.step("monotone", by=[p.for_all(x, fact)], data="E")
+            fact = p.convert(fact, fact.says.args[1] >= 1)
     logs = p.axiom("log_monotone", fact, x=1, y=mgf)
     return p.line("a random sign has mean zero", p.convert(logs, psi >= 0))
 
@@ -141,10 +150,13 @@ class BoundedDifferences:
     def mean(self) -> Term:
         return named(r"\mathbb{E}g", E(S, self.samples, self.g(S)))
 
+    def cosh(self, k: Like, rate: Term, a: Term, b: Term) -> Term:
+        """Of rate omega(k, a, b), as a mean over a random sign."""
+        return E(sign, Sign, exp(rate * (sign * self.omega(k, a, b))))
+
     def mgf(self, k: Like, rate: Term) -> Term:
         """E exp(rate eps omega_k), with a random sign eps."""
-        law, size = self.Z(k), self.omega(k, z, other)
-        return E(z, law, E(other, law, E(sign, Sign, exp(rate * (sign * size)))))
+        return E(z, self.Z(k), E(other, self.Z(k), self.cosh(k, rate, z, other)))
 
     def psi(self, k: Like, rate: Term) -> Term:
         return named(r"\psi_{\varepsilon\omega_{#1}}(#2)", log(self.mgf(k, rate)), k, rate)

@@ -46,8 +46,11 @@ class Symmetrised:
     P: Term
     L: Term
 
+    def cosh(self, rate: Term, draw: Term) -> Term:
+        return E(sign, Sign, exp(rate * (sign * self.L(draw))))
+
     def mgf(self, rate: Term) -> Term:
-        return E(z, self.P, E(sign, Sign, exp(rate * (sign * self.L(z)))))
+        return E(z, self.P, self.cosh(rate, z))
 
     def psi(self, rate: Term) -> Term:
         return named(r"\psi_{\varepsilon L}(#1)", log(self.mgf(rate)), rate)

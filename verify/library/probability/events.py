@@ -116,5 +116,6 @@ def cramer_tail(p: Proof, chance: Term, exponent: Callable[[], Fact]) -> Fact:
         bound = exp(-found.says.args[0])
         if_so = p.show(chance <= bound, p.apply("exp", p.show(log(chance) <= bound.args[0], found)))
     with p.suppose(chance <= 0) as never:
-        if_not = p.show(chance <= bound, never)
+        steps = never, p.axiom("exp_sign", x=bound.args[0])
+        if_not = p.line("combine", p.step("combine", chance <= bound, 1, 1, by=steps))
     return p.cases(chance > 0, if_so, if_not)

@@ -25,7 +25,7 @@ from verify.terms.build import (
     placeholders,
     unnamed,
 )
-from verify.terms.claim import Hypothesis, stated
+from verify.terms.claim import Hypothesis, stated, tacit
 from verify.terms.properties import finite
 from verify.terms.sorts import element
 from verify.terms.term import Term, fresh, variable
@@ -133,10 +133,21 @@ class FunctionClass:
 
     @property
     def bounded(self) -> dict[str, Hypothesis]:
-        sizes = forall(z, self.P, finite(self._largest(lambda s: abs(self.g(s, z)))))
-        return {
-            "bounded_class": stated("At each outcome, the values of the class are bounded.", sizes)
-        }
+        words = (
+            "The largest |g(z)| of the class has a mean, so that means over a sample and over a "
+            "ghost sample may be taken in either order."
+        )
+        return {"bounded_class": tacit(finite(E(z, self.P, self.envelope(z))), words=words)}
+
+    def envelope(self, draw: Term) -> Term:
+        return self._largest(lambda s: abs(self.g(s, draw)))
+
+    def know_bounded(self, p: Proof) -> None:
+        """From now on, means and suprema of g are finite by `bounded`."""
+        s, draw = p.new("s", element(self.T.sort)), p.new("z", "point")
+        with p.aside():
+            p.fix({s: self.T, draw: self.P})
+            p.dominate(p.member(self.envelope(draw), s))
 
     @property
     def opposite(self) -> FunctionClass:
