@@ -94,3 +94,18 @@ def test_the_start_of_a_stochastic_method_is_not_random(unbiased):
 def test_a_formula_for_every_term_makes_the_first_random():
     where = ["u random sequence", "S sequence", "S(k) = sum(u(j), j=0..k)", "S(k+1) <= S(k) + 1"]
     assert "S_start" not in claim_from_text("E[S(n)] <= n", where).given
+
+
+@pytest.mark.parametrize(
+    "typed", ["P[X >= t] <= exp(-t) for t >= 0", "g(k) <= k for k >= 0", "c <= 1/s for s >= 1"]
+)
+def test_a_range_that_may_be_of_integers_or_of_reals_names_both(typed):
+    with pytest.raises(BadInput, match=r"`for \w = m..inf`.*`for all \w >= m`"):
+        claim_from_text("c <= 1", [*NAMES, typed])
+
+
+@pytest.mark.parametrize(
+    "typed", ["a(t) <= t for t >= 1", "E[X^p] <= p! for p >= 2", "P[X >= k] <= 1/k for k >= 1"]
+)
+def test_a_range_of_indices_or_counts_is_of_integers(typed):
+    assert "real with" not in echo("c <= 1", *NAMES, typed)

@@ -72,10 +72,10 @@ class Reasons:
         """The reason for a verdict, with what a hypothesis says beside its name."""
 
         def spelt(found: re.Match[str]) -> str:
-            h = self.given.get(found[1])
-            return (
-                f"{found[0]} ({' and '.join(p['text'] for p in h['says']):.200})" if h else found[0]
-            )
+            if (h := self.given.get(found[1])) is None:
+                return found[0]
+            words = _first_sentence(h["words"]) or " and ".join(p["text"] for p in h["says"])
+            return f"{found[0]} ({words:.200})"
 
         return re.sub(r"the hypothesis (\S+)$", spelt, reason)
 

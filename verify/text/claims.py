@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from verify.arguments import listed, require_strings
 from verify.errors import BadInput
 from verify.terms.build import ZERO, Sup, transpose
-from verify.terms.claim import Claim, Hypothesis, suggestion, tacit
+from verify.terms.claim import Claim, Hypothesis, stated, suggestion, tacit
 from verify.terms.classes import recursion
 from verify.terms.forms import meant
 from verify.terms.linear import dimension_of
 from verify.terms.order import summands
+from verify.terms.sorts import RELATIONS
 from verify.terms.term import Term, subterms
 from verify.text import Statement, read_statement
 from verify.text.implied import follows
@@ -112,7 +113,9 @@ def claim_from_text(
     statement = read_statement(claim, where, sequences, potential)
     _check_eigenvalues(statement)
     given: dict[str, Term | Hypothesis] = dict(statement.given)
-    given |= {f"condition_{k}": p for k, p in enumerate(statement.conditions, 1)}
+    for k, p in enumerate(statement.conditions, 1):  # only a plain relation prints as it was typed
+        is_plain = p.op in RELATIONS and statement.words[p].isascii()
+        given[f"condition_{k}"] = p if is_plain else stated(statement.words[p], p)
     forward = list(_forward_sums(statement))
     given |= {f"sum_{k}": tacit(p, words=RUNS_FORWARD) for k, p in enumerate(forward, 1)}
     for s in statement.sequences:

@@ -70,14 +70,23 @@ def _sort(scope: Scope, name: Piece, q: Quantifier, condition: Condition) -> str
         return kind.sort
     if key in index_names(scope.declared, *condition.trees, entries=True):
         return "int"
-    calls = (n for tree in condition.trees for n in nodes(tree) if rule(n) == "call")
-    if members or any(
-        is_named(scope, first(n), "real function") and key in free_names(n) for n in calls
-    ):
+    if members:
         return "real"
+    parts = [n for tree in condition.trees for n in nodes(tree) if key in free_names(n)]
+    calls = [first(n) for n in parts if rule(n) == "call"]
+    counts = key in COUNTERS and not any(is_named(scope, f, "real function") for f in calls)
     counted = [c.tree for c in q.ranges if rule(c.tree) == "chain" and ">=" in c.tree.children]
     whole = all(n.isdigit() for tree in counted for n in nodes(tree) if rule(n) == "NUMBER")
-    return "int" if key in COUNTERS or (counted and whole and not q.explicit) else "real"
+    if counts or q.explicit or not (counted and whole):
+        return "int" if counts else "real"
+    if not any(rule(n) == "factorial" for n in parts) and {"factorial", "binomial"}.isdisjoint(
+        calls
+    ):
+        name.refuse(
+            f"`{name}` indexes nothing, so it may be an integer or a real number: write "
+            f"`for {name} = m..inf` for the first, or `for all {name} >= m` for the second"
+        )
+    return "int"
 
 
 def _limits(scope: Scope, quantifiers: Sequence[Quantifier]) -> list[Said]:

@@ -55,6 +55,7 @@ class Statement:
     echo: str
     given: Mapping[str, Hypothesis]
     potential: Term | None = field(default=None, compare=False)
+    words: Mapping[Term, str] = field(default_factory=dict, compare=False)  # of each condition
 
 
 class _Reading:
@@ -267,6 +268,7 @@ class _Reading:
             echo=f"{chain} where {'; '.join(words)}" if words else chain,
             given=given,
             potential=None if potential is None else read_potential(scope, potential),
+            words={part.meaning: part.words for part in said},
         )
 
 
