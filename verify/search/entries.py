@@ -10,7 +10,7 @@ from verify.numeric.enclosures import Enclosures
 from verify.numeric.evaluate import Evaluator
 from verify.terms.build import TRUE, node, rows, total, vec
 from verify.terms.sorts import RELATIONS, fits
-from verify.terms.term import Term, substitute, subterms, term
+from verify.terms.term import Term, substitute, subterms
 
 LONGEST = 40  # terms of a sum that is written out
 
@@ -43,9 +43,8 @@ class _WithKnobs(Unfolding):
         return self(total(w * substitute(body, {x: z}) for w, z in pairs) / total(weights))
 
     def _spelt(self, t: Term) -> Entries:
-        if t.op == "identity":
-            places = range(self.whole(t.args[0]))
-            return tuple(tuple(term(int(i == j)) for j in places) for i in places)
+        if t.op in ("inv", "matrix_sqrt", "or"):  # which no unknown is solved from
+            raise TooLarge
         if t.op in ("eigmin", "eigmax"):
             return node(t.op, rows(*(vec(*row) for row in self(t.args[0]))))
         return super()._spelt(t)

@@ -7,7 +7,7 @@ integer. Nothing ties it but its conditions, and no claim reads it at a negative
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from verify.terms.build import Every, Range, forall, implies, lam, named, pick, unnamed, where
+from verify.terms.build import Every, Range, forall, implies, lam, named, node, pick, unnamed, where
 from verify.terms.defined import conditions
 from verify.terms.forms import apart, meant
 from verify.terms.sorts import fits
@@ -106,9 +106,13 @@ def likely_invariants(sequences: Iterable[Term], rules: Iterable[Statement]) -> 
     """Guesses at what holds of every late term: simple bounds on
     `sequences`, and the inequalities among `rules`."""
     found = []
-    for a in (a for a in sequences if fits(a.sort, "fun real")):
+    for a in sequences:
         (k,) = apart("k", "int", a)
-        found += [Statement(k, p) for p in (a(k) > 0, a(k) >= 0, a(k) <= 0, a(k) >= 1, a(k) <= 1)]
+        if fits(a.sort, "fun real"):
+            bounds = a(k) > 0, a(k) >= 0, a(k) <= 0, a(k) >= 1, a(k) <= 1
+            found += [Statement(k, p) for p in bounds]
+        elif a.sort == "fun matrix":
+            found += [Statement(k, node(size, a(k)) > 0) for size in ("trace", "det")]
     for k, said in rules:
         parts = said.args if said.op == "and" else [said]
         plain = (p for p in parts if not sequences_in(*conditions(p)))  # defined for any terms

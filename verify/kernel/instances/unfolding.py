@@ -38,9 +38,10 @@ from verify.terms.build import (
     where,
     within,
 )
-from verify.terms.defined import conditions
+from verify.terms.defined import conditions, negation
 from verify.terms.sequences import is_recursive
 from verify.terms.signs import plainly_nonnegative
+from verify.terms.sorts import RELATIONS, fits
 from verify.terms.term import Term, replace, substitute, term, variable
 
 Entries = Any  # a number as a term, a vector as a tuple of these, a matrix as a tuple of rows
@@ -223,7 +224,12 @@ class Unfolding:
                 return tuple(self(t.args[0](k + 1)) for k in range(self._size(t)))
             case "pick":
                 return self._picked(self(t.args[0]), t.args[1:])
-        if t.op in ("holds", "provided", "identity", "or", *NOT_COMPUTED) or " " in t.sort:
+            case "identity":
+                places = range(self._size(t))
+                return tuple(tuple(term(int(i == j)) for j in places) for i in places)
+            case "or" if all(p.op in RELATIONS and fits(p.args[0].sort, "real") for p in t.args):
+                return self(reduce(lambda rest, p: implies(negation(p), rest), t.args[::-1]))
+        if t.op in ("holds", "provided", "or", *NOT_COMPUTED) or " " in t.sort:
             raise TooLarge
         args = [self(arg) for arg in t.args]
         if t.op in ("vec", "rows"):
@@ -261,9 +267,17 @@ class Unfolding:
                 return tuple(_each(partial(_formed, "mul", x), b) for x in a)
             case "trace" | "det" | "transpose":
                 return getattr(matrices, t.op)(a)
+            case "inv" | "matrix_sqrt" | "eigmin" | "eigmax" if len(a) == 1:
+                number = {"inv": 1 / a[0][0], "matrix_sqrt": node("sqrt", a[0][0])}.get(t.op)
+                return a[0][0] if number is None else ((number,),)
+            case "inv" if len(a) == 2:
+                adjugate = (a[1][1], -a[0][1]), (-a[1][0], a[0][0])
+                return _each(lambda x: x / matrices.det(a), adjugate)
             case "eigmin" | "eigmax":  # irrational entries may cancel, and leave an exact value
                 plain = node(t.op, rows(*(vec(*row) for row in _each(Region({}, {}).normal, a))))
-                if plain is not t and not plain.free and balls.is_defined(self.ev(t).values[0]):
+                if plain is t or plain.free:
+                    raise TooLarge
+                if not conditions(total(_flat(a))) or balls.is_defined(self.ev(t).values[0]):
                     return self(plain)
         raise TooLarge
 
