@@ -286,7 +286,11 @@ class Draws:
         """Whether a written-out term reads draws only through quantities that are known."""
         if not self.reads(body):
             return True
-        values = self.values(known, chance.outcome)
+        time, sequences, _ = chance.sources(known)
+        if self(time).op != "num" and (self._lowest(self(time)) or 0) > 0:  # the latest will do
+            values = [self(X(time - 1, chance.outcome)) for X in sequences]
+        else:
+            values = self.values(known, chance.outcome)
         return not draws_in(replace(body, {v: variable(f"{_NAME}0", v.sort) for v in values}))
 
     def is_adapted(self, t: Term, known: Term, path: tuple[Term, ...] = ()) -> bool:

@@ -15,10 +15,10 @@ from verify.numeric.arrays import Array, Numbers, TooLarge, raised
 from verify.numeric.enclosures import Enclosures, each
 from verify.numeric.floats import Floats
 from verify.numeric.tails import NoBound, Tail
-from verify.terms.build import ends, log, node, unnamed
+from verify.terms.build import ONE, ends, log, node, total, unnamed
 from verify.terms.sequences import is_recursive
 from verify.terms.sorts import BINDERS
-from verify.terms.term import Term, fresh, variable
+from verify.terms.term import Term, fresh, substitute, variable
 
 if TYPE_CHECKING:
     from verify.numeric.evaluate import Evaluator, Scope
@@ -94,11 +94,28 @@ def _prepared(ev: Evaluator, t: Term, scope: Scope) -> tuple[Term, dict[Term, Nu
             ):  # a name has two meanings
                 raise TooLarge
             return walk(f(*u.args[1:]), depth + 1)
+        if u.op == "E" and u.sort == "real":
+            return walk(_written_mean(ev, u, x, scope), depth)
         if u.op in (*BINDERS, "apply", "lam") or u.sort not in ("int", "real", "prop"):
             raise TooLarge
         return Term(u.op, tuple(walk(arg, depth) for arg in u.args), u.data)
 
     return walk(t.args[2], 0), constants
+
+
+def _written_mean(ev: Evaluator, mean: Term, x: Term, scope: Scope) -> Term:
+    """A mean over a finite law that does not depend on x, as a sum over its outcomes. The mean of 1
+    is a factor, since it is defined only if the weights make a law."""
+    z, domain, body = mean.args
+    law = unnamed(domain)
+    if law.op == "var" and not scope.rebinds(law):
+        law = unnamed(ev.definition(law))
+    is_listed = law.op == "law" and law.args[0].op == "vec"
+    if not is_listed or x in law.free or any(map(scope.rebinds, law.free)):
+        raise TooLarge
+    weights = law.args[0].args
+    parts = (w * substitute(body, {z: at}) for w, at in zip(weights, law.args[1:], strict=True))
+    return node("E", z, domain, ONE) * total(parts) / total(weights)
 
 
 def _by_cell(f: Callable[..., balls.Number], arguments: list[Numbers]) -> Numbers:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import reduce
 from typing import NamedTuple
 
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 
 from verify.numeric import balls
 from verify.numeric.balls import Number
@@ -72,15 +72,21 @@ class Tail:
     def integral(self, t: Term) -> Number:
         return self._mass(self._flat(self.of(t)), discrete=False)
 
+    def diverges(self, t: Term) -> bool:
+        """Whether |t| is certainly at least a multiple of 1/x, so that it has no finite sum."""
+        f = self._flat(self.of(t))
+        return bool(abs(f.size) > 0 and (f.rate > 0 or (f.rate >= 0 and f.power >= -1)))
+
     def _mass(self, f: Growth, discrete: bool) -> Number:
         X, p, r = self.start, arb(f.power), arb(f.rate)
         if f.size == 0:
             return _NIL
         if r <= 0 and p < -1 and (r == 0 or not r < 0):
-            ends = [
-                (-q).zeta(X) if discrete else X ** (q + 1) / -(q + 1)
-                for q in (p.lower(), p.upper())
-            ]
+            with balls.precision(min(ctx.prec, 512)):  # Hurwitz's zeta is slow at many digits
+                ends = [
+                    (-q).zeta(X) if discrete else X ** (q + 1) / -(q + 1)
+                    for q in (p.lower(), p.upper())
+                ]
             return f.size * balls.hull(ends[0] if r == 0 else 0, ends[1])
         slope = r + balls.maximum(p, _NIL) / X  # x^p <= X^p exp(p (x - X)/X), for p >= 0
         _require(slope < 0)
