@@ -56,6 +56,7 @@ class Python:
         self._taken = {*reserved, *keyword.kwlist}
         self._taken |= {name for name in vars(builtins) if len(name) > 2}
         self._names: dict[Term, str] = {}
+        self.parts: dict[Term, str] = {}  # those that are computed by a function of this name
         self._read: dict[Term, Term] = {}  # coordinates of a sample, while it is summed by runs
 
     def name(self, x: Term) -> str:
@@ -70,6 +71,8 @@ class Python:
         return self._names[x]
 
     def __call__(self, t: Term, least: int = TEST) -> str:
+        if t in self.parts:
+            return f"{self.parts[t]}()"
         strength, code = self._code(self._read.get(t, t))
         return code if strength >= least else f"({code})"
 

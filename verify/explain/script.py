@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
@@ -23,7 +24,8 @@ from verify.results.closed_forms import size
 from verify.terms.claim import Claim
 from verify.terms.printing import text
 from verify.terms.sequences import is_recursive
-from verify.terms.term import Term, subterms
+from verify.terms.sorts import BINDERS
+from verify.terms.term import Term, subterms, variable
 
 LONGEST = 5_000  # operators in one definition
 LONG = 1_000  # digits; unless it is told to, Python prints no integer a few times as long
@@ -76,6 +78,20 @@ def _assignments(python: Python, symbols: list[Term], witness: Witness) -> Itera
             yield f"\n{_decorator(witness, x)}{head}\n    return {python(meaning.args[-1])}\n"
         else:
             yield f"{name} = {python.number(meaning) if x.sort == 'real' else python(meaning)}"
+
+
+def _shared_parts(python: Python, t: Term) -> Iterator[str]:
+    """Functions for the parts that a long term repeats, as the mean over a named law does. Each is
+    called only in the branches that need it."""
+    parts = list(subterms(t)) if size(t) > LONGEST else []
+    bound = {x for u in parts if u.op in (*BINDERS, "lam") for x in u.args[:-1] if x.op == "var"}
+    uses = Counter(arg for u in parts for arg in (u.args[:1] if u.op == "named" else u.args))
+    for u in parts:
+        is_long = uses[u] > 1 and any(arg.args for arg in u.args)
+        if is_long and u.sort == "real" and u.free <= t.free - bound:
+            name = python.name(variable(f"part {len(python.parts) + 1}"))
+            yield f"\n@cache\ndef {name}():\n    return {python(u)}\n"
+            python.parts[u] = name
 
 
 def _ordered(concrete: Concrete, terms: list[Term], meanings: dict[Term, Term]) -> list[Term]:
@@ -146,6 +162,7 @@ def script(claim: Claim, reading: Reading) -> str:
             *_assignments(python, symbols, witness),
             *(f"assert {python(p)}" for p in tested),
             *(flat.checks(python) if flat else ()),
+            *_shared_parts(python, broken),
             "\n# The claim",
             f"print('claim:', {ascii(text(claimed))})",
             *_comparison(python, broken),

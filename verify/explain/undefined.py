@@ -23,7 +23,8 @@ def where_undefined(claim: Claim, found: Undefined) -> str:
         )
         values = ", ".join(f"{x} = {value}" for x, value in point.items())
         place = f" at {values:.400}".replace("'", "") if values else ""
-    return f"the claim is undefined{place}: it needs {echo(found.need):.200}"
+    converges = " to converge absolutely" * (found.need.sort != "prop")
+    return f"the claim is undefined{place}: it needs {echo(found.need):.200}{converges}"
 
 
 @balls.precision(PRECISIONS[0])

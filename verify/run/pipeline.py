@@ -23,7 +23,7 @@ from verify.results.judging import judge
 from verify.results.profiles import profiles, searched
 from verify.results.record import record
 from verify.run.sharpen import sharpened
-from verify.search.attack import Attack, attack
+from verify.search.attack import Attack, attack, widened
 from verify.search.domain import undefined
 from verify.search.obstacles import obstacle
 from verify.terms.claim import Claim
@@ -45,18 +45,17 @@ def _without_written_proof(
     """A glance of the search, the provers, and then the full search. A prover is slow to fail, so
     a plainly false claim never reaches one; and a proof is quicker than a search of many shapes.
 
-    A `known` worst case stands in for the glance. The shapes of a family, and the semidefinite
-    program of a method, are aimed at the worst case, so their first search is the full one."""
-    first = effort if claim.families or is_about_methods(claim) else effort.glance()
+    A `known` worst case stands in for the glance. The shapes of a family were chosen to come near
+    the bound, so all of them are searched at once."""
+    first = effort if claim.families else effort.glance()
     found = Attack(worst=known) if known else attack(claim, seed, first)
-    if (
-        reading := found.counterexample and read(claim, found.counterexample)
-    ) and reading.broken is not None:
+    reading = read(claim, found.counterexample) if found.counterexample else None
+    if reading and reading.broken is not None:
         return Argument(claim, None, {}, "no proof was sought"), found
     argument = derive(claim)
     is_settled = argument.proves and any(read(claim, witness) for witness in found.witnesses)
-    if not (is_settled or found.is_complete or (first == effort and not known)):
-        found = attack(claim, seed, effort)
+    if not (is_settled or found.is_complete):
+        found = widened(found, claim, seed, effort)
     return argument, found
 
 
@@ -81,9 +80,10 @@ def audit(claim: Claim, options: Options) -> Finding:
         )
     else:
         argument, found = _with_written_proof(claim, options.seed, effort)
-    if not (found.witnesses or argument.certificate or claim.proof) and (cause := obstacle(claim)):
-        argument = Argument(claim, None, {}, cause)
     judgement = judge(argument, found.witnesses, found.others)
+    if not (judgement.worst or argument.certificate or claim.proof) and (cause := obstacle(claim)):
+        argument = Argument(claim, None, {}, cause)
+        judgement = judge(argument, found.witnesses, found.others)
     if judgement.worst is None and is_contradictory(argument):
         raise BadInput("the claim says nothing: its conditions cannot all hold")
     rows = searched(found.populations)

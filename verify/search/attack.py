@@ -17,7 +17,8 @@ from verify.search.shape_by_shape import ShapeByShape, SimplePoints
 from verify.search.strategy import Strategy
 from verify.terms.claim import Claim
 from verify.terms.declared import is_about_methods
-from verify.terms.term import Like
+from verify.terms.sequences import sequences_in
+from verify.terms.term import Like, Term
 
 FIRST_PASS_SHAPES = 3
 RETRIES = 3
@@ -34,7 +35,7 @@ class Attack:
     populations: list[Population] = field(default_factory=list)  # of the main inequality
     evaluations: int = 0
     seconds_to_witness: float | None = None
-    is_complete: bool = False  # whether it had every shape, with all the work that one can get
+    is_complete: bool = False  # whether a wider search would find no more
 
     @property
     def witnesses(self) -> list[Witness]:
@@ -65,6 +66,23 @@ def attack(
     found.counterexample = solved.counterexample or found.counterexample
     found.others += filter(None, [found.worst and solved.worst])
     found.worst = found.worst or solved.worst
+    # The model has short horizons. Only a function or a set keeps instances from going farther.
+    found.is_complete = solved.is_settled and not set(claim.symbols) <= _plain_symbols(claim)
+    return found
+
+
+def _plain_symbols(claim: Claim) -> set[Term]:
+    values = (x for x in claim.symbols if " " not in x.sort)
+    return {*values, *sequences_in(claim.conclusion, *claim.assumptions)}
+
+
+def widened(glanced: Attack, claim: Claim, seed: int, effort: Effort) -> Attack:
+    """The search of every shape, after a glance that has settled nothing."""
+    found = _on_instances(claim, seed, effort, None, False)
+    found.evaluations += glanced.evaluations
+    if glanced.worst and not found.counterexample:
+        found.others.append(glanced.worst)
+        found.worst = found.worst or glanced.worst
     return found
 
 
@@ -103,9 +121,8 @@ def _attack(
     instances = list(every)
     parts = [claim.conclusion, *([] if proved else claim.also)]
     each = effort if claim.families else effort.shared(len(instances) * len(parts))
-    found.is_complete = (
-        len(instances) <= 1 and each == effort and not any(i.larger for i in instances)
-    )
+    is_single = len(instances) <= 1 and each == effort and not any(i.larger for i in instances)
+    found.is_complete = is_single or effort.shapes is None
     for k, part in enumerate(parts):
         search = _strategy(claim)(claim, part, each, ceiling if k == 0 else None)
         search.run(instances, seed)

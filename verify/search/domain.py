@@ -47,8 +47,8 @@ class Between:
 
 @dataclass(frozen=True)
 class Undefined:
-    """The claim has a value only where `need` holds, and it fails at `place`. A dictionary gives
-    each variable as a closed form, such as pi/2."""
+    """The claim has a value only where `need` holds or converges, and it does not at `place`. A
+    dictionary gives each variable as a closed form, such as pi/2."""
 
     need: Term
     place: Witness | Between | dict[Term, Term]
@@ -164,6 +164,12 @@ def _follows(need: Term, closed: list[Term]) -> bool:
 
 def undefined(claim: Claim, seed: int, effort: Effort) -> Undefined | None:
     """None if no such point is found. One that is returned is certain."""
+    if any(t.op in ("series", "integral") for t in subterms(claim.conclusion, *claim.also)):
+        from verify.search.divergence import divergent  # few claims need it
+
+        for instance in islice(instances(claim), 2):
+            if endless := divergent(claim, instance, seed):
+                return Undefined(*endless)
     closed = [p for p in claim.assumptions if is_closed_form(p)]
     # The kernel admits no recursion that stops, which is just what may be sought.
     given = {name: h for name, h in claim.hypotheses.items() if not isinstance(h, Recurrence)}

@@ -1,6 +1,6 @@
 """What the search maximises: how near a point comes to breaking one part of a claim."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from operator import itemgetter
@@ -80,6 +80,7 @@ class Objective:
     instance: Instance
     constraints: Sequence[Term]
     bits: int = WORKING_BITS
+    confirms: Callable[[Point], bool] | None = None  # a costly last test of the hypotheses
 
     def _sides(self) -> list[tuple[Term, ...]]:
         """Pairs (left, right) that the part says are in order: two for an equation, and none for
@@ -150,6 +151,8 @@ class Objective:
             for p in self.constraints:
                 met &= ev.truth(p).sure
             broken = met & ~ev(self.part).possible
+            for k in np.flatnonzero(broken):
+                met[k] = broken[k] = self.confirms is None or self.confirms(points[int(k)])
             excesses: list[list[Fraction]] = [[] for _ in points]
             for sides in self._sides():
                 lefts, rights = (np.broadcast_to(ev(t).values, size) for t in sides)

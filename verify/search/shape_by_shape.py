@@ -20,9 +20,10 @@ from verify.options import Effort
 from verify.search import descent
 from verify.search.climb import CLIMBERS, TRIALS, climb
 from verify.search.lattice import lattices
-from verify.search.objective import INADMISSIBLE, OPPOSITE_SIGNS, balanced, bits_for
+from verify.search.objective import INADMISSIBLE, OPPOSITE_SIGNS, Objective, balanced, bits_for
 from verify.search.polish import polish
 from verify.search.population import FULL_SIZE, Population
+from verify.search.quantified import confirmation, on_a_grid
 from verify.search.seeds import random_stream
 from verify.search.shrink import shrink, shrink_integers
 from verify.search.strategy import NEAR_MISS, Strategy
@@ -34,6 +35,7 @@ EXACT_BATCH = 48  # the most points that are evaluated exactly at once
 POLISH_BITS = 640
 HIGH_BITS = PRECISIONS[2]
 RISE = 1e-6  # of the score, from one shape to a larger one, for it to be followed further
+GROWTH = 40_000  # calls to NumPy for one point of each grown shape, after which no more grow
 MANY = 6  # knobs, from which a near miss is also sought along the gradient
 MOST_HINTS = 6  # numbers of the claim's own text that join the lattice
 
@@ -52,13 +54,15 @@ class ShapeByShape(Strategy):
         self._broken_together: list[Point] = []  # in the last batch that was evaluated exactly
 
     def run(self, instances: Iterable[Instance], seed: int, until_broken: bool = True) -> None:
+        calls_left = 0 if self.effort.shapes else max(GROWTH, self.budget)
         for instance in instances:
             population, before = self._search(instance, seed), INADMISSIBLE
-            while not self.breaking and population.score > before + RISE:
+            while not self.breaking and population.score > before + RISE and calls_left > 0:
                 grow, before = population.instance.larger, population.score
-                if self.effort.shapes or grow is None or (larger := grow()) is None:
+                if grow is None or (larger := grow()) is None:
                     break
                 population = self._search(larger, seed, population)
+                calls_left -= population.cost.calls
             if self.breaking:
                 return
 
@@ -78,6 +82,10 @@ class ShapeByShape(Strategy):
             for population, first in self.breaking.items()
             for point in self._broken_together or [first]
         ]
+
+    def _objective(self, instance: Instance) -> Objective:
+        tested = list(map(on_a_grid, instance.constraints(self.claim)))
+        return Objective(self.part, instance, tested, confirms=confirmation(self.claim, instance))
 
     def _start(self, instance: Instance, seed: int) -> Population:
         rng = random_stream(seed, sorted(instance.shape.items()))

@@ -7,11 +7,14 @@ That puts the boundary and thin regions within reach.
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from itertools import chain, combinations, product
 
+from verify.kernel.algebra import ratio
+from verify.kernel.rejection import Rejected
 from verify.numeric.instance import Instance
 from verify.numeric.knobs import Knob
 from verify.numeric.ranges import constant, ranges, sign
@@ -19,6 +22,7 @@ from verify.terms.build import ceil, floor, maximum, minimum, total
 from verify.terms.solving import bounds, degree, solution
 from verify.terms.term import Term, fresh, substitute, subterms, term, variable
 
+SINGULAR = "singular"  # the variant of a shape in which no equation is solved by an inverse
 GRAIN = 10**45  # an irrational bound is moved inwards to a multiple of its inverse
 MOST_IMPLIED = 60  # conditions that eliminating variables may add
 _RATIONAL = frozenset({"num", "var", "add", "neg", "mul", "div", "abs", "min", "max"})
@@ -30,6 +34,12 @@ def is_rational(t: Term) -> bool:
     return all(
         u.op in _RATIONAL or (u.op == "pow" and u.args[1].sort == "int") for u in subterms(t)
     )
+
+
+def _is_identity(p: Term) -> bool:
+    with suppress(Rejected, ArithmeticError):
+        return ratio(p.args[0] - p.args[1]).constant == 0
+    return False
 
 
 def _on_quadric(gap: Term, xs: Sequence[Term]) -> dict[Term, Term] | None:
@@ -71,6 +81,8 @@ class Unknowns:
         """Solve as many equations as it can, preferring ways that keep the point rational."""
         equations = {p: p for p in self.conditions if p.op == "eq"}
         while equations:
+            if SINGULAR in self.instance.shape:  # where some equations follow from the others
+                equations = {p: now for p, now in equations.items() if not _is_identity(now)}
             self._open = list(equations.values())
             ways = (
                 (p, values)

@@ -40,6 +40,7 @@ from verify.terms.term import Term, fresh, substitute, term, variable
 ATOMS = (1, 2, 3, 4)  # of each variable, where there is no sequence
 SHORT = ((1, 2), (2, 2), (1, 3), (3, 2))  # lengths, and atoms of each term
 LONG = (7, 100, 2000)  # lengths at which all terms have one law
+MOST_STEPS = 6  # of a martingale, after which it stands still
 MOST_VARIED = 3  # terms that may have laws of their own
 FAR = 10**6  # an index at which a condition that goes on for ever is tried too
 MOST_FREEDOM = 10_000  # degrees of a chi-squared law
@@ -78,6 +79,7 @@ class Chance(Space):
         self.starts: dict[Term, int] = {}  # the first index at which such an equation holds
         self.given: dict[tuple[Term, Term], Term] = {}  # values before that, by symbol and index
         self.independent, self.fair, self.whole = set[Term](), set[Term](), set[Term]()
+        self.drifts: dict[Term, int] = {}  # 0 for a martingale, 1 for a sub-, -1 for a super-
         self.built_in: list[Term] = []
         for p in sorted(claim.assumptions, key=lambda p: _innermost(p)[1].op != "holds"):
             self._read(p)
@@ -104,12 +106,25 @@ class Chance(Space):
             pair = [x for t in said.args[:2] if (x := _symbol(body_of(t))) is not None]
             if len(pair) == 2:
                 self.copies[max(pair, key=self.symbols.index)] = min(pair, key=self.symbols.index)
+        elif said.op in ("eq", "le") and index is not None and self._read_drift(said, index):
+            self.built_in.append(p)
         elif said.op == "eq":
             for a, b in (said.args, said.args[::-1]):
                 centred = self._read_mean(unnamed(a), substitute(b, at_k), index)
                 if centred or self._read_formula(unnamed(a), b, rule_in(p)):
                     self.built_in.append(p)
                     break
+
+    def _read_drift(self, p: Term, index: Term) -> bool:
+        """Whether `p` compares the mean of a term, given the past, with the term before it."""
+        for side, (a, b) in zip((-1, 1), (p.args, p.args[::-1])):
+            given, x = conditional_mean_in(a), _symbol(b)
+            if given and x is not None and _symbol(given[0]) is x:
+                later, now = (offset(unnamed(t).args[1], index) for t in (given[0], b))
+                if now is not None and later == now + 1:
+                    self.drifts[x], self.means[x] = side * (p.op == "le"), ZERO
+                    return True
+        return False
 
     def _read_mean(self, a: Term, b: Term, index: Term | None) -> bool:
         """Whether a is the mean of a random symbol, and will be b by construction."""
@@ -161,6 +176,7 @@ class Chance(Space):
                 }
             )
         longer = LONG[:1] if any(self.starts.values()) else LONG
+        longer = (MOST_STEPS,) if self.drifts else longer
         found += [{"length": length, "atoms": 2} for length in longer if self.lengths]
         shapes: list[Shape] = []
         for step, shape in enumerate(found):
@@ -265,7 +281,9 @@ class Chance(Space):
             instance.define(x, lam(*[self.k] * self.random[x], outcome, value))
         instance.builds_in(*self.built_in)
         instance.say("Quantities with tables or laws of their own are independent.")
-        if any(self.random.values()):
+        if self.drifts:
+            instance.say("A martingale stands still after its last step.")
+        elif any(self.random.values()):
             later = "are made like the last one shown" if "varied" in shape else "are all alike"
             free = "" if "coupled" in shape else ", and independent"
             instance.say(f"The terms of a random sequence {later}{free}.")
@@ -379,6 +397,8 @@ class _Builder:
         space, stream = self.space, 1 + 2 * self.space.symbols.index(x)
         indexed, loose = space.random[x], x not in space.independent
         has_law = x in space.laws or x in space.copies or x in space.copies.values()
+        if x in space.drifts:
+            return self._walk(x, stream)
         if indexed and loose and self.coupled:
             if x in space.fair:
                 return self._tree(x, stream)
@@ -405,6 +425,20 @@ class _Builder:
         atom = draw(outcome, Law(weights, range(1, len(weights) + 1)), SHARED)
         stages = [pick(atom, *self._outcomes(x, name, weights, j)) for name, j in self._stages(x)]
         return self.space._staged(self.shape, stages)
+
+    def _walk(self, x: Term, stream: int) -> Term:
+        """From a fixed start, by centred steps and a drift, until it stands still. If `coupled`,
+        a step has another size above the start than below it."""
+        draft, law, sign = self.draft, self._law(x), self.space.drifts[x]
+        terms = [draft.drawn(f"{x.name}_start", element(x.sort))]
+        drift = [draft.number(f"{x.name}_drift")] if sign else []
+        draft.conditions += [sign * d >= 0 for d in drift]
+        for j in range(1, min(self.shape["length"] + 1, MOST_STEPS) + 1):
+            step = draw(outcome, substitute(law, {self.k: term(j)}), stream, j)
+            if self.coupled and j > 1 and x.sort == "fun real":
+                step = where(terms[-1] > terms[0], draft.number(f"size{j}"), 1) * step
+            terms.append(Term("add", (terms[-1], step, *drift)))
+        return pick(minimum(self.k, len(terms) - 1) + 1, *terms)
 
     def _tree(self, x: Term, stream: int) -> Term:
         """Each early term is a new draw, times a size that depends on the signs of the terms before

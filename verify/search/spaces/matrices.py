@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from verify.library.matrices import gram, symmetric_entries
 from verify.numeric.matrices import LARGEST
 from verify.search.spaces.vectors import Arrays, arrays, is_identity, is_order, isolated
+from verify.search.unknowns import SINGULAR
 from verify.terms.build import (
     ONE,
     ZERO,
@@ -210,8 +211,9 @@ class Matrices(Arrays):
             )
             return
         met = [p for p, _ in lows + highs]
-        pivots = [draft.number(f"{x}_pivot{k}") for k in self.places]
-        draft.conditions += [d > 0 if met[0].op == "lt" else d >= 0 for d in pivots]
+        rank = draft.dimension - (SINGULAR in self.instance.shape and met[0].op != "lt")
+        pivots = [draft.number(f"{x}_pivot{k}") if k <= rank else ZERO for k in self.places]
+        draft.conditions += [d > 0 if met[0].op == "lt" else d >= 0 for d in pivots[:rank]]
         spare = gram(pivots, lambda k: draft.number(f"{x}_{k}"))
         if lows and highs:  # for H > 0 and P >= 0, the matrix H (H + P)^-1 H lies in (0, H]
             room = highs[0][1] - lows[0][1]

@@ -2,23 +2,27 @@
 
 A sequence has a few first values, and then a *wish* for each term, which is moved into the bounds
 that the conditions put on that term. In a short shape each wish is a knob. In a long one they
-follow a power law or a geometric one, or each term is as far out as its bounds allow. Past the last
-index that the claim reads the wish is 0, which makes it easy to show that the sequence can go on.
+are constant, alternate between two values, follow a power law or a geometric one, or each term is
+as far out as its bounds allow. Past the last index that the claim reads the wish is 0, or else
+constant, which makes it easy to show that the sequence can go on.
 """
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from verify.library.matrices import gram, symmetric_entries
 from verify.numeric.instance import Instance, Shape
 from verify.numeric.ranges import constant, ranges, sign
 from verify.search.entries import entrywise
 from verify.search.spaces.rules import Limit, extreme_indices, limits, reads, without_circles
 from verify.search.spaces.space import Draft, Space, nesting
+from verify.search.spaces.vectors import conjuncts, is_order
 from verify.terms import signs
 from verify.terms.build import (
     ONE,
     ZERO,
     all_of,
+    floor,
     lam,
     maximum,
     minimum,
@@ -30,6 +34,7 @@ from verify.terms.build import (
 )
 from verify.terms.claim import Claim
 from verify.terms.forms import meant
+from verify.terms.properties import is_symmetric
 from verify.terms.sequences import Rule, for_each, recursive, rule_in, shift
 from verify.terms.sorts import element
 from verify.terms.term import Term, fresh, substitute, term, variable
@@ -37,6 +42,7 @@ from verify.terms.term import Term, fresh, substitute, term, variable
 SHORT = (2, 6)  # lengths at which each term is a knob
 MOST_LISTED = 16  # terms of one sequence that are knobs
 LONG = (24, 250, 4000)  # lengths of the structured shapes
+PERIODS = {"constant": 1, "alternating": 2}  # how many values the terms go round
 MOST_STEPS, MOST_NESTED = 1500, 100  # of a recursion; and where each term has a sum of its own
 
 
@@ -54,8 +60,7 @@ def _rules(p: Term) -> Iterator[Rule]:
 
 
 class Sequences(Space):
-    """`free` are the sequences to build, of numbers, vectors or matrices. A subclass can override
-    `value`, to give each free term a form such as a symmetric matrix."""
+    """`free` are the sequences to build, of numbers, vectors or matrices."""
 
     def __init__(self, claim: Claim, free: Sequence[Term]) -> None:
         super().__init__(claim)
@@ -178,10 +183,12 @@ class Sequences(Space):
             shape(k, length=n) for k, n in enumerate(lengths) if self._listed(n) <= MOST_LISTED
         ]
         kinds = ["tight"] * any(limit.side and self._moves(limit) for limit in self.limits)
-        kinds += ["power", "geometric"] if self._wishing else ["recursion"]
-        return found[: None if self._wishing else 1] + [
-            shape(1, length=LONG[0], terms=kind) for kind in kinds
-        ]
+        kinds += ["power", "geometric", "alternating"] if self._wishing else ["recursion"]
+        found = found[: None if self._wishing else 2 if "dimension" in small[0] else 1]
+        if any(a.sort != "fun real" for a in self._wishing):  # each entry is a knob, so few terms
+            found.append(shape(0, length=LONG[0], terms="constant"))
+            found += [shape(k, length=SHORT[0], terms="alternating") for k in (2, 4)]
+        return found + [shape(1, length=LONG[0], terms=kind) for kind in kinds]
 
     def larger(self, shape: Shape) -> Shape | None:
         steps = [limit.value for limit in self.limits if reads(limit.value, self.free)]
@@ -193,7 +200,7 @@ class Sequences(Space):
             most = MOST_NESTED
         if (
             shape.get("terms", "geometric") == "geometric"
-            or shape["length"] >= most
+            or not LONG[0] <= shape["length"] < most
             or not self.counts
         ):
             return None
@@ -209,7 +216,35 @@ class Sequences(Space):
 
     def value(self, draft: Draft, a: Term, label: str) -> Term:
         """Any one term of the sequence `a`."""
-        return draft.drawn(f"{a.name}_{label}", element(a.sort))
+        name, said = f"{a.name}_{label}", self._said_of(a)
+        if not any(map(is_symmetric.read, said)):
+            return draft.drawn(name, element(a.sort))
+        orders = [p for p in said if is_order(p) and p.args[1].args[0].op == "apply"]
+        if not orders:
+            return symmetric_entries(draft.dimension, lambda k: draft.number(f"{name}_{k}"))
+        pivots = [draft.number(f"{name}_pivot{k + 1}") for k in range(draft.dimension)]
+        draft.conditions += [Term(p.op, (ZERO, pivot)) for p in orders for pivot in pivots]
+        return gram(pivots, lambda k: draft.number(f"{name}_{k}"))
+
+    def _said_of(self, a: Term) -> list[Term]:
+        """The conditions at each index that read no other sequence."""
+        parts = (p for rule in self.rules for p in conjuncts([rule.condition]))
+        return [p for p in parts if {t.args[0] for t in reads(p, self.free)} == {a}]
+
+    def _may_vanish(self, a: Term) -> bool:
+        """Whether its terms can turn to 0. The limits see to a sequence of numbers."""
+
+        def allows_zero(p: Term) -> bool:
+            if p.op == "forall":
+                return allows_zero(p.args[2])
+            return p.op == "le" and (p.args[0] is ZERO or a not in p.args[1].free)
+
+        said = self._said_of(a)
+        return (
+            a.sort == "fun real"
+            or not said
+            or (a.sort == "fun vector" and all(map(allows_zero, said)))
+        )
 
     def _zero(self, draft: Draft, a: Term) -> Term:
         origin = vec(*[0] * draft.dimension)
@@ -250,7 +285,15 @@ class Sequences(Space):
             wishes = [self.value(draft, a, str(j)) for j in places]
             listed += [] if moving else wishes
             wish = pick(k - (self.start - 1) if self.start != 1 else k, *wishes)
+            rest = rest if self._may_vanish(a) else wishes[-1]
             return where(k <= places[-1], self._clamped(wish, own) if moving else wish, rest)
+        if period := PERIODS.get(shape["terms"]):
+            wishes = [self.value(draft, a, str(self.start + j)) for j in range(period)]
+            listed += [] if moving else wishes
+            is_even = k - self.start < 2 * floor((k - self.start) / 2) + 1
+            wish = where(is_even, *wishes) if period > 1 else wishes[0]
+            rest = rest if self._may_vanish(a) else wishes[0]
+            return where(k <= self.reach, self._clamped(wish, own), rest)
         sure = [limit for limit in moving if not (limit.strict or self._tests(limit))]
         if shape["terms"] == "tight" and sure:
             edge = max(sure, key=lambda limit: limit.side)
@@ -260,6 +303,7 @@ class Sequences(Space):
             wish = scale * draft.number(f"{a.name}_ratio") ** k
         else:
             wish = scale * k ** draft.number(f"{a.name}_power")
+        rest = rest if self._may_vanish(a) else substitute(wish, {k: maximum(self.reach, 1)})
         if all(limit.value is ZERO for limit in own):
             draft.conditions += [
                 scale * -limit.side > 0 if limit.strict else scale * -limit.side >= 0
@@ -336,6 +380,8 @@ class Sequences(Space):
         last = self.reach + (3 + MOST_LISTED * self._has_series)
         for rule, found in self.rules.items():
             index, p = rule.k, rule.condition
+            if is_symmetric.read(p):  # as `value` makes it
+                continue
             end = last if rule.last is None else rule.last
             opposed = any(
                 x.side > 0 and x.sequence is y.sequence for x in self.limits for y in found

@@ -48,6 +48,7 @@ class Draft:
     # A hypothesis in other words, which say more plainly what it asks of the numbers.
     restated: dict[Term, Term] = field(default_factory=dict)
     solved: set[Term] = field(default_factory=set)  # the equations that hold by construction
+    variants: list[str] = field(default_factory=list)  # of the shape, which would change it
 
     @property
     def dimension(self) -> int:
@@ -176,7 +177,7 @@ class Space:
 
     def build(self, instance: Instance) -> list[str]:
         """Fill the instance in, for its shape. Returns the variants that would change it: `tied`
-        unknowns, or the `negative` roots of its equations (see `unknowns`)."""
+        unknowns, the `negative` roots of its equations (see `unknowns`), or `singular` matrices."""
         draft = Draft(instance, self.symbols)
         for x in self.dimensions:
             instance.define(x, draft.dimension)
@@ -188,7 +189,7 @@ class Space:
         for symbol, meaning in draft.later.items():
             instance.define(symbol, meaning)
         self._functions(instance, draft.dimension)
-        return variants
+        return variants + draft.variants
 
     def _arrays(self, draft: Draft) -> None:
         """The matrices, and the vectors that have an equation to meet."""

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from verify.search.unknowns import SINGULAR
 from verify.terms import build, linear
 from verify.terms.build import ZERO, dot, inv, node, total, trace, unnamed
 from verify.terms.properties import is_symmetric
-from verify.terms.term import Term, fresh, substitute
+from verify.terms.term import Term, fresh, substitute, subterms
 from verify.text import relations
 
 if TYPE_CHECKING:
@@ -107,12 +108,21 @@ class Arrays:
             if p.op == "eq" and p.args[0].sort in ("vector", "matrix"):
                 for x, value in sorted(self._solutions(p), key=lambda way: cost(way[0], p))[:1]:
                     self.define(x, value, p)
+                    self.draft.variants += [SINGULAR] * (
+                        self.draft.dimension < 3 and self._inverts(p, value)
+                    )
+
+    def _inverts(self, p: Term, value: Term) -> bool:
+        """Whether a solution of `p` leaves out the case of a singular matrix."""
+        return any(t.op == "inv" and t not in subterms(p) for t in subterms(value))
 
     def _solutions(self, p: Term) -> Iterator[tuple[Term, Term]]:
         for x in reversed(self.free(p.args[0].sort)):
             for side, other in (p.args, p.args[::-1]):
                 value = isolated(side, x, other)
                 if value is None or self.reaches(value, x):
+                    continue
+                if SINGULAR in self.instance.shape and self._inverts(p, value):
                     continue
                 if x not in self.symmetric or self.is_plainly_symmetric(value):
                     yield x, value
