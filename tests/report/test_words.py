@@ -94,5 +94,5 @@ def test_a_users_claim_is_typeset_and_named_in_the_table():
     claim = claim_from_text("eps <= sqrt(eps) where 0 <= eps <= 1", id="root")
     finding = audit(claim, Options(effort="quick"))
     row = read(html({"claims": [finding | {"result": "Lemma 7"}]}), '<th scope="row">', "<td>")
-    assert row == "Lemma 7 ε ≤ ε where 0 ≤ ε ε ≤ 1"
+    assert row == "Lemma 7 ε ≤ ε where 0 ≤ ε ; ε ≤ 1"
     assert notation(untabled(finding)).symbols == []
