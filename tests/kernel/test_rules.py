@@ -163,6 +163,11 @@ def bounds(g):
     return apply("bounds", by=[within(*g.pick([real, (g.index(), g.span())]))])
 
 
+def otherwise(g):
+    p, q, r = (g.relation(0) for _ in range(3))
+    return apply("otherwise", g.pick([p, q, r]), by=[node(g.pick(["or", "or", "and"]), p, q)])
+
+
 def part(g):
     p, q, r = (g.relation(0) for _ in range(3))
     return apply("part", g.pick([p, q, r]), by=[node(g.pick(["and", "and", "implies"]), p, q)])
@@ -234,6 +239,7 @@ STEPS = {
     **{f.__name__: f for f in (discharge, generalise, specialise, cases, absurd, congruence, cite)},
     **{f.__name__: f for f in (restate, combine, closed_form, member, bounds, part, upper)},
     **{f.__name__: f for f in (exchange, swap, telescope, choose, induction, peel)},
+    "otherwise": otherwise,
     "conjoin": lambda g: apply("conjoin", by=[g.relation(0), g.relation(0)]),
     "assume": lambda g: assumed(g.relation()),
     "detach": lambda g: apply("detach", by=[implies(g.relation(0), g.relation(0))]),

@@ -359,6 +359,13 @@ class _Rules:
         require(any(same(p, q) for q in _parts(conjunction, "and")), "it is no part of that")
         return p
 
+    def otherwise(self, p: Term, disjunction: Proved) -> Term:
+        """One alternative holds if the others, which are relations, do not."""
+        others = [q for q in _parts(disjunction, "or") if not same(p, q)]
+        require(all(q.op in RELATIONS for q in others), "an alternative is no relation")
+        self._need(*map(negation, others))
+        return p
+
     def coordinate(self, i: Term, membership: Proved) -> Term:
         sample, law = _parts(membership, "in")
         return within(sample[i], _coordinate_law(law, i, self._need))

@@ -8,6 +8,7 @@ from verify.terms.build import (
     Reals,
     Sign,
     all_of,
+    any_of,
     eq,
     forall,
     implies,
@@ -39,6 +40,14 @@ def discharging_one_supposition_for_another(true):
         return p.step("discharge", supposed, by=[p.step("assume", x >= 0)])
 
     return implies(supposed, x >= 0), [], proof
+
+
+@attacks("otherwise")
+def taking_one_alternative_while_the_other_may_hold(true):
+    def proof(p, either, _):
+        return p.step("restate", y >= 1, by=[p.step("otherwise", y >= 1, by=[either])])
+
+    return y >= 1, [any_of(x >= 0, y >= 1), x < 0 if true else x <= 0], proof
 
 
 @attacks("detach")
