@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import lru_cache
+from math import inf
 from typing import Any
 
 from verify.kernel import axioms
@@ -41,6 +42,10 @@ class _Library(dict[str, Sequent]):
         return trusted_sequents()[name]
 
 
+class Unsuited(Stuck):
+    """A prover's method has no hold on the claim, so another prover's obstacle says more."""
+
+
 class Context:
     def __init__(self) -> None:
         self.library: dict[str, Sequent] = _Library(axioms.AXIOMS)
@@ -48,6 +53,7 @@ class Context:
         self.sizes: list[Fact] = []  # each |a| <= b for all values, to show means of `a` finite
         self.domains: dict[Term, Term] = {}  # of the variables that were fixed
         self.use_closed_forms = False  # whether signs may go to that slower prover
+        self.work_left = inf  # that may go to it, in its own units
         self.proved: dict[Any, Fact] = {}  # side conditions and signs that are already shown
         self.failed: set[Any] = set()  # attempts at signs that failed with what is known now
         self.unshown: set[bytes] = set()  # means and suprema, within one side condition

@@ -12,7 +12,7 @@ from verify.kernel.axioms import AXIOMS
 from verify.kernel.checker import Fact, Sequent
 from verify.kernel.rejection import Rejected
 from verify.prove import writing
-from verify.prove.context import Stuck
+from verify.prove.context import Stuck, Unsuited
 from verify.prove.proof import Proof
 from verify.prove.prover import Prover
 from verify.prove.written import Written
@@ -73,16 +73,17 @@ def _seldom_collecting_garbage() -> Iterator[None]:
 @_seldom_collecting_garbage()
 def derive(claim: Claim) -> Argument:
     """The first argument that proves the claim; failing that, the first that gets part of the way,
-    or the first obstacle. It is found and checked once, however many claims cite it."""
+    or the obstacle of the first prover that suits it. It is found and checked once, however many
+    claims cite it."""
     failures = []
     for prover in _provers(claim):
         if prover.takes(claim):
-            argument = _attempt(prover, claim)
+            argument, suited = _attempt(prover, claim)
             if argument.derivation and argument.derivation.complete:
                 return argument
-            failures.append(argument)
-    nothing = Argument(claim, None, {}, "no proof is given")
-    return max(failures, key=lambda argument: argument.certificate is not None, default=nothing)
+            failures.append((argument, suited and prover.explains(claim)))
+    ranked = sorted(failures, key=lambda pair: (pair[0].certificate is None, not pair[1]))
+    return ranked[0][0] if ranked else Argument(claim, None, {}, "no proof is given")
 
 
 def _require_distinct_names(claim: Claim, cited: Iterable[Argument]) -> None:
@@ -93,7 +94,8 @@ def _require_distinct_names(claim: Claim, cited: Iterable[Argument]) -> None:
             raise Stuck(f"two different claims are named {argument.claim.id}")
 
 
-def _attempt(prover: Prover, claim: Claim) -> Argument:
+def _attempt(prover: Prover, claim: Claim) -> tuple[Argument, bool]:
+    """With whether the prover's method got any hold on the claim."""
     cited: dict[str, Argument] = {}
 
     def resolve(other: Claim) -> Sequent:
@@ -109,17 +111,18 @@ def _attempt(prover: Prover, claim: Claim) -> Argument:
 
     p = Proof(claim.hypotheses, certificate.granted(claim), resolve)
     goals: dict[str, Fact] = {}
-    obstacle = ""
     _IN_PROGRESS.append(claim)
+    p.work_left = prover.most_work
+    obstacle, suited = "", True
     try:
         goals.update(prover.goals(claim, p))  # those before an error stay
     except (Rejected, ArithmeticError) as error:
-        obstacle = str(error) or "the algebra is too large"
+        obstacle, suited = str(error) or "the algebra is too large", type(error) is not Unsuited
         obstacle += f"; {p.lacking}" if p.lacking not in obstacle else ""
     finally:
         _IN_PROGRESS.remove(claim)
     if not goals:
-        return Argument(claim, None, {}, obstacle)
+        return Argument(claim, None, {}, obstacle), suited
     written = writing.certificate(goals, p.lines)
     cited = {name: cited[name] for name in certificate.cited_by(written) if name in cited}
-    return Argument(claim, written, cited, obstacle)
+    return Argument(claim, written, cited, obstacle), suited

@@ -3,6 +3,7 @@ and then its whole certificate again."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from math import inf
 
 from verify.kernel.checker import Fact
 from verify.prove.proof import Proof
@@ -12,9 +13,15 @@ Goals = Iterator[tuple[str, Fact]]  # each under its name in `certificate.Deriva
 
 
 class Prover(ABC):
+    most_work = inf  # that the closed-form prover may do for it, in the units of its budgets
+
     @abstractmethod
     def takes(self, claim: Claim) -> bool:
         """Whether the claim is of this prover's kind. The answer should cost little."""
+
+    def explains(self, claim: Claim) -> bool:
+        """Whether its obstacle is the one to show, should later provers fail too."""
+        return True
 
     @abstractmethod
     def goals(self, claim: Claim, p: Proof) -> Goals:

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 from verify.kernel.abstraction import abstracted, is_closed_form
 from verify.kernel.checker import Fact
-from verify.prove.closed import DEFAULT, prove
+from verify.prove.closed import DEFAULT
+from verify.prove.closed.effort import Effort
 from verify.terms.sorts import RELATIONS
 from verify.terms.term import Term
 
@@ -16,7 +17,13 @@ if TYPE_CHECKING:
     from verify.prove.context import Context
 
 
-_prove = lru_cache(maxsize=256)(prove)  # many proofs ask for the same inequality
+@lru_cache(maxsize=256)  # many proofs ask for the same inequality
+def _prove(goal: Term, conditions: tuple[Term, ...], budget: int) -> tuple[object, int]:
+    """The certificate or None, and the work that it took."""
+    from verify.prove.closed.prover import search  # so that a replay does not load it
+
+    effort = Effort(budget)
+    return search(goal, conditions, effort), budget - effort.left
 
 
 def closed_form(
@@ -31,7 +38,10 @@ def closed_form(
         linked = linked.union(*(p.free for _, p in others if p.free & linked))
     premises = [*steps, *(f for f, p in others[::-1] if p.free & linked)]
     plain, *conditions = abstracted(goal, *(f.says for f in premises))
-    certificate = _prove(plain, tuple(conditions), budget)
+    if ctx.work_left <= 0:
+        return None
+    certificate, work = _prove(plain, tuple(conditions), budget)
+    ctx.work_left -= work
     if certificate is None:
         return None
     return ctx.step("closed_form", goal, by=premises, data=certificate)

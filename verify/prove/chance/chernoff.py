@@ -10,9 +10,7 @@ from verify.prove.chance.steps import (
     both,
     compared,
     comparisons,
-    easily,
     finished,
-    in_general,
     learn_at,
     learn_signs,
     seems_true,
@@ -20,8 +18,9 @@ from verify.prove.chance.steps import (
 from verify.prove.chance.tails import MOST_ATTEMPTS, tail_bound
 from verify.prove.chance.walks import Tilt, Walk
 from verify.prove.context import Stuck
+from verify.prove.numbers import MOST_WORK, easily, in_general, shown
 from verify.prove.pointwise.prover import parts
-from verify.prove.pointwise.totals import Total, Totals, shown
+from verify.prove.pointwise.totals import Total, Totals
 from verify.prove.proof import Proof
 from verify.prove.prover import Goals, Prover
 from verify.terms.build import (
@@ -39,7 +38,7 @@ from verify.terms.build import (
 from verify.terms.chance import Omega, averaged, is_random, mean, outcome
 from verify.terms.chance import shown as written
 from verify.terms.claim import Claim
-from verify.terms.term import Term, replace, substitute
+from verify.terms.term import Term, replace, substitute, subterms
 
 _M, _C, _L, _rate = placeholders(__name__, "M C L λ")
 
@@ -56,8 +55,13 @@ def _target(goal: Term) -> tuple[Term, Term] | None:
 
 
 class Chernoff(Prover):
+    most_work = MOST_WORK
+
     def takes(self, claim: Claim) -> bool:
         return not claim.also and _target(claim.conclusion) is not None
+
+    def explains(self, claim: Claim) -> bool:
+        return any(t.op in ("exp", "log") for t in subterms(claim.conclusion))
 
     def goals(self, claim: Claim, p: Proof) -> Goals:
         goal, p.use_closed_forms = claim_goals(claim)["conclusion"], True

@@ -13,9 +13,9 @@ from verify.kernel.rejection import Rejected
 from verify.kernel.ring import Ratio
 from verify.prove.chance.steps import Elimination, both, comparisons, finished, learn_at, value_of
 from verify.prove.chance.walks import alike_means, by_induction, past_at, with_mean
-from verify.prove.context import Stuck
-from verify.prove.pointwise.prover import Search, parts, totals_of
-from verify.prove.pointwise.totals import shown
+from verify.prove.context import Unsuited
+from verify.prove.numbers import MOST_WORK, shown
+from verify.prove.pointwise.prover import by_totals, parts
 from verify.prove.proof import Proof
 from verify.prove.prover import Goals, Prover
 from verify.terms import chance
@@ -302,6 +302,8 @@ def _in_atoms(p: Proof, fact: Fact) -> Fact:
 
 
 class Moments(Prover):
+    most_work = MOST_WORK
+
     def takes(self, claim: Claim) -> bool:
         goals = claim_goals(claim).values()
         return all(g.op in ("le", "lt") and g.args[0].sort in ("int", "real") for g in goals)
@@ -313,6 +315,8 @@ class Moments(Prover):
 
 
 def _proved(p: Proof, goal: Term, given: list[Term]) -> Fact:
+    with suppress(Rejected):
+        return p.line("means are linear", p.step("combine", goal))
     facts = Means(p, goal).facts + _tangents(p, goal)
     means = {t: body for t in parts(goal) if (body := averaged(t)) is not None}
     sums = [t for t in meant(*means.values()) if t.op == "sum" and is_random(t)]
@@ -325,7 +329,7 @@ def _proved(p: Proof, goal: Term, given: list[Term]) -> Fact:
                 facts += Means(p, found[-1].says).facts if found else []
     facts = [f for f in facts if f.says.args[0].sort != "vector"] + _inner_products(p, goal)
     if not facts:
-        raise Stuck("no mean is worked out by independence or a named law in", goal)
+        raise Unsuited("no mean is worked out by independence or a named law in", goal)
     facts = list(dict.fromkeys(facts + [f for f in comparisons(p) if Omega in f.says.free]))
     with suppress(Rejected):
         return p.show(goal, *facts)
@@ -333,7 +337,7 @@ def _proved(p: Proof, goal: Term, given: list[Term]) -> Fact:
         steps = [_in_atoms(p, fact) for fact in facts]
         return p.line("closed-form inequality", shown(p, _expanded(goal), *steps))
     with p.knowing(*facts):
-        return Search(totals_of(p, goal)).prove(goal)
+        return by_totals(p, goal)
 
 
 def _tangents(p: Proof, goal: Term) -> list[Fact]:

@@ -1,70 +1,21 @@
 """Small tactics for proofs about random quantities."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 
 from verify.kernel.abstraction import is_closed_form
 from verify.kernel.algebra import normal, ratio
-from verify.kernel.checker import Fact, gap, same
+from verify.kernel.checker import Fact, gap
 from verify.kernel.rejection import Rejected
 from verify.kernel.ring import Ratio
+from verify.prove.numbers import coefficient, easily, shown
 from verify.prove.pointwise.prover import parts, relations
 from verify.prove.pointwise.sampling import Samples, Variables
-from verify.prove.pointwise.totals import shown
 from verify.prove.proof import Proof
-from verify.terms.build import ONE, Every, eq, unnamed, within
+from verify.terms.build import ONE, eq, unnamed, within
 from verify.terms.chance import Omega, is_random, outcome
 from verify.terms.sorts import BINDERS, fits
-from verify.terms.term import Term, replace, substitute, subterms, variable
-
-QUICK = 30_000  # of the closed-form prover, for a step that is easy if it is true
-
-
-def easily(p: Proof, goal: Term, *steps: Fact) -> Fact:
-    with suppress(Rejected), p.knowing(*steps):
-        return p.prove(goal)
-    return shown(p, goal, *steps, budget=QUICK)
-
-
-@contextmanager
-def unseen(p: Proof) -> Iterator[None]:
-    """The lines that are added inside are not shown to a reader."""
-    before = set(p.lines)
-    try:
-        yield
-    finally:
-        p.hide(*p.lines.keys() - before)
-
-
-def in_general(
-    p: Proof,
-    goal: Term,
-    given: Sequence[Term],
-    values: Mapping[Term, Term],
-    *facts: Fact,
-    by: Callable[..., Fact] | None = None,
-) -> Fact:
-    """The goal at these values, where `facts` help to show what is `given`. It is first shown of
-    the bare variables, which keeps it small: as a closed form, or `by` a proof from the given."""
-    with p.scope(), unseen(p):
-        supposed = [p.know(p.step("assume", q)) for q in given]
-        fact = by(*supposed) if by else shown(p, goal, *supposed)
-    for q in reversed(given):
-        fact = p.step("discharge", q, by=[fact])
-    for x in reversed(list(values)):
-        fact = p.step("generalise", x, Every(x.sort), by=[fact])
-    for value in values.values():
-        fact = p.step("specialise", value, by=[fact])
-    for q in given:
-        wanted = substitute(q, values)
-        met = next((f for f in facts if same(f.says, wanted)), None) or easily(p, wanted, *facts)
-        fact = _detached(p, fact, met)
-    return fact
-
-
-def _detached(p: Proof, implication: Fact, condition: Fact) -> Fact:
-    with p.knowing(condition):
-        return p.step("detach", by=[implication])
+from verify.terms.term import Term, replace, variable
 
 
 def both(p: Proof, conjunction: Fact) -> list[Fact]:
@@ -128,15 +79,6 @@ def finished(p: Proof, goal: Term, fact: Fact) -> Fact:
     if within(outcome, Omega) in fact.assumes:
         fact = p.step("inhabited", by=[p.step("generalise", outcome, Omega, by=[fact])])
     return p.step("restate", goal, by=[fact])
-
-
-def coefficient(r: Ratio, atom: Term) -> Ratio | None:
-    """None unless `r` is linear in the atom, and holds it."""
-    inside = {m: c for m, c in r.top.items() if (atom, 1) in m}
-    slope = Ratio.of(inside, r.bottom) / Ratio.atom(atom) if inside else None
-    if slope is None or atom in subterms(*(r - slope * Ratio.atom(atom)).atoms(), *slope.atoms()):
-        return None
-    return slope
 
 
 class Elimination:

@@ -13,20 +13,16 @@ from verify.prove.chance.steps import (
     Elimination,
     atoms_beside,
     both,
-    coefficient,
     compared,
     comparisons,
-    easily,
-    in_general,
     seems_true,
-    unseen,
 )
 from verify.prove.chance.walks import Tilt, Walk
-from verify.prove.context import Stuck
+from verify.prove.context import Stuck, Unsuited
+from verify.prove.numbers import coefficient, easily, in_general, shown, unseen
 from verify.prove.pointwise.combinations import slope
 from verify.prove.pointwise.prover import parts
 from verify.prove.pointwise.sampling import Variables
-from verify.prove.pointwise.totals import shown
 from verify.prove.proof import Proof
 from verify.terms.build import ZERO, Every, exp, log, node, total
 from verify.terms.chance import Omega, is_random, mean, outcome
@@ -45,7 +41,7 @@ def _cases(event: Term, true: bool) -> list[Case]:
             return [case for arm in arms for case in arm]
         return [[q for case in cases for q in case] for cases in product(*arms)]
     if event.op not in ("le", "lt"):
-        raise Stuck("Chernoff's method needs an inequality, not", event)
+        raise Unsuited("Chernoff's method needs an inequality, not", event)
     q = event if true else negation(event)
     bars = next((t for t in parts(q) if t.op == "abs" and is_random(t)), None)
     if bars is None:

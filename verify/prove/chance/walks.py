@@ -9,16 +9,9 @@ from verify.kernel.checker import Fact
 from verify.kernel.rejection import Rejected
 from verify.kernel.ring import Ratio
 from verify.prove.chance.envelopes import Envelope, Envelopes
-from verify.prove.chance.steps import (
-    Elimination,
-    both,
-    coefficient,
-    comparisons,
-    in_general,
-    learn_at,
-    unseen,
-)
-from verify.prove.context import Stuck
+from verify.prove.chance.steps import Elimination, both, comparisons, learn_at
+from verify.prove.context import Stuck, Unsuited
+from verify.prove.numbers import coefficient, in_general, unseen
 from verify.prove.proof import Proof
 from verify.terms import chance
 from verify.terms.build import ONE, ZERO, Sum, all_of, eq, exp, lam, placeholders, total, unnamed
@@ -121,7 +114,7 @@ class Walk:
         slopes = [coefficient(whole, atom) for atom in atoms]
         spans = {atom.args[1] if atom.op == "sum" else None for atom in atoms}
         if len(spans) != 1 or not all(c and not is_random(c.term()) for c in slopes):
-            raise Stuck("Chernoff's method needs one variable or one sum in", chance.shown(t))
+            raise Unsuited("Chernoff's method needs one variable or one sum in", chance.shown(t))
         self.span, self.k = spans.pop(), p.new("k", "int")
         bodies = [
             a if self.span is None else substitute(a.args[2], {a.args[0]: self.k}) for a in atoms

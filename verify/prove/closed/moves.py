@@ -231,6 +231,15 @@ def changes_of_variable(v: View) -> Iterator[Move]:
                     return
 
 
+def without_roots(v: View) -> Iterator[Move]:
+    """Where several variables stand under square roots, make those roots the variables."""
+    roots = [a for a in v.atoms if a.op == "pow" and a.args[1] is term(Fraction(1, 2))]
+    bare = [a for a in roots if a.args[0].op == "var" and a.args[0].sort == "real"]
+    if bare and len(roots) > 1:
+        names = [(v.new_variable(f"r{k}"), a) for k, a in enumerate(bare)]
+        yield [step for u, a in names for step in (("let", u, a), ("substitute", a.args[0], u**2))]
+
+
 def zeros(v: View, stuck: Box | None) -> Iterator[Move]:
     """In one variable: cases at an exact zero of the gap, near the box where bisection stuck."""
     (x,) = v.variables

@@ -162,6 +162,7 @@ def _in_several_variables(v: View, z3: list[Option]) -> Iterator[Option]:
     yield from _each(0, islice(slopes.linear_moves(v), 1))
     yield from _each(0, bounds.by_trigonometric_bounds(v))
     yield from _each(1, moves.changes_of_variable(v))
+    yield from _each(1, moves.without_roots(v))
     yield from _each(1, slopes.root_moves(v))
     yield from _each(1, slopes.logarithm_moves(v, simplifying=True))
     yield from _each(1, slopes.monotone_moves(v))

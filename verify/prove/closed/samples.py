@@ -8,6 +8,7 @@ from typing import Any
 from flint import arb
 
 from verify.kernel.closed.region import Region
+from verify.kernel.rejection import Rejected
 from verify.numeric import balls
 from verify.numeric.intervals import LINE
 from verify.prove.closed.effort import Effort
@@ -102,6 +103,8 @@ class Samples:
 
     def _evaluate(self, t: Term, args: list[list[Any]]) -> list[Any]:
         match t.op:
+            case "var":  # one that cancels in the normal form
+                raise Rejected(f"{t} has no samples")
             case "num" | "pi":
                 return [arb.pi() if t.op == "pi" else arb(balls.exact(t.data))] * self.count
             case "neg":

@@ -23,6 +23,7 @@ from verify.terms.build import ZERO, sqrt
 from verify.terms.claim import Claim
 from verify.terms.declared import is_about_vectors
 from verify.terms.forms import meant
+from verify.terms.sequences import sequences_in
 from verify.terms.term import Term, term
 from verify.terms.unrolling import unrolled
 
@@ -145,6 +146,12 @@ class FixedHorizon(Prover):
     def takes(self, claim: Claim) -> bool:
         goals = claim_goals(claim).values()
         return all(goal.op in ("le", "lt") for goal in goals) and is_about_vectors(*goals)
+
+    def explains(self, claim: Claim) -> bool:
+        sequences = sequences_in(claim.conclusion, *claim.assumptions)
+        return any(
+            x.sort not in ("int", "real", "vector") for x in claim.symbols if x not in sequences
+        )
 
     def goals(self, claim: Claim, p: Proof) -> Goals:
         given = Given(claim, p)

@@ -14,9 +14,13 @@ RANGED = ("sum", "prod", "sup")
 
 @lru_cache(maxsize=20_000)
 def tidy(t: Term) -> Term:
-    """`t` with one spelling for each index, such as k for (k - 1) + 1."""
+    """`t` with one spelling for each index, such as k for (k - 1) + 1, and for a squared norm."""
     if not t.args:
         return t
+    root = unnamed(t.args[0]) if t.op == "pow" and t.args[1] is term(2) else t
+    if root is not t and root.op == "sqrt" and root.args[0].op == "dot":
+        u, v = root.args[0].args
+        return tidy(root.args[0]) if u is v else t
     if t.sort == "int" and t.op in ("add", "neg") and not conditions(t):
         offset = substitute(t, {x: term(0) for x in t.free if x.sort == "int"})
         if (c := ratio(offset).constant) is not None and all(x.sort == "int" for x in t.free):

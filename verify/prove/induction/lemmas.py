@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from verify.kernel.abstraction import is_closed_form
-from verify.kernel.algebra import normal, ratio
+from verify.kernel.algebra import factors, normal, ratio
 from verify.kernel.checker import Fact, gap
 from verify.kernel.rejection import Rejected
 from verify.prove.induction import suggestions
@@ -16,13 +16,15 @@ from verify.prove.induction.indices import (
     distance,
     in_positions,
     indexed,
+    is_ranged,
     is_read,
     position,
     tidy,
 )
 from verify.prove.induction.steps import SIDE, Steps
+from verify.prove.pointwise.sampling import Variables, replaced, solved_for
 from verify.terms.build import ONE, ZERO, Range, Sum, eq, lam, node, unnamed
-from verify.terms.term import Term, fresh, replace, substitute, subterms, variable
+from verify.terms.term import Term, fresh, replace, substitute, subterms, term, variable
 
 HALF = Fraction(1, 2)
 
@@ -61,17 +63,15 @@ def side_of(t: Term, part: Term) -> int:
     return 1
 
 
-def _explicit(p: Steps, t: Term) -> Term:
-    """`t` with its formula for each term of a sequence that has one, as in w(k) = 2^k."""
-    for _, rule in p.rules():
-        left, right = rule.condition.args
-        if (
-            rule.condition.op == "eq"
-            and is_read(left)
-            and left.args[1] is rule.k
-            and is_closed_form(right)
-        ):
-            t = substitute(t, {left.args[0]: lam(rule.k, right)})
+def _explicit(p: Steps, t: Term, side: int) -> Term:
+    """`t` with its formula for each term of a sequence that has one, as in w(k) = 2^k. Failing
+    that, with a bound on the term that raises `t` if `side` is 1, and lowers it if it is -1."""
+    for _, rule in sorted(p.rules(), key=lambda pair: pair[1].condition.op != "eq"):
+        for way, (read, value) in ((1, rule.condition.args), (-1, rule.condition.args[::-1])):
+            if is_read(read) and read.args[1] is rule.k and is_closed_form(value):
+                uses = (u for u in indexed(t) if is_read(u) and u.args[0] is read.args[0])
+                if rule.condition.op == "eq" or any(side_of(t, u) == side * way for u in uses):
+                    t = substitute(t, {read.args[0]: lam(rule.k, value)})
     return t
 
 
@@ -87,7 +87,11 @@ def primitives(f: Term, i: Term, y: Term) -> Iterator[tuple[Term, str]]:
 def bounds_on_sum(p: Steps, whole: Term, upper: bool, start: Term) -> Iterator[Lemma]:
     """For a sum of closed forms. The terms up to the index `start` are kept as they are."""
     (i, span, body), k = whole.args, p.new("m", "int")
-    (first, last), f, y = span.args, _explicit(p, body), fresh(variable("y"), whole)
+    (first, last), f, y = (
+        span.args,
+        _explicit(p, body, 1 if upper else -1),
+        fresh(variable("y"), whole),
+    )
     running = Sum(i, first, k, body)
     if not is_closed_form(f):
         return
@@ -98,6 +102,7 @@ def bounds_on_sum(p: Steps, whole: Term, upper: bool, start: Term) -> Iterator[L
     if (G := suggestions.antidifference(f, i)) is not None:
         value = at(f, i, first) + (at(G, i, k) - at(G, i, first))
         yield by_induction(p, k, eq(running, value), first, last, "the sum telescopes")
+        yield lemma(value, "compare with a sum that telescopes", first)
     if first.free or not last.free.isdisjoint(f.free):
         for end in (first, last):
             yield lemma(
@@ -158,7 +163,7 @@ def _summed(p: Steps, whole: Term, step: Term) -> Iterator[Lemma]:
         def helping(index: Term) -> list[Fact]:
             return [p.member(whole, index)]
 
-    added = (k - first + 1) * rest if i not in rest.free else Sum(i, first, k, rest)
+    added = (k - first + 1) * rest if i not in rest.free else tidy(normal(Sum(i, first, k, rest)))
     bound = at(earlier, i, first) if rest is ZERO else at(earlier, i, first) + added
     yield by_induction(p, k, left <= bound, first, last, "weigh the recursion, and sum it", helping)
 
@@ -169,7 +174,7 @@ def shifted_bounds(p: Steps, goal: Term, n: Term, low: Term) -> Iterator[Lemma]:
     moved = in_positions(goal, n, k)
     for s in (Fraction(1, 3), HALF, 1, -HALF) if n in moved.free and goal.op != "eq" else ():
         stronger = Term("le", replace(moved, {n: k + s}).args)
-        yield by_induction(p, k, stronger, low, n, f"by induction on {n}, with a stronger claim")
+        yield by_induction(p, k, stronger, low, n, _stronger(n))
 
 
 def bounds_on_history(p: Steps, goal: Term, n: Term, low: Term) -> Iterator[Lemma]:
@@ -177,12 +182,63 @@ def bounds_on_history(p: Steps, goal: Term, n: Term, low: Term) -> Iterator[Lemm
     with that bound in the term's place."""
     k = p.new(n.name, "int")
     for _, rule in p.rules():
-        for t, bound in (rule.condition.args, rule.condition.args[::-1]):
-            if is_read(t) and any(u.op == "sum" and t.args[0] in u.free for u in indexed(bound)):
+        parts = indexed(rule.condition) if rule.condition.op in ("le", "lt") else []
+        for t in filter(is_read, parts):
+            if any(u.op == "sum" and t.args[0] in u.free for u in parts):
                 place = n - (distance(rule.k, t.args[1]) or 0)
-                stronger = replace(goal, {t.args[0](n): at(bound, rule.k, place)})
-                why = f"by induction on {n}, with a stronger claim"
-                yield by_induction(p, k, substitute(stronger, {n: k}), low, n, why)
+                for _, bound in solved_for(p, rule.condition, t)[:1]:
+                    stronger = replace(goal, {t.args[0](n): at(bound, rule.k, place)})
+                    yield by_induction(p, k, substitute(stronger, {n: k}), low, n, _stronger(n))
+
+
+def _stronger(n: Term) -> str:
+    return f"by induction on {n}, with a stronger claim"
+
+
+def with_remainders(p: Steps, goal: Term, n: Term, low: Term) -> Iterator[Lemma]:
+    """The goal, keeping what a telescoping sum leaves at its end. That is the later of two terms in
+    a summand, as in summation by parts; or the like of a first value that stands in the goal."""
+    k, stronger = p.new(n.name, "int"), list[Term]()
+    for whole in (t for t in indexed(goal) if t.op == "sum" and t.sort == "real"):
+        i, span, body = whole.args
+        (first, last), states = span.args, _states(body)
+        for later in (t for t in states if i in t.free and at(t, i, i - 1) in states):
+            kept = p.simplest(replaced(body, {later: ZERO}) - body)
+            stronger.append(replaced(goal, {whole: whole + at(kept, i, last)}))
+        starts: dict[Term, Term] = {}
+        for t in (t for t in _states(goal) if not is_ranged(t)):
+            reads = [u for u in indexed(t) if is_read(u) and not position(u).free]
+            ends = {u: u.args[0](tidy(position(u) + last - first + 1)) for u in reads}
+            starts |= {t: t - replace(t, ends)} if reads else {}
+        stronger += [replaced(goal, starts)] if starts else []
+    for statement in dict.fromkeys(stronger):
+        yield by_induction(p, k, substitute(statement, {n: k}), low, n, _stronger(n))
+
+
+def _states(t: Term) -> list[Term]:
+    """The numbers in `t` that are no closed forms."""
+    names = Variables()
+    return [unnamed(names.restored(x)) for x in sorted(names.plain(t).free, key=str)]
+
+
+def product_values(p: Steps, whole: Term) -> Iterator[Lemma]:
+    """A product of quotients of linear factors is a quotient of values of gamma."""
+    (i, span, body), k = whole.args, p.new("m", "int")
+    if not is_closed_form(body):
+        return
+    (first, last), (scale, parts), value = span.args, factors(body), ONE
+    constant = term(scale)
+    for base, e in parts:
+        if i not in base.free:
+            constant *= base**e
+        elif (slope := ratio(at(base, i, i + 1) - base).constant) is not None:
+            ends = (node("gamma", normal(at(base, i, end) / slope)) for end in (k + 1, first))
+            constant, value = constant * slope**e, value * (next(ends) / next(ends)) ** e
+        else:
+            return
+    value = value if normal(constant) is ONE else normal(constant) ** (k - first + 1) * value
+    running = node("prod", i, Range(first, k), body)
+    yield by_induction(p, k, eq(running, value), first, last, "by induction, as gamma's recursion")
 
 
 def learn_signs(p: Steps, goal: Term) -> None:

@@ -10,7 +10,8 @@ from verify.prove.context import Stuck
 from verify.prove.induction import suggestions
 from verify.prove.induction.indices import outermost, tidy
 from verify.prove.induction.lemmas import Lemma, primitives
-from verify.prove.induction.steps import Steps, compares_numbers
+from verify.prove.induction.steps import Steps
+from verify.prove.numbers import compares_numbers
 from verify.terms.build import Every, Sum, ends, lam
 from verify.terms.term import Term, fresh, replace, subterms, variable
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import islice, product
+from itertools import islice, permutations, product
 
 from verify.kernel.algebra import normal
 from verify.kernel.certificate import claim_goals
@@ -22,7 +22,9 @@ from verify.prove.induction.indices import (
 )
 from verify.prove.induction.lemmas import Lemma
 from verify.prove.induction.limits import Limit, by_partial_sums, limits_in
-from verify.prove.induction.steps import SIDE, Spent, Steps, compares_numbers
+from verify.prove.induction.steps import SIDE, Spent, Steps
+from verify.prove.inner_products import products_in
+from verify.prove.numbers import compares_numbers
 from verify.prove.pointwise.sampling import solved_for
 from verify.prove.proof import Proof
 from verify.prove.prover import Goals, Prover
@@ -32,6 +34,7 @@ from verify.terms.sequences import sequences_in
 from verify.terms.term import Term, substitute
 
 LATER_STARTS = (1, 3)  # how many more first cases are taken by themselves, in each further round
+ONLY = 800_000  # budget of the closed-form prover, where there is nothing to do induction on
 MOST_COMBINATIONS = 24  # of bounds on the sums of one goal
 
 
@@ -49,11 +52,13 @@ class Search:
                 return self._first(self._by_limits(wholes))
             starts = list(self._starts())
             with suppress(Rejected):
-                return p.direct(goal, budget=SIDE) if starts else p.direct(goal)
+                return p.direct(goal, budget=SIDE if starts else ONLY)
             lemmas.learn_signs(p, goal)
             for n, low in starts:
                 with suppress(Rejected):
                     return self._from(n, low, 0, LATER_STARTS)
+        if not indexed(goal):
+            raise Stuck("expanding, with the inequality of Cauchy and Schwarz, does not give", goal)
         raise self.missing or Stuck("the conditions at its own indices do not give", goal)
 
     def _starts(self) -> Iterator[tuple[Term, Term]]:
@@ -97,14 +102,26 @@ class Search:
         if self.others:
             yield self._carried(k, [substitute(q, {n: k}) for q in (goal, *self.others)], n, low)
         yield from (self._with([lemma]) for lemma in lemmas.bounds_on_history(p, goal, n, low))
-        ranged = [t for t in indexed(goal) if is_ranged(t)]
+        yield from (self._with([lemma]) for lemma in lemmas.with_remainders(p, goal, n, low))
+        ranged = [t for t in indexed(goal) if is_ranged(t) and t.sort == "real"]
+        sums = [t for t in ranged if t.op == "sum"]
         for whole in (t for t in ranged if t.op != "prod"):
-            yield from (self._with([lemma]) for lemma in lemmas.summed_recursions(p, whole))
-        options = [list(self._bounds(t, n, low)) for t in ranged if t.op == "sum"]
+            for lemma in lemmas.summed_recursions(p, whole):
+                yield self._with([lemma])
+                others = (self._bounds(t, n, low) for t in sums if t is not whole)
+                if weights := [found for each in others for found in islice(each, 1)]:
+                    yield self._with([lemma, *weights])
+        for small, large in permutations(sums, 2):
+            if lemmas.side_of(gap(goal), small) < 0 < lemmas.side_of(gap(goal), large):
+                both = [substitute(q, {n: k}) for q in (goal, small <= large)]
+                yield self._carried(k, both, n, low) if self._termwise(small, large) else None
+        options = [list(self._bounds(t, n, low)) for t in sums]
         combinations = product(*filter(None, options)) if any(options) else ()
         yield from map(self._with, islice(combinations, MOST_COMBINATIONS))
         if not any(options):
             yield from (self._with([lemma]) for lemma in lemmas.shifted_bounds(p, goal, n, low))
+        for whole in (t for t in ranged if t.op == "prod"):
+            yield from (self._with([lemma]) for lemma in lemmas.product_values(p, whole))
 
     def _by_limits(self, wholes: Sequence[Term]) -> Iterator[Fact | None]:
         p, goal = self.p, self.goal
@@ -124,6 +141,15 @@ class Search:
 
     def _anew(self, goal: Term) -> Fact:
         return self.p.restated(Search(self.p, goal, []).proof(), goal)
+
+    def _termwise(self, small: Term, large: Term) -> bool:
+        """Whether one sum is below the other, term by term."""
+        p, i = self.p, self.p.new("i", "int")
+        with suppress(Rejected), p.scope():
+            p.fix({i: small.args[1]})
+            a, b = (at(t.args[2], t.args[0], i) for t in (small, large))
+            return small.args[1] is large.args[1] and bool(p.direct(a <= b, budget=SIDE))
+        return False
 
     def _bounds(self, whole: Term, n: Term, low: Term) -> Iterator[Lemma]:
         first, last = whole.args[1].args
@@ -153,6 +179,9 @@ class Search:
         p, parts = self.p, indexed(self.goal, *(tidy(fact.says) for fact in facts))
         sums = [t for t in parts if t.op == "sum"]
         split = [eq(t, normal(t)) for t in sums if not same(t, tidy(normal(t)))] if sums[1:] else []
+        with suppress(Rejected):
+            if split:
+                return p.direct(self.goal, *facts)
         return p.direct(
             self.goal, *facts, *(p.line("linearity", p.step("combine", q)) for q in split)
         )
@@ -163,7 +192,7 @@ class Induction(Prover):
         goals = list(claim_goals(claim).values())
         sequences = sequences_in(*goals, *claim.assumptions)
         plain = all(x.sort in ("int", "real", "vector") or x in sequences for x in claim.symbols)
-        ranged = any(indexed(q) or limits_in(q) for q in goals)
+        ranged = any(indexed(q) or limits_in(q) or products_in(q) for q in goals)
         return plain and ranged and all(map(compares_numbers, goals))
 
     def goals(self, claim: Claim, p: Proof) -> Goals:

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from verify.kernel.abstraction import abstracted, is_closed_form
-from verify.kernel.algebra import is_zero
+from verify.kernel.algebra import ratio
 from verify.kernel.checker import Fact, gap, same
 from verify.kernel.rejection import Rejected
+from verify.kernel.ring import Ratio
 from verify.prove import signs
 from verify.prove.closed.effort import Effort
 from verify.prove.closed.prover import search
@@ -21,11 +22,13 @@ from verify.prove.induction.indices import (
     previous,
     tidy,
 )
+from verify.prove.inner_products import gram_facts, products_in
+from verify.prove.numbers import coefficient, compares_numbers
+from verify.prove.pointwise.sampling import Variables
 from verify.prove.proof import Proof
 from verify.terms.build import ZERO, eq, forall, lam
 from verify.terms.sequences import Rule, rule_in
-from verify.terms.sorts import RELATIONS, fits
-from verify.terms.term import Term, replace, skeleton, substitute, subterms
+from verify.terms.term import Term, skeleton, substitute
 
 SIDE, USUAL = 30_000, 150_000  # budgets of the closed-form prover, for a side condition and a step
 MOST_WORK, OVERHEAD = 700_000, 4000  # in those units: for one claim, and for posing one step
@@ -37,8 +40,8 @@ class Spent(Exception):
     """No more is to be tried."""
 
 
-def compares_numbers(p: Term) -> bool:
-    return p.op in RELATIONS and fits(p.args[0].sort, "real")
+def _is_relation(p: Term) -> bool:
+    return compares_numbers(p) or (p.op == "eq" and p.args[0].sort == "vector")
 
 
 class Steps(Proof):
@@ -80,9 +83,7 @@ class Steps(Proof):
         for fact in list(self.known):
             if rule := rule_in(fact.says):
                 parts = rule.condition.args if rule.condition.op == "and" else [rule.condition]
-                yield from (
-                    (fact, rule._replace(condition=p)) for p in parts if compares_numbers(p)
-                )
+                yield from ((fact, rule._replace(condition=p)) for p in parts if _is_relation(p))
 
     def applies(self, rule: Rule, index: Term) -> bool:
         return self.holds(rule.first <= index) and (
@@ -151,7 +152,7 @@ class Steps(Proof):
                 if 0 < (distance(span.args[0], other.args[0]) or 0) < 4
                 else None
             )
-        if a.op != "sum" or span is not other or a.key > b.key:
+        if a.op != "sum" or not a.sort == b.sort == "real" or span is not other or a.key > b.key:
             return None
         factor = self.simplest(at(body, i, span.args[1]) / at(second, j, span.args[1]))
         if not is_closed_form(factor) or not (span.args[1].free & body.free & second.free):
@@ -169,12 +170,9 @@ class Steps(Proof):
         (i, span, body), first = whole.args, whole.args[1].args[0]
         if whole.op == "prod" or whole.sort != "real" or not self.holds(whole >= 0):
             return None
-        if (
-            whole.op == "sum"
-            and self.holds(first <= span.args[1])
-            and self.holds(at(body, i, first) > 0)
-        ):
+        if whole.op == "sum" and self.holds(first <= span.args[1]):
             with suppress(Rejected):
+                self.prove(at(body, i, first) > 0)
                 opened = self.step("peel", whole, data="first")
                 rest, head = opened.says.args[1].args
                 each = self.prove(forall(i, rest.args[1], body >= 0))
@@ -198,17 +196,23 @@ class Steps(Proof):
                 break
         opened = {skeleton(f.says.args[0]) for f in facts.values() if f.says.op == "eq"}
         unopened = (part for part in parts if is_ranged(part) and skeleton(part) not in opened)
-        said = [goal, *(fact.says for fact in facts.values())]
-        squares = [
-            t
-            for t in subterms(*said)
-            if t.op == "dot" and t.args[0] is t.args[1] and not t.free - goal.free
-        ]
-        signed = [
-            *map(self._sign, unopened),
-            *(self.axiom("inner_square", v=t.args[0]) for t in squares),
-        ]
-        return [*facts.values(), *filter(None, signed)]
+        numbers = [fact for fact in facts.values() if compares_numbers(fact.says)]
+        equations = [fact for fact in facts.values() if fact not in numbers]
+        numbers += filter(None, map(self._sign, unopened))
+        return numbers + self._gram([goal, *(fact.says for fact in numbers)], equations)
+
+    def _gram(self, said: list[Term], equations: list[Fact]) -> list[Fact]:
+        """With the hypotheses on the same vectors, unless the goal is only a side condition."""
+        if not (products := products_in(*said)):
+            return []
+        if self._nested:
+            return [self.axiom("inner_square", v=t.args[0]) for t in products if same(*t.args)]
+        free = frozenset().union(*(t.free for t in products))
+        known = [f for f in self.relevant(said[0]) if _is_relation(f.says) and f.says.free & free]
+        equations += [f for f in known if not compares_numbers(f.says)]
+        stated = [f.says for f in known if f in self.names and compares_numbers(f.says)]
+        with self.scope():
+            return gram_facts(self, [*said, *stated], equations)
 
     def direct(
         self,
@@ -222,41 +226,71 @@ class Steps(Proof):
         recursions are unrolled down to the index `floor`, and those of a fixed length in full."""
         plain = tidy(goal)
         facts = self._gathered(plain, [self.tidied(step) for step in steps], floor)
+        fact = None
+        if not self._nested and products_in(plain) and indexed(plain):
+            fact = self._eliminating(plain, facts, SIDE)
         try:
-            fact = self._closed(plain, facts, budget)
+            fact = fact or self._closed(plain, facts, budget)
         except Stuck:
-            if self._nested or (found := self._eliminating(plain, facts, budget)) is None:
+            if self._nested or (fact := self._eliminating(plain, facts, budget)) is None:
                 raise
-            fact = found
         fact = self.restated(fact, goal)
         return self.line("closed-form inequality", fact) if shown else fact
 
-    def _eliminating(
-        self, goal: Term, facts: list[Fact], budget: int, depth: int = 0
-    ) -> Fact | None:
-        """Put its bound in the place of each term of a sequence in which the goal is linear, the
+    def _eliminating(self, goal: Term, facts: list[Fact], budget: int) -> Fact | None:
+        """Put its value or its bound in the place of each part in which the goal is linear, the
         latest first. That leaves a closed form in fewer variables."""
-        terms = [t for t in indexed(goal) if is_read(t) and t.sort == "real" and position(t).free]
-        for t in terms if goal.op in ("le", "lt") and depth < 6 else ():
-            for fact in (f for f in facts if f.says.op in ("le", "eq") and t in f.says.args):
-                bound = fact.says.args[fact.says.args[0] is t]
-                reduced, rest = replace(goal, {t: bound}), [f for f in facts if f is not fact]
-                if bound.op == "num" or t in subterms(bound) or is_zero(gap(fact.says)):
-                    continue
-                with suppress(Rejected):
-                    factor = self.simplest((gap(goal) - gap(reduced)) / gap(fact.says))
-                    if t in subterms(factor) or not (
-                        fact.says.op == "eq" or self.holds(factor >= 0)
-                    ):
-                        continue
-                    left = [f for f in rest if t not in subterms(f.says)]
-                    found = self._eliminating(reduced, left, budget, depth + 1)
-                    found = found or self.line(
-                        "closed-form inequality", self._closed(reduced, left, budget)
-                    )
-                    return self.step("combine", goal, factor, 1, by=[fact, found])
-                return None
+        if goal.op not in ("le", "lt"):
+            return None
+        with self.knowing(*(f for f in facts if f.says.args[0] is ZERO)):
+            return self._eliminated(goal, facts, budget)
+
+    def _eliminated(self, goal: Term, facts: list[Fact], budget: int) -> Fact | None:
+        names, used, stages = Variables(), list[tuple[Fact, Term]](), []
+        rest = ratio(names.plain(gap(goal)))
+        left = sorted(facts, key=lambda f: (f.says.op != "eq", not self._is_instance(f)))
+        while len(used) < MOST_UNROLLED and (
+            found := next(self._removals(names, rest, left), None)
+        ):
+            fact, multiple = found
+            if fact.says.op != "eq":
+                stages += [(rest, list(used), list(left))] if used else []
+                left.remove(fact)
+            used.append((fact, names.restored(self.factored(multiple))))
+            rest -= multiple * ratio(names.plain(gap(fact.says)))
+        stages += [(rest, used, left)] if used else []
+        for rest, used, left in stages[:-3:-1]:
+            reduced = Term(goal.op, (ZERO, names.restored(rest.term())))
+            with suppress(Rejected):
+                fact = self._closed(reduced, _bearing_on(reduced, left), budget)
+                self.line("closed-form inequality", fact)
+                steps = [fact, *(f for f, _ in used)]
+                return self.step("combine", goal, 1, *(c for _, c in used), by=steps)
         return None
+
+    def _is_instance(self, fact: Fact) -> bool:
+        return fact.step.rule != "assume" and all(
+            f.step.rule != "assume" for f in fact.step.premises
+        )
+
+    def _removals(
+        self, names: Variables, rest: Ratio, facts: Sequence[Fact]
+    ) -> Iterator[tuple[Fact, Ratio]]:
+        for fact in facts:
+            known = ratio(names.plain(gap(fact.says)))
+            if len(known.top) < 2 and fact.says.op != "eq":  # a bare sign gives too much away
+                continue
+            sides = fact.says.args[: 1 if fact.says.op == "eq" else 2]
+            for part in sides if fact.says.op == "eq" else sorted(indexed(*sides), key=_lateness):
+                x = names.plain(part)
+                if x.op != "var" or x is part:
+                    continue
+                ours, theirs = coefficient(rest, x), coefficient(known, x)
+                if ours and theirs:
+                    sign = names.restored((ours / theirs).term()) >= 0
+                    if fact.says.op == "eq" or self.holds(sign):
+                        yield fact, ours / theirs
+                    break
 
     def _closed(self, goal: Term, facts: list[Fact], budget: int) -> Fact:
         """Of the other known relations, those are taken that lead on from the goal's parts."""
@@ -280,6 +314,23 @@ class Steps(Proof):
         if self._certificates[key] is None:
             raise Stuck("the closed-form prover cannot show", goal)
         return self.step("closed_form", goal, by=premises, data=self._certificates[key])
+
+
+def _lateness(part: Term) -> tuple[bool, int]:
+    """Terms of sequences come before sums, and later ones before earlier ones."""
+    index = position(part)
+    offset = distance(ZERO, substitute(index, dict.fromkeys(index.free, ZERO))) or 0
+    return not index.free, -2 * offset - is_read(part)
+
+
+def _bearing_on(goal: Term, facts: list[Fact]) -> list[Fact]:
+    """Those that are about the goal's parts, or about what equations say that these are."""
+    wanted, *said = abstracted(goal, *(f.says for f in facts))
+    linked, parameters = wanted.free, goal.free
+    for fact, q in zip(facts * 2, said * 2):
+        if fact.says.op == "eq" and q.args[0].free <= linked:
+            linked |= q.free
+    return [f for f, q in zip(facts, said) if q.free - parameters <= linked]
 
 
 def _caps(p: Term, linked: frozenset[Term]) -> bool:

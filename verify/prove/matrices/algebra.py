@@ -9,8 +9,8 @@ from verify.kernel.checker import Fact, gap
 from verify.kernel.products import Products
 from verify.kernel.rejection import Rejected
 from verify.prove.context import Stuck
+from verify.prove.numbers import shown
 from verify.prove.pointwise.prover import dimension_in, parts
-from verify.prove.pointwise.totals import shown
 from verify.prove.proof import Proof
 from verify.terms.build import ZERO, det, dot, eigmin, eq, inv, ne, sqrt, unnamed
 from verify.terms.defined import conditions

@@ -12,7 +12,7 @@ from verify.kernel.checker import Fact, gap
 from verify.kernel.rejection import Rejected
 from verify.prove.context import Stuck
 from verify.prove.matrices.algebra import EXTREMES, Algebra, nodes
-from verify.prove.pointwise.totals import shown
+from verify.prove.numbers import shown
 from verify.terms.build import dot, transpose
 from verify.terms.term import Term
 

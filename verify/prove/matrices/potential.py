@@ -15,8 +15,9 @@ from verify.kernel.rejection import Rejected
 from verify.prove.context import Stuck
 from verify.prove.matrices.algebra import Algebra, nodes, part
 from verify.prove.matrices.spectrum import Eigenbasis
+from verify.prove.numbers import shown
 from verify.prove.pointwise.sampling import Variables, replaced
-from verify.prove.pointwise.totals import Totals, shown
+from verify.prove.pointwise.totals import Totals
 from verify.terms.build import (
     ONE,
     Range,

@@ -15,9 +15,9 @@ from verify.prove.matrices.algebra import EXTREMES, Algebra, letters, nodes
 from verify.prove.matrices.forms import by_bounds, by_squares
 from verify.prove.matrices.potential import Potential, updates_among
 from verify.prove.matrices.spectrum import by_spectrum
+from verify.prove.numbers import BUDGET, MOST_WORK, shown
 from verify.prove.pointwise.prover import QUICK, relations
 from verify.prove.pointwise.sampling import Samples, Variables, replaced
-from verify.prove.pointwise.totals import BUDGET, shown
 from verify.prove.proof import Proof
 from verify.prove.prover import Goals, Prover
 from verify.terms.build import inv
@@ -149,6 +149,8 @@ def _without_choices(p: Proof, goal: Term, fact: Fact) -> Fact:
 
 
 class Matrices(Prover):
+    most_work = MOST_WORK
+
     def takes(self, claim: Claim) -> bool:
         return any(t.sort == "matrix" for t in meant(*claim_goals(claim).values()))
 

@@ -155,7 +155,20 @@ class Combinations:
             t for x, t in self.by_name.items() if self._is_given(x) or x not in self.goal.free
         ]
         others = [t for t in [*others, self.totals.unit] if t is not mass]
-        yield from self.adjusted([*pairs, (mass, rest / self._value(mass))], mass, others, [rest])
+        pairs, extremes = [*pairs, (mass, rest / self._value(mass))], self.totals.suprema
+        for scales in ([rest], [c for _, c in pairs[1:-1]], list(map(self.plain, extremes))):
+            yield from self.adjusted(pairs, mass, others, scales) if scales else ()
+        yield from self._at_zero(bound)
+
+    def _at_zero(self, bound: Bound) -> Iterator[Combination]:
+        """The tangent plane where the other totals are 0, as 1 + u is to exp(u)."""
+        zero = dict.fromkeys(self.by_name, ZERO)
+        with suppress(ArithmeticError):
+            pairs = [(t, normal(substitute(c, zero))) for t, c in self._plane(bound)[0]]
+            level = normal(bound.side * substitute(bound.value, zero))
+            for mass in self._masses():
+                if self.holds(found := self._combined([*pairs, (mass, level / self._value(mass))])):
+                    yield found
 
     def _is_given(self, x: Term) -> bool:
         return any(p.op == "eq" and p.args[0] is x and not p.args[1].free for p in self.known)
@@ -199,26 +212,26 @@ class Combinations:
             if self.holds(found := self._combined([target, (other, bound.side * bound.value / x)])):
                 yield found
 
-    def chords(self) -> Iterator[Combination]:
+    def chords(self) -> Iterator[list[Combination]]:
         """Where a number at the point lies between two ends, a summand that is convex or concave in
-        it lies to one side of its chord. The chord must be a combination of other summands."""
+        it lies to one side of its chord. The chord must be a combination of other summands. The
+        last two of each list say that the number's own total lies between the ends."""
         summands = {t: self.plain(t.summand) for t in [*self.totals.members, self.totals.unit]}
         for x, low, high in self._intervals():
             levels = [(t, f) for t, f in summands.items() if x not in f.free]
-            lines = [
-                (t, u, f) for t, f in levels for u, g in summands.items() if is_zero(g - f * x)
-            ]
-            for (level, line, weight), (t, f) in product(lines, summands.items()):
-                if t is line or x not in f.free:
+            for (level, weight), (line, g) in product(levels, summands.items()):
+                if not is_zero(g - weight * x):
                     continue
-                with suppress(ArithmeticError):  # it may be undefined at an end
-                    first, last = (substitute(f, {x: end}) / weight for end in (low, high))
-                    rise = (last - first) / (high - low)
-                    pairs = [(line, normal(rise)), (level, normal(first - low * rise)), (t, -ONE)]
-                    for side in (1, -1):
-                        found = self._combined([(u, side * c) for u, c in pairs])
-                        if self._is_constant(*found.values()) and self.holds(found):
-                            yield found
+                found = []
+                for t, f in ((t, f) for t, f in summands.items() if t is not line and x in f.free):
+                    with suppress(ArithmeticError):  # it may be undefined at an end
+                        first, last = (substitute(f, {x: end}) / weight for end in (low, high))
+                        rise = normal((last - first) / (high - low))
+                        pairs = [(line, rise), (level, normal(first - low * rise)), (t, -ONE)]
+                        found += [self._combined([(u, s * c) for u, c in pairs]) for s in (1, -1)]
+                if found := [c for c in found if self._is_constant(*c.values()) and self.holds(c)]:
+                    ends = [(line, ONE), (level, -low)], [(line, -ONE), (level, high)]
+                    yield [*found, *map(self._combined, ends)]
 
     def _is_constant(self, *terms: Term) -> bool:
         return not any(self.totals.point in t.free for t in terms)

@@ -1,28 +1,33 @@
 """The prover for claims about sums over entries, other sums, and means."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from itertools import islice
+from contextlib import suppress
+from itertools import islice, product
 
 from verify.kernel import trusted
+from verify.kernel.abstraction import is_closed_form
+from verify.kernel.algebra import normal, ratio
 from verify.kernel.certificate import claim_goals
 from verify.kernel.checker import Fact, same
 from verify.kernel.rejection import Rejected
 from verify.prove.context import Stuck
+from verify.prove.inner_products import direction_row, products_in
+from verify.prove.numbers import MOST_WORK, by_way_of, compares_numbers, shown, unseen
 from verify.prove.pointwise.combinations import Bound, Combinations
-from verify.prove.pointwise.totals import Combination, Total, Totals, compares_numbers, shown
+from verify.prove.pointwise.sampling import replaced, solved_for
+from verify.prove.pointwise.totals import Combination, Total, Totals
 from verify.prove.proof import Proof
 from verify.prove.prover import Goals, Prover
-from verify.terms.build import ONE, ZERO, Range, unnamed
+from verify.terms.build import ONE, ZERO, Range, dot, eq, norm, sqrt, unnamed
 from verify.terms.claim import Claim
 from verify.terms.defined import conditions
 from verify.terms.entrywise import entry
 from verify.terms.linear import dimension_of
 from verify.terms.sorts import BINDERS, RELATIONS
-from verify.terms.term import Term, substitute, subterms, variable
+from verify.terms.term import Term, replace, substitute, subterms, variable
 
 QUICK = 20_000  # of the closed-form prover, for a step that is easy if it is true
-MOST_ATTEMPTS = 4  # combinations that go to the closed-form prover, for one goal
+MOST_ATTEMPTS = 3  # combinations that go to the closed-form prover, for one bound
 
 
 def parts(*roots: Term) -> Iterator[Term]:
@@ -63,18 +68,24 @@ def _spelt(t: Term) -> Term:
     return Term(t.op, tuple(map(_spelt, t.args)), t.data)
 
 
+def _unconditional(t: Term) -> Term:
+    """Without the provisos of terms such as norm(x, p), which would hide what they are."""
+    inner = {u: _unconditional(u.args[1]) for u in map(unnamed, parts(t)) if u.op == "provided"}
+    return replaced(t, inner)
+
+
 def _has_matrix(t: Term) -> bool:
     return any(u.sort == "matrix" for u in subterms(t))
 
 
-def totals_of(p: Proof, goal: Term) -> Totals:
-    """Those of the goal's first sum, mean or supremum, and all others over the same domain. Where
-    that is 1..d, inner products are among them."""
+def totals_of(p: Proof, goal: Term, *first: Term) -> Totals:
+    """Those over the domain of the `first` total, or else of the goal's first sum, mean or
+    supremum. Where that is 1..d, inner products are among them."""
     d, found = dimension_in(p), list(dict.fromkeys(parts(goal, *relations(p))))
     binders = [t for t in found if _is_total(t) or unnamed(t).op == "sup"]
-    if not binders and d is None:
+    if not (models := [*first, *binders]) and d is None:
         raise Stuck("there is no sum or mean in", goal)
-    x, domain = unnamed(binders[0]).args[:2] if binders else (variable("i", "int"), Range(1, d))
+    x, domain = unnamed(models[0]).args[:2] if models else (variable("i", "int"), Range(1, d))
     op = "E" if domain.sort.startswith("law ") else "sum"
     totals = Totals(p, op, i := p.new(x.name, x.sort), domain)
     for t in binders:
@@ -89,6 +100,15 @@ def totals_of(p: Proof, goal: Term) -> Totals:
             row = p.instance(trusted.entries.id, {trusted.d: d, trusted.u: u, trusted.v: v})
             link = p.step("part", row.says.args[1], by=[row])
             totals.add(t, _spelt(u[i] ** 2 if u is v else u[i] * v[i]), link)
+    for t in binders:  # such as E[X + Y], beside E[X] and E[Y]
+        atoms = ratio(t).atoms()
+        if (
+            _is_total(t)
+            and atoms[1:]
+            and all(any(same(a, normal(u)) for u in binders) for a in atoms)
+        ):
+            alike = {normal(u): u for u in binders if ratio(u).atoms() == [normal(u)]}
+            p.know(p.step("combine", eq(t, replace(normal(t), alike))))
     return totals
 
 
@@ -99,7 +119,7 @@ class Search:
         self.totals, self.p = totals, totals.p
         self.nonnegative: list[Total] = []  # at each point
         self.missing: Stuck | None = None  # the first step that was tried and not shown
-        self._attempts = 0
+        self._attempts, self._asked = 0, set[Term]()
         for t in totals.members:
             totals.require_defined(t.term)
             totals.require_defined(totals.whole(t.summand))
@@ -110,19 +130,12 @@ class Search:
         suggest = self._combinations(ZERO <= 0)
         for t in totals.members:
             if suggest.holds({t: ONE}):
-                with suppress(Rejected), self._unseen():
+                with suppress(Rejected), unseen(self.p):
                     p.know(totals.summed({t: ONE}))
                     self.nonnegative.append(t)
         for supremum in totals.suprema:
             with suppress(Rejected):
                 p.know(p.prove(supremum >= 0))
-
-    @contextmanager
-    def _unseen(self) -> Iterator[None]:
-        """The lines that are added inside are not shown to a reader."""
-        before = set(self.p.lines)
-        yield
-        self.p.hide(*self.p.lines.keys() - before)
 
     def _combinations(self, goal: Term) -> Combinations:
         with self.totals.at_point():
@@ -134,14 +147,21 @@ class Search:
         for need in conditions(goal, simple=True):
             if need.op in RELATIONS:
                 p.know(self._sign(need))
+        stated, goal = goal, _unconditional(goal)
         if goal.op == "eq":
             a, b = goal.args
             fact = p.axiom(
                 "antisymmetry", self._inequality(a <= b), self._inequality(b <= a), x=a, y=b
             )
+        elif (bars := unnamed(goal.args[0])).op == "abs":
+            sides = [
+                self._inequality(Term(goal.op, (x, goal.args[1])))
+                for x in (bars.args[0], -bars.args[0])
+            ]
+            fact = p.line("both signs", shown(p, goal, *sides))
         else:
             fact = self._inequality(goal)
-        return p.step("restate", goal, by=[fact])
+        return p.step("restate", stated, by=[fact])
 
     def _sign(self, need: Term) -> Fact:
         """A condition for being defined, such as that a sum is not 0."""
@@ -151,9 +171,14 @@ class Search:
             return shown(self.p, need, budget=QUICK)
         for t in self.nonnegative:
             if any(same(t.term, part) for part in parts(need)):
-                with suppress(Rejected), self._unseen():
+                with suppress(Rejected), unseen(self.p):
                     self.p.know(self._positive(t))
-        return shown(self.p, need)
+        with suppress(Rejected):
+            return shown(self.p, need)
+        if need.op != "le" or need in self._asked:
+            raise Stuck("cannot show", need)
+        self._asked.add(need)
+        return self._inequality(need)
 
     def _positive(self, t: Total) -> Fact:
         """If the total were 0, so would be another that is known to be positive."""
@@ -169,13 +194,18 @@ class Search:
         raise Stuck("cannot show", t.term > 0)
 
     def _inequality(self, goal: Term) -> Fact:
-        suggest, self._attempts = self._combinations(goal), 0
+        suggest = self._combinations(goal)
         for bounds in suggest.bounds():
+            self._attempts = 0
             with suppress(Rejected):
                 return self._concluded(goal, [self._bound(suggest, bound) for bound in bounds])
-        with suppress(Rejected):
-            if chords := [self.totals.summed(chord) for chord in suggest.chords()]:
-                return self._concluded(goal, chords)
+        for combinations in islice(suggest.chords(), MOST_ATTEMPTS):
+            with suppress(Rejected):
+                chords = [self.totals.summed(chord) for chord in combinations[:-2]]
+                with unseen(self.p):
+                    ends = list(map(self.totals.summed, combinations[-2:]))
+                with self.p.knowing(*ends):
+                    return self._concluded(goal, chords)
         with suppress(Rejected):
             if goal.op == "lt":  # it may only ask that a total is not 0
                 return self._sign(goal)
@@ -186,7 +216,14 @@ class Search:
     def _concluded(self, goal: Term, steps: Sequence[Fact]) -> Fact:
         with suppress(Rejected):
             return self.p.convert(steps[0], goal)
-        return self.p.line("closed-form inequality", shown(self.p, goal, *steps))
+        try:
+            return self.p.line("closed-form inequality", shown(self.p, goal, *steps))
+        except Stuck:
+            for step, t in product(steps[:1], self.totals.members):
+                if t.term in parts(goal) and t.term in parts(step.says):
+                    for side, end in solved_for(self.p, step.says, t.term)[:1]:
+                        return by_way_of(self.p, goal, t.term, side, end, step)
+            raise
 
     def _bound(self, suggest: Combinations, bound: Bound) -> Fact:
         target, value = map(suggest.names.restored, (bound.target, bound.value))
@@ -202,7 +239,8 @@ class Search:
                 try:
                     return self._by_cases(suggest, wanted, combination, capped, [])
                 except Stuck as error:
-                    self.missing = self.missing or error
+                    if any(self.totals.point in t.free for t in error.args[1:]):
+                        self.missing = self.missing or error
         raise Stuck("cannot show", wanted)
 
     def _candidates(
@@ -234,12 +272,12 @@ class Search:
             with suppress(Rejected):
                 p.prove(t.term > 0)
                 continue
-            with suppress(Rejected), self._unseen():
+            with suppress(Rejected), unseen(self.p):
                 p.know(self._positive(t))
                 continue
             with p.suppose(t.term > 0):
                 usual = self._by_cases(suggest, goal, combination, capped, null, [*positive, t])
-            with p.suppose(t.term <= 0), self._unseen():
+            with p.suppose(t.term <= 0), unseen(self.p):
                 rare = self._by_cases(suggest, goal, kept, [], [*null, t], positive)
             if usual in p.lines and usual.step.rule == "cases":
                 p.hide(usual)
@@ -253,13 +291,57 @@ class Search:
 
 
 class Pointwise(Prover):
+    most_work = MOST_WORK
+
     def takes(self, claim: Claim) -> bool:
         goals = claim_goals(claim).values()
         numbers = all(goal.op in ("le", "lt", "eq") and compares_numbers(goal) for goal in goals)
         ops = ("sup", "dot") if dimension_of(claim.assumptions) is not None else ("sup",)
-        return numbers and any(_is_total(t) or t.op in ops for t in parts(*goals))
+        return numbers and any(unnamed(t).op in ("sum", "E", *ops) for t in parts(*goals))
 
     def goals(self, claim: Claim, p: Proof) -> Goals:
+        p.use_closed_forms = True
         for name, goal in claim_goals(claim).items():
             with p.scope():
-                yield name, Search(totals_of(p, goal)).prove(goal)
+                yield name, by_totals(p, goal)
+
+
+def by_totals(p: Proof, goal: Term) -> Fact:
+    """The length of a sum or a mean of vectors is its inner product with a unit vector."""
+    lengths = [
+        t for t in products_in(goal) if same(*t.args) and _vector_total(t.args[0]) is not None
+    ]
+    if not lengths:
+        return Search(totals_of(p, goal)).prove(goal)
+    (square, *_), (*_, below, attained, _) = lengths, direction_row(p)
+    whole = _vector_total(square.args[0])
+    assert whole is not None
+    link = p.line("along its own direction", p.at(attained, whole))
+    along, size = link.says.args[0], p.simplest(square / dot(whole, whole))
+    plain = replaced(goal, {sqrt(square): sqrt(size) * along, square: size * along**2})
+    totals = totals_of(p, plain, whole)
+    each = substitute(whole.args[2], {whole.args[0]: totals.point})
+    totals.add(along, dot(along.args[0], each))
+    with totals.at_point():
+        totals.facts += [
+            p.convert(p.at(below, whole, each), dot(along.args[0], each) <= norm(each))
+        ]
+        totals.facts += [
+            p.convert(p.at(below, whole, -each), -dot(along.args[0], each) <= norm(each))
+        ]
+        totals.facts += [p.axiom("inner_square", v=each)]
+    signs = [
+        p.axiom("inner_square", v=whole),
+        p.step("combine", eq(square, size * dot(whole, whole))),
+    ]
+    p.know(shown(p, along >= 0, link, *signs))
+    fact = shown(p, goal, Search(totals).prove(plain), link, *signs)
+    return p.step("restate", goal, by=[p.without_choices(p.line("that is", fact))])
+
+
+def _vector_total(v: Term) -> Term | None:
+    """The sum or the mean of which `v` is a multiple."""
+    found = [unnamed(t) for t in parts(v) if unnamed(t).op in ("sum", "E") and t.sort == "vector"]
+    return (
+        found[0] if found and is_closed_form(normal(dot(v, v) / dot(found[0], found[0]))) else None
+    )

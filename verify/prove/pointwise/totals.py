@@ -7,17 +7,16 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 from verify.kernel import trusted
-from verify.kernel.checker import Fact, same
+from verify.kernel.algebra import ratio
+from verify.kernel.checker import Fact, gap, same
 from verify.kernel.rejection import Rejected
 from verify.prove.context import Stuck
+from verify.prove.numbers import BUDGET, compares_numbers, shown
+from verify.prove.pointwise.scaling import at_norm_one, has_real_power
 from verify.prove.proof import Proof
-from verify.prove.scalar_steps import closed_form
 from verify.terms.build import ONE, Every, eq, forall, lam, node, total, unnamed
 from verify.terms.defined import conditions
-from verify.terms.sorts import RELATIONS, fits
-from verify.terms.term import Term, substitute
-
-BUDGET = 250_000  # of the closed-form prover, for one step
+from verify.terms.term import Term, substitute, subterms
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,17 +29,6 @@ class Total:
 
 
 Combination = Mapping[Total, Term]
-
-
-def shown(p: Proof, goal: Term, *steps: Fact, budget: int = BUDGET) -> Fact:
-    """By a closed-form inequality, in which each total is a variable."""
-    if (fact := closed_form(p, goal, steps, budget)) is None:
-        raise Stuck("the closed-form prover cannot show", goal)
-    return fact
-
-
-def compares_numbers(p: Term) -> bool:
-    return p.op in RELATIONS and fits(p.args[0].sort, "real")
 
 
 def at_points(combination: Combination) -> Term:
@@ -87,7 +75,12 @@ class Totals:
             self.require_defined(supremum)
             with self.at_point():
                 below = self.p.step("upper", supremum, self.point)
-                self.facts.append(self.p.convert(below, value <= supremum))
+                self.facts.append(below := self.p.convert(below, value <= supremum))
+                for cap in (f for f in self.p.known if f.says.op in ("le", "lt")):
+                    if (end := ratio(gap(cap.says) + supremum).term()).op in ("num", "var"):
+                        self.facts.insert(
+                            0, self.p.step("combine", value <= end, 1, 1, by=[below, cap])
+                        )
 
     @contextmanager
     def at_point(self) -> Iterator[None]:
@@ -134,7 +127,7 @@ class Totals:
                 steps += (p.know(p.step("assume", vanish)),)
             if self.point not in said.free:  # else they are found without being named
                 steps += tuple(f for f in self.facts if compares_numbers(f.says))
-            fact = p.line("closed-form inequality", shown(p, said, *steps, budget=budget))
+            fact = self._at_point(said, steps, null, budget)
             fact = p.convert(fact, body >= 0)
             fact = p.step("discharge", vanish, by=[fact]) if null else fact
             always = p.for_all(self.point, fact)
@@ -144,6 +137,20 @@ class Totals:
         facts = [whole, self._linearity(combination), *(link for link, _ in linked)]
         fact = p.step("combine", goal, 1, 1, *(-c for _, c in linked), by=facts)
         return p.line("take the mean" if self.op == "E" else f"sum over {self.point}", fact)
+
+    def _at_point(
+        self, goal: Term, steps: Sequence[Fact], null: Sequence[Total] = (), budget: int = BUDGET
+    ) -> Fact:
+        about = (t for t in self.members if t not in null and unnamed(t.term) in subterms(goal))
+        try:
+            if powers := [(t.term, t.summand) for t in about if has_real_power(t.summand)]:
+                fact = at_norm_one(self.p, goal, powers, self.unit.term, steps)
+            else:
+                fact = shown(self.p, goal, *steps, budget=budget)
+        except Stuck:
+            each = "outcome" if self.op == "E" else "index"
+            raise Stuck(f"it would follow if this were shown at each {each}:", goal) from None
+        return self.p.line("closed-form inequality", fact)
 
     def _monotone(self, always: Fact) -> Fact:
         return self.p.step("monotone", by=[always], data=self.op)
@@ -206,7 +213,5 @@ class Totals:
         """The supremum is at most a bound on each of its values."""
         p, (x, _, body) = self.p, supremum.args
         with self.at_point():
-            fact = p.line(
-                "closed-form inequality", shown(p, self.suprema[supremum] <= bound, *steps)
-            )
+            fact = self._at_point(self.suprema[supremum] <= bound, steps)
             return p.sup(self.point, p.convert(fact, substitute(body, {x: self.point}) <= bound))
