@@ -81,7 +81,8 @@ def improved_proof(p: Proof) -> Fact:
             if_not = least_of(p, optimal, large, p.show(optimal <= 0, *steps))
         return p.cases(elsewhere, if_so, if_not)
 
-    return unless(p, S, failure(8), [rare], excluded)
+    rarely = unless(p, S, failure(8), [rare], excluded)
+    return p.show(rarely.says.args[0] <= setting.chance, rarely)
 
 
 def least_of(p: Proof, first: Term, second: Term, one: Fact) -> Fact:
