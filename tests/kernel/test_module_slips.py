@@ -72,6 +72,11 @@ SLIPS = {
         {A: v.identity(2), d: 1},
         {A: v.identity(2), d: 2},
     ),
+    "a `dim` that is not the stated dimension": (
+        (norm(x), norm(x, 1), v.dimension(d)),
+        {x: vec(1, 2), d: 2, v.dim: 1},
+        {x: vec(1, 2), d: 2, v.dim: 2},
+    ),
     "a sample counted from 0": (
         (g(S), 1, *ON_SAMPLES),
         {**COIN, g: lam(W, 4 * W[0])},
@@ -133,6 +138,9 @@ def test_a_definition_is_added_once_and_outlasts_the_hypothesis_that_held_it():
         (lambda: Claim(id="c", left=0, printed=chance.mean(Z), given={"sign": Z >= 0}), "surely"),
         (lambda: Claim(id="c", left=0, printed=1, also=[v.finite(v.E(s, P, s))]), "be claimed"),
         (lambda: v.Law([1, 1, 1], [0, 1]), "3 for 2"),
+        (lambda: chance.has_law(Z, "Normal", 0), "takes 2"),
+        (lambda: chance.has_law(Z, "Gaussian", 0, 1), "no known law"),
+        (lambda: v.named(r"D(#1, #2)", a, a), "more places"),
         (lambda: 0.5**k, "not exact"),
         (lambda: verdict(on({a: b, b: a}, a, b)), "by itself"),
         (lambda: verdict(on({g: lam(k, k * g(k - 1))}, g(3), 1)), "by itself"),
@@ -154,6 +162,11 @@ def test_a_sequence_of_integers_is_no_bad_input():
     q = v.function("q", "int")
     for given in (q(1) > 0, v.recursion(q, [1], k, q(k - 1) + 1)):
         assert verdict(Claim(id="c", left=1, printed=q(1), given={"q": given})) != "refuted"
+
+
+@pytest.mark.parametrize("domain", [X, v.Reals])
+def test_the_provers_pass_over_a_supremum_on_a_set(domain):
+    assert not derive(Claim(id="c", left=v.Sup(s, domain, a * s), printed=1)).proves
 
 
 def test_two_proofs_that_cite_each_other_prove_nothing():

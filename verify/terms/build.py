@@ -120,6 +120,8 @@ def lam(*variables_then_body: Like) -> Term:
 
 def named(label: str, meaning: Term, *shown: Like) -> Term:
     """`meaning`, printed as `label`: LaTeX in which #1, #2, ... stand for `shown`."""
+    if any(f"#{k}" in label for k in range(len(shown) + 1, 10)):
+        raise BadInput(f"the label {label} has more places than the {len(shown)} terms for them")
     return Term("named", (meaning, *map(term, shown)), label)
 
 

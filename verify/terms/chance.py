@@ -7,6 +7,7 @@ So a term is random just if `outcome` is free in it. `properties.py` has indepen
 from collections.abc import Sequence
 from functools import cache
 
+from verify.errors import BadInput
 from verify.terms import build, properties, spellings
 from verify.terms.build import named, node, unnamed
 from verify.terms.forms import apart, meant
@@ -170,6 +171,10 @@ def have_one_law(a: Term, b: Term) -> Term:
 
 def has_law(body: Term, name: str, *parameters: Like) -> Term:
     """`name` is a key of `properties.LAWS`."""
+    if name not in properties.LAWS:
+        raise BadInput(f"{name!r} is no known law: write one of {', '.join(properties.LAWS)}")
+    if len(parameters) != (wanted := properties.LAWS[name].arity):
+        raise BadInput(f"the law {name} takes {wanted} parameters, not {len(parameters)}")
     return build.holds(properties.LAWS[name].words, quantity(body), Omega, *map(term, parameters))
 
 

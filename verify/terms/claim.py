@@ -168,10 +168,9 @@ class Claim:
         if self.potential is not None and getattr(self.potential, "op", "") != "lam":
             raise BadInput(f"{self.id}: the potential is lam(k, …), a function of the index")
         if dim in self.symbols and dimension_of(self.assumptions) is None:
-            object.__setattr__(self, "given", {**self.given, "dimension": dimension(dim)})
+            self._add("dimension", dimension(dim))
         for name, p in missing_definitions(self.propositions):
-            name += "'" * (name in self.given)
-            object.__setattr__(self, "given", {**self.given, name: defining("", p)})
+            self._add(name, defining("", p))
         for random in filter(is_random, self.propositions):
             advice = "take its `randomness.mean`, or say that it holds `randomness.surely`"
             raise BadInput(f"{self.id}: `{random}` is random: {advice}")
@@ -183,6 +182,10 @@ class Claim:
         names = [v.name for v in self.symbols]
         if twice := {name for name in names if names.count(name) > 1}:
             raise BadInput(f"{self.id}: two variables of different sorts are named {min(twice)}")
+
+    def _add(self, name: str, definition: Hypothesis) -> None:
+        name += "'" * (name in self.given)
+        object.__setattr__(self, "given", {**self.given, name: definition})
 
     @property
     def bound(self) -> Term:

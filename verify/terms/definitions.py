@@ -1,11 +1,12 @@
-"""Ties a gradient, a proximal map, a projection or a resolvent to its object, where a module uses
-one and does not say what it is. Left untied, it could be any map, and a true claim would fail."""
+"""Says what a gradient, a proximal map, a projection, a resolvent or `dim` is, where a module uses
+one and does not say so itself. It could otherwise be anything, and a true claim would fail."""
 
 from collections.abc import Iterator, Sequence
 
 from verify.terms import maps, properties
-from verify.terms.build import Vectors, function
+from verify.terms.build import Vectors, eq, function
 from verify.terms.forms import meant
+from verify.terms.linear import dim, dimension_of
 from verify.terms.term import Term, skeleton, subterms
 
 
@@ -27,9 +28,12 @@ def _definition(t: Term) -> tuple[Term, Term] | None:
 
 
 def missing_definitions(said: Sequence[Term]) -> Iterator[tuple[str, Term]]:
-    """Those that are not among the propositions of a claim, each with the name of its map."""
+    """Those that are not among the propositions of a claim, each with the name of its symbol."""
     labels = (t for t in subterms(*said) if t.op == "named")
-    for symbol, p in dict.fromkeys(filter(None, map(_definition, labels))):
+    found = dict.fromkeys(filter(None, map(_definition, labels)))
+    if (d := dimension_of(said)) not in (None, dim) and any(dim in p.free for p in said):
+        found[dim, eq(dim, d)] = None
+    for symbol, p in found:
         if skeleton(p) not in map(skeleton, said):
             yield symbol.name, p
 

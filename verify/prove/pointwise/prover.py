@@ -87,6 +87,8 @@ def totals_of(p: Proof, goal: Term, *first: Term) -> Totals:
         raise Stuck("there is no sum or mean in", goal)
     x, domain = unnamed(models[0]).args[:2] if models else (variable("i", "int"), Range(1, d))
     op = "E" if domain.sort.startswith("law ") else "sum"
+    if op == "sum" and unnamed(domain).op != "range":
+        raise Stuck("no prover takes a supremum over", domain)
     totals = Totals(p, op, i := p.new(x.name, x.sort), domain)
     for t in binders:
         x, over, body = unnamed(t).args
