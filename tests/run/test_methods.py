@@ -9,6 +9,8 @@ from random import Random
 import pytest
 
 from verify import check
+from verify.results.digest import sealed
+from verify.results.replay import replay
 
 START = ["N integer", "xs vector", "x sequence of vectors", "norm(x(0) - xs) <= 1"]
 SMOOTH = [*START, "f convex, 1-smooth", "xs minimizes f"]
@@ -56,7 +58,8 @@ EXACT = {
 @pytest.mark.parametrize("name", EXACT)
 def test_a_worst_case_gets_its_closed_form(name):
     left, where, value = EXACT[name]
-    assert check(f"{left} <= C", where=where, sharpen="C").finding["constant"]["exact"] == value
+    found = check(f"{left} <= C", where=where, sharpen="C", effort="quick")
+    assert found.finding["constant"]["exact"] == value
 
 
 def test_irrational_steps_are_bracketed():
@@ -73,7 +76,7 @@ def test_random_steps_are_proved_at_their_worst_value_and_refuted_just_below():
     for _ in range(4):
         n, t = random.randint(1, 4), Fraction(random.randint(1, 8), 8)
         where = [*SMOOTH, f"N = {n}", f"x(k+1) = x(k) - ({t})*grad f(x(k)) for k >= 0"]
-        assert check(f"{GAP} <= 1/({4 * n * t + 2})", where=where).verdict == "proved"
+        assert check(f"{GAP} <= 1/({4 * n * t + 2})", where, effort="quick").verdict == "proved"
         assert check(f"{GAP} <= (1 - 1e-9)/({4 * n * t + 2})", where=where).verdict == "refuted"
 
 
@@ -115,3 +118,37 @@ def test_the_first_false_horizon_is_found_and_the_script_checks_the_class(cli, t
 def test_a_subgradient_that_no_inequality_mentions_stops_nothing():
     found = check("f(x) >= 0", ["f convex", "f(y) >= 0 for all y"], effort="quick")
     assert found.verdict == "proved"
+
+
+def test_an_open_rate_is_tabulated_by_horizon_and_a_forged_row_is_noticed(cli, tmp_path):
+    """The worst value is 1/(4N + 2). The bound fails, but only from N = 500 on."""
+    claim = f"{GAP} <= 2/(4*N + 2) - floor(N/500) where {'; '.join(SMOOTH)}; N >= 1; {DESCENT}"
+    ran = cli("check", claim, "--out", "reports", "--jobs", 1, "--effort", "quick")
+    assert "It is proved for N = 1 to " in ran.out
+    assert "Each horizon" in (tmp_path / "reports/index.html").read_text()
+    results = json.loads((tmp_path / "reports/results.json").read_text())
+    (finding,) = results["claims"]
+    for row in finding["horizons"]["rows"]:
+        assert 0.5 - 1e-9 < Fraction(row["low"]) <= 0.5 <= Fraction(row["high"]) < 0.5 + 1e-9
+    assert not replay(results, {})
+    finding["horizons"]["rows"][-1]["steps"] = 500
+    assert "horizons" in replay(results | {"claims": [sealed(finding)]}, {})[0][1]
+
+
+def test_the_reviewer_is_told_what_is_needed_and_shown_the_worst_function():
+    where = [*SMOOTH, "N = 1", DESCENT, "norm(xs) <= 5"]
+    found = check(f"{GAP} <= 1/6", where).finding
+    assert [row["status"] for row in found["needed"]] == ["needed"] * 6 + ["unused"]
+    (curve,) = (
+        check(f"{GAP} <= 1/7", where[:-1]).finding["counterexample"]["picture"]["lines"].values()
+    )
+    for x, y in curve:  # Huber's function, up to the slope 1/3
+        assert y == pytest.approx(x * x / 2 if abs(x) < 1 / 3 else abs(x) / 3 - 1 / 18, abs=1e-5)
+
+
+def test_the_proof_has_the_inequalities_and_weights_of_drori_and_teboulle():
+    """From each iterate to the one before, and to the minimiser; the first with i/(2N + 1 - i)."""
+    found = check(f"{GAP} <= 1/14", [*SMOOTH, "N = 3", DESCENT], effort="quick").finding
+    *lines, last = found["derivation"]
+    assert sum(line["why"] == "two_points" and "0*" not in line["text"] for line in lines) == 7
+    assert {"1/6", "2/5", "3/4"} <= {use["times"]["text"] for use in last["from"] if use["times"]}

@@ -9,6 +9,7 @@ from operator import itemgetter
 import numpy as np
 
 from verify.errors import BadInput, Fault, Unanswered
+from verify.kernel.abstraction import is_closed_form
 from verify.kernel.argument import Argument
 from verify.kernel.verdict import Judgement
 from verify.kernel.witness import Witness
@@ -23,12 +24,16 @@ from verify.search.objective import OPPOSITE_SIGNS, Objective
 from verify.search.population import FULL_SIZE, Population
 from verify.search.seeds import random_stream
 from verify.search.shrink import shrink, simpler_values
+from verify.terms.chance import Omega
 from verify.terms.claim import Claim, Verdict
+from verify.terms.declared import is_about_methods
 
 SHAPES = 2  # of each family, the simplest, for a hypothesis that the text states
 BUDGET = 18_000  # operations on a batch of floats, for all the stated hypotheses of a claim
 GENERATIONS, OVERHEAD = 12, 4  # batches on one shape: of evolution, and before it
 PLAIN, BATCH = 12, 600  # simple values for each knob, and points drawn from them
+MOST_STEPS = {"quick": 1, "standard": 8, "deep": 200}  # of a method whose hypotheses are dropped
+SAMPLES = 6  # values of its parameters, where a condition on them is dropped
 DRAWS = 200  # to see whether a family ever breaks a hypothesis that it does not build in
 
 
@@ -126,10 +131,25 @@ def _attacked(claim: Claim, seed: int) -> Iterator[Witness]:
     yield from filter(None, [attack(claim, seed, EFFORTS["standard"]).counterexample])
 
 
+def _of_a_method(claim: Claim, name: str, effort: str) -> Need:
+    """By its semidefinite program, which takes as long again for each hypothesis."""
+    from verify.search.gram.attack import without_a_hypothesis
+
+    fixed = (p.args[1] for p in claim.assumptions if p.op == "eq" and p.args[0].sort == "int")
+    if any(n.op == "num" and n.data > MOST_STEPS[effort] for n in fixed):
+        return Need("open", f"past {MOST_STEPS[effort]} steps it is sought only with more effort")
+    is_on_parameters = all(map(is_closed_form, claim.hypotheses[name].parts))
+    if witness := without_a_hypothesis(claim.without(name), SAMPLES if is_on_parameters else 1):
+        return Need("needed", "without it the claim is false", witness)
+    return Need("open", "a short search without it found no counterexample")
+
+
 def need(claim: Claim, name: str, searched: Sequence[Instance], options: Options) -> Need:
     # A tacit hypothesis is there because it is needed, so it has a budget of its own.
     tacit, without, seed = claim.hypotheses[name].tacit, claim.without(name), options.seed
     deep = options.effort == "deep"
+    if is_about_methods(claim) and not searched and (deep or Omega not in claim.symbols):
+        return _of_a_method(claim, name, options.effort)
     objectives = (
         Objective(part, instance, instance.constraints(without))
         for instance in _relaxed(claim, name, searched, None if tacit or deep else SHAPES, seed)

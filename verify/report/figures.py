@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from verify.report.charts import Axis, Series, plot
 from verify.report.overview import ClaimView
-from verify.results.finding import Data, Drawing
+from verify.results.finding import Data, Drawing, Horizons
 from verify.terms.labels import symbol
 
 FLAT = 0.01  # a ratio that varies by less than this share of itself is told in words
@@ -20,6 +20,21 @@ def picture(drawn: Drawing | None) -> Markup:
     series += [Series(label, at, line=False, dots=True) for label, at in drawn["marks"].items()]
     title = "The instance: " + ", ".join(s.label for s in series)
     return plot(series, Axis(drawn["axis"]), Axis(), title)
+
+
+def horizons(found: Horizons) -> Markup:
+    """The bracket on the worst ratio, against the number of steps."""
+    ends = {
+        end: [(row["steps"], float(x)) for row in found["rows"] if (x := row[end])]
+        for end in ("low", "high")
+    }
+    series = [
+        Series("proved at most", ends["high"]),
+        Series("reached", ends["low"], line=False, dots=True),
+    ]
+    title = f"The worst ratio of left side to bound, against {found['name']}"
+    across, up = Axis(symbol(found["name"])), Axis("left / bound", including=[0])
+    return plot([s for s in series if s.points], across, up, title, level=1)
 
 
 def measured(chart: Data, title: str) -> Markup:

@@ -12,7 +12,7 @@ from markupsafe import Markup, escape
 from verify.report import charts, figures, graph, numbers
 from verify.report.mathml import math
 from verify.report.overview import Overview, counted
-from verify.results.coverage import covered
+from verify.results.coverage import covered, proved_for
 from verify.results.finding import Data, Formula, Meaning, Results, Trusted
 from verify.results.formulas import untabled
 from verify.results.notation import notation
@@ -87,6 +87,7 @@ def _environment() -> Environment:
     script = _read("templates/search.js") + _read("templates/report.js")
     environment.globals.update(
         covered=covered,
+        proved_for=proved_for,
         style=Markup("".join(map(_face, _FONTS))) + _read("templates/report.css"),
         script=script,
         script_digest=b64encode(sha256(script.encode()).digest()).decode(),

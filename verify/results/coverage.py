@@ -1,6 +1,6 @@
 """How far an audit got, in words: what the search covered, and where the best constant lies."""
 
-from verify.results.finding import Constant, Finding, Searched
+from verify.results.finding import Constant, Finding, Horizons, Searched
 
 RISE = 1e-4  # the least gain, from one size to the next, that counts as rising
 
@@ -54,3 +54,17 @@ def best_constant(constant: Constant) -> str | None:
     if low and high:
         return constant["exact"] or f"in [{low}, {high}]"
     return f"at least {low}" if low else f"at most {high}" if high else None
+
+
+def proved_for(found: Horizons) -> str:
+    """A sentence on the horizons at which the claim is proved."""
+
+    def listed(steps: list[int]) -> str:
+        is_run = len(steps) > 2 and steps == [*range(steps[0], steps[-1] + 1)]
+        return f"{steps[0]} to {steps[-1]}" if is_run else ", ".join(map(str, steps))
+
+    rows, name = [row for row in found["rows"] if row["proved"]], found["name"]
+    always, sampled = ([r["steps"] for r in rows if bool(r["at"]) == so] for so in (False, True))
+    said = [f"for {name} = {listed(always)}"] if always else []
+    said += [f"for {name} = {listed(sampled)} at the values shown"] if sampled else []
+    return f"It is proved {', and '.join(said)}." if said else f"It is proved for no {name} here."

@@ -166,6 +166,19 @@ class Constant(Interval):
     witness: Values | None
 
 
+class Horizon(Interval):
+    """The bracket on the worst ratio after so many steps, `at` these values or else at all."""
+
+    steps: int
+    at: dict[str, str]
+    proved: bool
+
+
+class Horizons(TypedDict):
+    name: str
+    rows: list[Horizon]
+
+
 # The answers of docs/questions.md
 
 
@@ -222,6 +235,7 @@ class Evidence(Proved):
     cited: dict[str, Proved]
     constant: NotRequired[Data]
     needed: NotRequired[Data]
+    horizons: NotRequired[list[Data]]
 
 
 class FileDigest(TypedDict):
@@ -275,6 +289,7 @@ class Finding(_Outline, total=False):
     # `run.pipeline`
     echo: str
     constant: Constant
+    horizons: Horizons
     instances: int
     searched: list[Searched]
     profiles: dict[str, Points]

@@ -12,7 +12,7 @@ from verify.kernel.constant import Bracket
 from verify.kernel.rejection import Rejected
 from verify.kernel.witness import Witness, admission
 from verify.numeric import balls
-from verify.results import needed, stored, views
+from verify.results import horizons, needed, stored, views
 from verify.results.constant import read_bracket, shown_constant
 from verify.results.digest import altered
 from verify.results.earlier import as_released
@@ -112,6 +112,8 @@ def _complaints(finding: Finding, current: Mapping[str, Claim]) -> Iterator[str]
         if "conjecture" not in finding["constant"]:
             del shown["conjecture"]
         again["constant"] = shown
+    if "horizons" in finding:
+        again["horizons"] = horizons.table(claim, horizons.read_cases(evidence["horizons"]))
     if all(a.claim.id in current for a in (argument, *foundations(argument))):
         again |= _fields(whole, _SHOWN)
     else:  # the words of its hypotheses are not at hand

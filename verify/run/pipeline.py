@@ -14,6 +14,7 @@ from verify.numeric import balls
 from verify.options import EFFORTS, Effort, Options
 from verify.prove.contradiction import is_contradictory
 from verify.prove.derive import derive
+from verify.results import horizons
 from verify.results.constant import shown_constant, write_bracket
 from verify.results.coverage import rising
 from verify.results.digest import sealed
@@ -65,6 +66,18 @@ def _plain_worst_case(claim: Claim, best: Bracket | None) -> Witness | None:
     return worst if worst and worst.instance.shape.get("dimension", 1) <= 3 else None
 
 
+def _first_horizons(argument: Argument, found: Attack, effort: Effort) -> list[horizons.Case]:
+    """Of a rate that is still open. Their worst cases join those that were found."""
+    if argument.proves or not is_about_methods(argument.claim):
+        return []
+    from verify.run.horizons import cases, counterexample
+
+    decided = list(cases(argument.claim, effort))
+    found.others += (witnesses := [w for case in decided for w in case.witnesses])
+    found.counterexample = counterexample(argument.claim, witnesses)
+    return decided
+
+
 @balls.precision(53)  # whatever the caller has set, and for one thread at a time
 def audit(claim: Claim, options: Options) -> Finding:
     """The finding on one claim, as an entry of results.json."""
@@ -80,6 +93,7 @@ def audit(claim: Claim, options: Options) -> Finding:
         )
     else:
         argument, found = _with_written_proof(claim, options.seed, effort)
+    cases = [] if best or found.counterexample else _first_horizons(argument, found, effort)
     judgement = judge(argument, found.witnesses, found.others)
     if not (judgement.worst or argument.certificate or claim.proof) and (cause := obstacle(claim)):
         argument = Argument(claim, None, {}, cause)
@@ -101,6 +115,9 @@ def audit(claim: Claim, options: Options) -> Finding:
     if best is not None:
         finding["constant"] = shown_constant(best, judgement.verdict, conjecture)
         finding["evidence"]["constant"] = write_bracket(best)
+    if cases and not judgement.counterexample:
+        finding["horizons"] = horizons.table(claim, cases)
+        finding["evidence"]["horizons"] = horizons.write_cases(cases)
     if judgement.counterexample:
         finding["seconds_to_witness"] = round(found.seconds_to_witness or perf_counter() - start, 4)
     instances = [population.instance for population in found.populations]

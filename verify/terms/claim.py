@@ -11,6 +11,7 @@ from hashlib import blake2b
 from typing import TYPE_CHECKING, Literal
 
 from verify.errors import BadInput
+from verify.terms.build import eq
 from verify.terms.chance import is_random
 from verify.terms.definitions import missing_definitions
 from verify.terms.linear import dim, dimension_of
@@ -250,3 +251,9 @@ class Claim:
         given = {other: h for other, h in self.given.items() if other != name}
         dropped = {**self.dropped, name: self.hypotheses[name]}
         return replace(self, given=given, dropped=dropped, expect=Verdict.PROVED, erratum=None)
+
+
+def fixing(claim: Claim, values: Mapping[Term, Like]) -> Claim:
+    """The claim at these values of its parameters."""
+    equations = {f"{x} = {term(value)}": eq(x, value) for x, value in values.items()}
+    return replace(claim, given={**equations, **claim.given}) if values else claim

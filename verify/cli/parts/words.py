@@ -3,8 +3,16 @@
 from collections.abc import Callable, Iterator
 
 from verify.numeric.rounding import DOWN, UP
-from verify.results.coverage import best_constant, covered
-from verify.results.finding import Described, ErratumRecord, Example, Finding, Formula
+from verify.results.coverage import best_constant, covered, proved_for
+from verify.results.finding import (
+    Described,
+    ErratumRecord,
+    Example,
+    Finding,
+    Formula,
+    Horizons,
+    Interval,
+)
 from verify.results.numbers import bracket_end
 from verify.results.reasons import Reasons
 from verify.results.severity import as_text, qualifiers
@@ -23,9 +31,13 @@ def _end(number: str, way: int) -> str:
 
 
 def bracket(finding: Finding) -> str:
-    low, high = finding["ratio"]["low"], finding["ratio"]["high"]
-    if finding["sharp"] and high:
+    if finding["sharp"] and (high := finding["ratio"]["high"]):
         return f"{_end(high, UP)} (30 digits)"
+    return _between(finding["ratio"])
+
+
+def _between(ends: Interval) -> str:
+    low, high = ends["low"], ends["high"]
     if low is None:
         return "" if high is None else f"<= {_end(high, UP)}"
     if high is None:
@@ -64,7 +76,10 @@ def echo(finding: Finding) -> list[str]:
 
 
 def _aligned(rows: list[list[Formula]], pad: Callable[[str, int], str]) -> list[str]:
-    cells = [[cell["text"] for cell in row] for row in rows]
+    return _padded([[cell["text"] for cell in row] for row in rows], pad)
+
+
+def _padded(cells: list[list[str]], pad: Callable[[str, int], str]) -> list[str]:
     widths = [max(map(len, column)) for column in zip(*cells)]
     return ["   ".join(map(pad, row, widths)) for row in cells]
 
@@ -108,6 +123,16 @@ def _erratum(found: ErratumRecord, shown: Example, whole: bool) -> Iterator[str]
         yield from [f"affects: {as_text(found['effect'])}"] * bool(found["effect"])
 
 
+def _horizons(found: Horizons) -> Iterator[str]:
+    rows = [[found["name"], "left / bound", "proved", "at" * any(r["at"] for r in found["rows"])]]
+    for row in found["rows"]:
+        at = ", ".join(f"{name} = {value}" for name, value in row["at"].items())
+        rows.append([str(row["steps"]), _between(row), "yes" if row["proved"] else "no", at])
+    heading, *lines = _padded(rows, str.ljust)
+    yield from (f"  {line}".rstrip() for line in ("", heading, "-" * len(heading), *lines, ""))
+    yield proved_for(found)
+
+
 def remarks(finding: Finding, whole: bool = True) -> list[str]:
     """What a row of the table cannot say. An erratum that was just told need not be `whole`."""
     lines: list[str] = []
@@ -123,6 +148,8 @@ def remarks(finding: Finding, whole: bool = True) -> list[str]:
         lines.append("The verdict is not the one that its module expects.")
     if finding["verdict"] == "supported":
         lines.append(covered(finding))
+    if "horizons" in finding:
+        lines += _horizons(finding["horizons"])
     if (units := finding.get("units")) and units["flagged"] and "erratum" not in finding:
         lines.append(f"units: {Reasons(finding).in_symbols(units['words'])}")
     if constant := finding.get("constant"):

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from itertools import permutations
 
 from verify.kernel import trusted as t
@@ -15,15 +15,17 @@ from verify.prove.gram.given import Given, Said
 from verify.prove.gram.span import Span
 from verify.terms import maps
 from verify.terms import properties as has
-from verify.terms.build import Vectors, dot, placeholders
+from verify.terms.build import Vectors, dot, named, placeholders, vec
 from verify.terms.declared import Minimum, membership_in, minimum_in, qualities_in
 from verify.terms.forms import meant
 from verify.terms.interpolation import slope_symbol
-from verify.terms.term import Term, substitute
+from verify.terms.term import Term, replace, substitute
+from verify.terms.tidy import simplified
 
 Member = tuple[Term, ...]
 x, u, y, v = placeholders(__name__, "x u y v", "vector")
 MOST_MEMBERS = 30_000
+MOST_READ = 16  # points, up to which a proof's lines are restated for a reader
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,15 @@ def _once_each(template: Term, variables: Member, members: list[Member]) -> list
         if member[half:] + member[:half] not in kept:
             kept[member] = None
     return list(kept)
+
+
+@cache
+def _readable(template: Term) -> Term:
+    """Without the terms that a curvature of 0 leaves."""
+    zeros = (v for v in meant(template) if v.op == "neg" and v.sort == "vector" and is_zero(v))
+    plain = simplified(replace(template, dict.fromkeys(zeros, vec(0))))
+    squares = (p for p in meant(plain) if p.op == "dot" and p.args[0] is p.args[1])
+    return replace(plain, {p: named(r"\|#1\|_2^2", p, p.args[0]) for p in squares})
 
 
 class Classes:
@@ -226,6 +237,13 @@ class Classes:
             }
         return rows
 
+    def _labelled(self, v: Term) -> Term:
+        """A gradient as a claim writes it."""
+        for f, said in self.said.items():
+            if v.op == "apply" and any(slope is v.args[0] for slope, _ in said["gradient"]):
+                return maps.gradient_at(f, *v.args)
+        return v
+
     def _cited(
         self, name: str, values: dict[Term, Term], rows: dict[Member, Said], *premises: Said
     ) -> Family:
@@ -238,7 +256,11 @@ class Classes:
 
         def said(member: Member) -> Said:
             slopes = (rows[member[k : k + 2]] for k in range(0, len(member), 2))
-            return self.given.cite(name, values | dict(zip(theirs, member)), *premises, *slopes)
+            cited = self.given.cite(name, values | dict(zip(theirs, member)), *premises, *slopes)
+            if len(rows) > MOST_READ:
+                return cited
+            says = substitute(_readable(template), dict(zip(ours, map(self._labelled, member))))
+            return Said(says, lambda: self.given.step("restate", says, by=[cited.fact]), name)
 
         return Family(template, ours, _once_each(template, ours, members), said)
 

@@ -61,7 +61,7 @@ def with_slack(solution: Solution) -> Iterator[Proposal]:
     """Proposals whose factors are a little above the worst ratio."""
     small = len(solution.reduced.rows) <= SMALL and solution.reduced.program.matrices.size < LARGE
     for sparse in (small, not small):
-        yield from _with_slack(solution.sparser if sparse else solution)
+        yield from _with_slack(solution.shortest if sparse else solution)
 
 
 def ranges(solution: Solution, precisely: bool = True) -> Iterator[tuple[Iterate, Array]]:
@@ -91,7 +91,7 @@ def without_slack(solution: Solution) -> Proposal | None:
     """
     if not solution.reduced.sampled.sample.is_exact:
         return None
-    for each in (solution.sparser, solution):
+    for each in (solution.shortest, solution.sparser, solution):
         reduced = each.reduced
         for it, span in ranges(each, precisely=each is not solution):
             vanishing = (reduced.exact_matrices @ span.T).reshape(len(reduced.forms), -1)

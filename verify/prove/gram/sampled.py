@@ -36,8 +36,15 @@ class Block:
     values: Array
 
     @cached_property
+    def products(self) -> tuple[Array, Array, Array]:
+        """The two vectors of each inner product, and its coefficient."""
+        i, j = np.nonzero(np.triu(self.matrix != 0))
+        sizes = self.matrix[i, j] * (1 + (i != j)).astype(object)
+        return self.vectors[:, i], self.vectors[:, j], sizes
+
+    @cached_property
     def floats(self) -> tuple[Array, Array, float]:
-        return self.matrix.astype(float), self.weights.astype(float), float(self.constant)
+        return self.products[2].astype(float), self.weights.astype(float), float(self.constant)
 
 
 class Sampled:
@@ -80,6 +87,12 @@ class Sampled:
         seen = v.T @ (matrix.astype(float) @ (v @ np.sqrt(np.arange(2, v.shape[1] + 2))))
         return bool(np.abs([*spread, *seen]).max(initial=0) < 1e-13)
 
+    def is_nonnegative(self, form: Inequality) -> bool:
+        """Whatever the vectors and the values are, as far as floats can tell."""
+        matrix, weights, constant = self.numbers(form.shape)
+        sizes = np.linalg.eigvalsh(matrix.astype(float))
+        return not any(weights) and constant >= 0 and bool((sizes >= -1e-12 * sizes[-1:]).all())
+
     def blocks(self, rows: Sequence[Inequality]) -> list[Block]:
         found = []
         for shape, alike in groupby(rows, lambda row: row.shape):
@@ -93,15 +106,11 @@ def gaps(blocks: Sequence[Block], vectors: Array, values: Array) -> Array:
     kind, gram = vectors.dtype, vectors @ vectors.T
     found = [np.zeros(0, kind)]
     for b in blocks:
-        matrix, weights, constant = (
-            (b.matrix, b.weights, b.constant) if kind.hasobject else b.floats
+        one, other, exact = b.products
+        sizes, weights, constant = (exact, b.weights, b.constant) if kind.hasobject else b.floats
+        found.append(
+            (gram[one, other] * sizes).sum(1) + (values[b.values] * weights).sum(1) + constant
         )
-        total = (values[b.values] * weights).sum(1) + constant
-        for i, j in zip(*np.nonzero(np.triu(matrix != 0))):
-            total = total + gram[b.vectors[:, i], b.vectors[:, j]] * (
-                matrix[i, j] * int(1 + (i != j))
-            )
-        found.append(total)
     return np.concatenate(found)
 
 

@@ -12,13 +12,14 @@ from verify.numeric.arrays import Array
 from verify.prove.gram.model import Inequality
 from verify.prove.gram.sampled import Reduced, Sampled, gaps
 from verify.prove.semidefinite.exact import BITS
-from verify.prove.semidefinite.solver import Iterate, follow
+from verify.prove.semidefinite.solver import Iterate, Program, follow
 
 ERROR, PRECISE_ERROR = 1e-13, 1e-32
 LARGE, LARGE_ERROR = 100_000, 4e-11  # entries, and an error that will do for a bracket
 SOLVED = 1e-5  # the error up to which an iterate says anything
 MOST_ENTRIES = 8_000_000  # of all the matrices of one program
 MOST_PRECISE = 10_000  # likewise, for one that is solved in high precision
+PRICE = 1e-4  # as a share of the value
 ROUNDS = 5
 VERY_FEW = 130  # inequalities, among which it does not pay to choose
 FEW = 600  # inequalities, which are as soon solved at once as round by round
@@ -72,6 +73,12 @@ class Solution:
         """The worst ratio, as far as floats can tell."""
         return float(self.reduced.unscaled(self.iterates[-1].multipliers)[0])
 
+    @property
+    def is_at_infinity(self) -> bool:
+        """Whether the worst case is only approached as the vectors grow."""
+        is_scaled = self.reduced.signs.shape[1] > len(self.reduced.signed)
+        return is_scaled and bool(self.iterates[-1].slacks[-1] < 1e-6)
+
     def on(self, rows: Sequence[Inequality]) -> "Solution":
         return Solution(Reduced(self.reduced.sampled, rows, self.reduced.left, self.reduced.bound))
 
@@ -81,6 +88,23 @@ class Solution:
         last, signed = self.iterates[-1], self.reduced.signed
         idle = {k for k, y, slack in zip(signed, last.signs, last.slacks) if y < max(slack, 1e-9)}
         return self.on([row for k, row in enumerate(self.reduced.rows, 2) if k not in idle])
+
+    @cached_property
+    def shortest(self) -> "Solution":
+        """On as few inequalities as a small price on each multiplier leaves, if the value stays."""
+        reduced, program = self.reduced, self.reduced.program
+        if len(reduced.rows) > VERY_FEW or not self.iterates:
+            return self.sparser
+        prices = [0 if row.is_equation else 1 if row.is_near else 10 for row in reduced.rows]
+        shift = PRICE * abs(self.iterates[-1].value) * np.array([0, 0, *prices])
+        parts = (program.matrices, program.signs, program.equations)
+        priced = Program(*(a - np.multiply.outer(shift, a[1]) for a in parts))
+        for last in list(follow(priced, ERROR))[-1:]:
+            idle = {k for k, y in zip(reduced.signed, last.signs) if y < 1e-4 * last.signs.max()}
+            found = self.on([row for k, row in enumerate(reduced.rows, 2) if k not in idle])
+            if found.iterates and found.value < self.value + 1e-11 * (1 + abs(self.value)):
+                return found.sparser
+        return self.sparser
 
     @cached_property
     def complete(self) -> "Solution":

@@ -22,12 +22,12 @@ from verify.prove.proof import Proof
 from verify.search.gram.affine import Formulas, affine_map, with_formula
 from verify.search.gram.configurations import CLOSE, is_attained, rounded, worst_cases
 from verify.search.gram.nonlinear import Nonlinear, derived
-from verify.search.gram.parameters import Parameters, Values, fixing, narrowed
+from verify.search.gram.parameters import Parameters, Values, narrowed
 from verify.search.gram.polish import System, scattered
 from verify.search.gram.table import tabulated
 from verify.search.gram.trees import Binary, trees
 from verify.terms.build import eq
-from verify.terms.claim import Claim
+from verify.terms.claim import Claim, fixing
 from verify.terms.signs import plainly_nonnegative
 from verify.terms.term import Term, term
 from verify.terms.unrolling import unrolled
@@ -37,6 +37,8 @@ HORIZONS = (1, 2, 3, 4, 6, 8, 11, 16, 23, 32, 45, 64)
 ALWAYS = 4  # the horizon up to which the search goes on, though the ratio falls
 SAMPLES, FOLLOWED = 12, 2  # values of the parameters at the first horizons, and at the later ones
 MOST_ON_TREE = 300  # inequalities, beyond which a tree has fewer forks
+TABULATED, MOST_TABULATED = 10, 600  # horizons in a table, and inequalities at one of them
+MOST_FAILURES = 4  # of models that look false and give no counterexample
 CERTIFIED = 3  # configurations of one solution that are put to the kernel
 _system = lru_cache(maxsize=4)(System)
 
@@ -70,7 +72,10 @@ class Trial:
     def solution(self) -> Solution | None:
         """A ratio says nothing of where the bound is negative, so there the difference is tried."""
         found = self.sides.by_ratio(lambda near: is_attained(self._system(near), near))
-        if found and (found.value > 1 + NOISE or plainly_nonnegative(self.sides.bound)):
+        is_signed = self.sides.sampled.is_nonnegative(self.sides.model.goals[1])
+        if found and (
+            found.value > 1 + NOISE or is_signed or plainly_nonnegative(self.sides.bound)
+        ):
             return found
         other = self.sides.by_difference()
         return found if other and found and other.value < 1e-7 else other
@@ -145,9 +150,8 @@ class Trial:
             solved: Iterator[Configuration] = iter(())
             if found is not None:
                 solved = worst_cases(self._system(found), found, loss, exact)
-            for at in chain(
-                islice(solved, CERTIFIED), islice(self._from_random_starts(), CERTIFIED)
-            ):
+            ways = [islice(way, CERTIFIED) for way in (solved, self._from_random_starts())]
+            for at in chain(*(ways[::-1] if found and found.is_at_infinity else ways)):
                 if reading := self._read(at, {}):
                     yield reading
                 elif self.tree:  # it is the tree that is at fault, as a rule
@@ -200,7 +204,7 @@ class _Search:
     def refutes(self, found: Trial | None) -> bool:
         """A model that is looser than the claim may look false everywhere, so few such are
         tried."""
-        if not (self.refuting and found and found.is_false) or self.failures >= 4:
+        if not (self.refuting and found and found.is_false) or self.failures >= MOST_FAILURES:
             return False
         witness = found.counterexample()
         self.failures += (witness is None) * (2 if derived(found.sides.sampled) else 1)
@@ -228,7 +232,7 @@ class _Search:
                     return
                 if found and found.solution:
                     history.setdefault(ranks, []).append(found.excess)
-            if k and self.failures < 4:
+            if k and self.failures < MOST_FAILURES:
                 followed = sorted(
                     set(followed) & history.keys(), key=lambda r: (-round(history[r][-1], 7), r)
                 )
@@ -254,6 +258,33 @@ def worst_trials(claim: Claim, effort: Effort) -> list[Trial]:
     search = _Search(claim, claim.conclusion, Outcome(), refuting=False)
     search.run(SAMPLES, _longest(effort) // 4)
     return _worst_first(search.found.trials)
+
+
+def by_horizon(claim: Claim, effort: Effort) -> Iterator[Trial]:
+    """At each of the first values of the claim's one free horizon, with the other parameters as
+    they are worst at the second. It stops where the model grows slow."""
+    search = _Search(claim, claim.conclusion, Outcome(), refuting=False)
+    allowed = (n for n in range(200) if search.parameters.at(n) is not None)
+    horizons = list(islice(allowed, min(TABULATED, _longest(effort) // 2)))
+    if len(search.parameters.horizons) != 1 or len(horizons) < 2 or claim.also:
+        return
+    every = islice(search.parameters.ranks(search.parameters.at(horizons[1]) or {}), SAMPLES)
+    tried = {ranks: t for ranks in every if (t := search.at(horizons[1], ranks)) and t.solution}
+    for ranks in sorted(tried, key=lambda ranks: -round(tried[ranks].excess, 7))[:1]:
+        for found in filter(None, (search.at(n, ranks) for n in horizons)):
+            if len(found.sides.sampled.rows) > MOST_TABULATED // (
+                5 if found.sides.model.noise else 1
+            ):
+                return
+            yield found
+
+
+def without_a_hypothesis(claim: Claim, samples: int) -> Witness | None:
+    """A short search, for a claim that is likely to be false by far."""
+    search = _Search(claim, claim.conclusion, Outcome())
+    search.failures = MOST_FAILURES - 2
+    search.run(samples, ALWAYS)
+    return search.found.counterexample
 
 
 def _longest(effort: Effort) -> int:

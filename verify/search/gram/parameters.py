@@ -17,19 +17,13 @@ from verify.terms.forms import meant
 from verify.terms.linear import dimension_of
 from verify.terms.properties import curves_at_least
 from verify.terms.sequences import for_each, rule_in, sequences_in
-from verify.terms.term import Like, Term, fresh, substitute, term, variable
+from verify.terms.term import Term, fresh, substitute, term, variable
 from verify.terms.unrolling import unrolled
 
 Values = dict[Term, Fraction]
 PLAIN = [Fraction(x) for x in ("1", "2", "1/4", "10", "1/100", "100")]
 SHARES = [Fraction(x) for x in ("1", "1/2", "1/10", "9/10", "0", "99/100", "3/4", "1/100")]
 MOST_TRIED = 3000
-
-
-def fixing(claim: Claim, values: Mapping[Term, Like]) -> Claim:
-    """The claim at these values of its parameters."""
-    equations = {f"{x} = {term(value)}": eq(x, value) for x, value in values.items()}
-    return replace(claim, given={**equations, **claim.given}) if values else claim
 
 
 def narrowed(claim: Claim) -> Claim:

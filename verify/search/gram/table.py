@@ -1,6 +1,8 @@
 """A configuration as a witness: a table with the value of each call that the claim makes."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 from flint import fmpq
@@ -8,12 +10,14 @@ from flint import fmpq
 from verify.kernel.algebra import normal
 from verify.kernel.ring import rational
 from verify.kernel.witness import Witness
-from verify.numeric.instance import Instance
+from verify.numeric.arrays import Array
+from verify.numeric.instance import Instance, Picture
 from verify.prove.gram.model import calls_in
 from verify.prove.gram.rounding import ROUNDED
 from verify.prove.gram.sampled import Sampled, zeros
 from verify.prove.gram.worst import Configuration
-from verify.search.gram.names import name_of
+from verify.search.gram.names import Row, name_of, name_of_operator
+from verify.search.gram.picture import Points, curve, picture
 from verify.terms import maps
 from verify.terms.build import ZERO, vec
 from verify.terms.declared import membership_in
@@ -22,6 +26,19 @@ from verify.terms.linear import dimension_of
 from verify.terms.term import Term, skeleton, term
 
 FAMILY = "worst case"
+
+
+def _levelled(sampled: Sampled, at: Configuration) -> Configuration:
+    """With each function's least value at 0, if only differences of its values count."""
+    model, values = sampled.model, at.values.copy()
+    if not all(t.op == "apply" for t in model.values):
+        return at
+    blocks = sampled.blocks([*sampled.rows, *model.goals])
+    for f in (f for f in model.classes.said if f.sort == maps.FUNCTION):
+        own = np.array([t.args[0] is f for t in model.values], int)
+        if own.any() and not any((own[b.values] @ b.floats[1]).round(12).any() for b in blocks):
+            values[own > 0] -= min(values[own > 0])
+    return Configuration(at.atoms, values)
 
 
 class _Table:
@@ -81,21 +98,71 @@ class _Table:
             yield from self.of_function(f)
         yield from ((c, self.number(c)) for c in self.calls if c.sort == "real")
 
+    # For a reader
+
+    def _entries(self, v: Term) -> Array:
+        return np.asarray(
+            self.sampled.coordinates(self.model.span.linear(v)) @ self.at.atoms + fmpq(0)
+        )
+
+    @cached_property
+    def on_a_line(self) -> dict[Term, list[Row]]:
+        """The rows of each function, if they have one dimension."""
+        classes, found = self.model.classes, dict[Term, list[Row]]()
+        functions = [f for f in classes.said if f.sort == maps.FUNCTION and f in self.model.calls]
+        for f in functions if self.at.atoms.shape[1] == 1 else ():
+            cells = list(self.of_function(f))
+            for (call, value), (_, slope) in zip(cells[::2], cells[1::2]):
+                u = slope.args[0].data if slope.op == "vec" else rational(self._entries(slope)[0])
+                found.setdefault(f, []).append(
+                    (rational(self._entries(call.args[1])[0]), u, value.data)
+                )
+        return found
+
+    @cached_property
+    def operators(self) -> dict[Term, tuple[Array, Array]]:
+        """The points of each operator, and its values there."""
+        classes, found = self.model.classes, dict[Term, tuple[Array, Array]]()
+        for F in (F for F in classes.said if F.sort in (maps.OPERATOR, maps.SET_VALUED)):
+            pairs = [*classes.rows[F], *((c.args[1], c) for c in self.calls if c.args[0] is F)]
+            sides = [np.array([*map(self._entries, side)]).astype(float) for side in zip(*pairs)]
+            found |= {F: (sides[0], sides[1])} if sides else {}
+        return found
+
+    def _curvatures(self, f: Term) -> list[Fraction | None]:
+        bounds = (self.model.classes.best(f, quality) for quality in ("low", "high"))
+        return [bound and rational(self.sampled.sample(bound[0])) for bound in bounds]
+
     def named(self) -> Iterator[str]:
-        classes, sample = self.model.classes, self.sampled.sample
-        for f in [f for f in classes.said if f.sort == maps.FUNCTION and f in self.model.calls]:
-            cells = [meaning for _, meaning in self.of_function(f)]
-            points = [self.vector(name.args[1]) for name, _ in self.of_function(f)][::2]
-            rows = [
-                (x.args[0].data, g.args[0].data, fx.data)
-                for x, fx, g in zip(points, cells[::2], cells[1::2])
-            ]
-            low, high = (classes.best(f, quality) for quality in ("low", "high"))
-            is_convex = low is not None and sample(low[0]) == 0
-            if rows and (
-                name := name_of(rows, rational(sample(high[0])) if high else None, is_convex)
-            ):
-                yield f"Here {f.name} can be {name}."
+        names = {}
+        for f, rows in self.on_a_line.items():
+            low, high = self._curvatures(f)
+            names[f] = name_of(rows, high, low == 0)
+        if self.at.atoms.shape[1] <= 2:
+            names |= {F: name_of_operator(*pair) for F, pair in self.operators.items()}
+        return (f"Here {f.name} {name}." for f, name in names.items() if name)
+
+    def drawn(self) -> Picture | None:
+        lines, marks = dict[str, Points](), dict[str, Points]()
+        for f, rows in self.on_a_line.items():
+            low, high = (None if c is None else float(c) for c in self._curvatures(f))
+            lines[f.name] = curve(np.array(rows, float), low, high)
+            marks.setdefault("the points that occur", []).extend(
+                (float(x), float(fx)) for x, _, fx in rows
+            )
+        for F, (points, values) in self.operators.items() if self.at.atoms.shape[1] == 1 else ():
+            lines[F.name] = sorted(zip(points[:, 0], values[:, 0]))
+            marks.setdefault("the points that occur", []).extend(lines[F.name])
+        if self.at.atoms.shape[1] == 1:
+            return picture("x", lines, marks) if lines else None
+        slopes = {g for rows in self.model.classes.rows.values() for _, g in rows}
+        terms = [c for c in self.calls if c.sort == "vector" and c.args[-1].op == "num"]
+        for c in sorted((c for c in terms if c not in slopes), key=lambda c: c.args[-1].data):
+            lines.setdefault(c.args[0].name, []).append(tuple(self._entries(c)[:2].astype(float)))
+        for v in (v for v in self.model.given.claim.symbols if v.sort == "vector"):
+            marks[v.name] = [tuple(self._entries(v)[:2].astype(float))]
+        marks = {"iterates": [p for path in lines.values() for p in path], **marks}
+        return picture("the first two coordinates", lines, marks) if lines else None
 
 
 def tabulated(
@@ -110,12 +177,13 @@ def tabulated(
             np.hstack([at.atoms, zeros(len(at.atoms), int(size.data) - least)]), at.values
         )
     instance, listed = Instance(FAMILY, {"dimension": at.atoms.shape[1]}), set()
-    table = _Table(sampled, at, sides)
+    table = _Table(sampled, at if formulas else _levelled(sampled, at), sides)
     for name, meaning in [*table.entries(), *[(size, term(least))] * (size.op == "var")]:
         if skeleton(name) not in listed and not (name.args and name.args[0] in formulas):
             listed.add(skeleton(name))
             instance.definitions[name] = meaning
     instance.definitions |= formulas
-    if not formulas and at.atoms.shape[1] == 1 and sampled.sample.is_exact:
+    if not formulas:
         instance.words += table.named()
+        instance.picture = table.drawn()
     return Witness(instance, {})
