@@ -228,7 +228,9 @@ def _require_shown(claim: Claim, witnesses: Iterable[Witness]) -> None:
 
 
 def _bracket_today(best: Bracket, today: Claim | None) -> Bracket:
-    if today is None or _statement(today) != _statement(best.general):
+    if today is None:  # its module is not at hand, so the evidence stands alone
+        return best
+    if _statement(today) != _statement(best.general):
         raise BadInput("the statement has changed since the audit")
     return replace(best, general=replace(today, sharpen=best.general.sharpen))
 
