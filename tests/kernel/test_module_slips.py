@@ -141,6 +141,7 @@ def test_a_definition_is_added_once_and_outlasts_the_hypothesis_that_held_it():
         (lambda: chance.has_law(Z, "Normal", 0), "takes 2"),
         (lambda: chance.has_law(Z, "Gaussian", 0, 1), "no known law"),
         (lambda: v.named(r"D(#1, #2)", a, a), "more places"),
+        (lambda: v.Instance().real(a, 0, b), "end is a number"),
         (lambda: 0.5**k, "not exact"),
         (lambda: verdict(on({a: b, b: a}, a, b)), "by itself"),
         (lambda: verdict(on({g: lam(k, k * g(k - 1))}, g(3), 1)), "by itself"),
@@ -167,6 +168,17 @@ def test_a_sequence_of_integers_is_no_bad_input():
 @pytest.mark.parametrize("domain", [X, v.Reals])
 def test_the_provers_pass_over_a_supremum_on_a_set(domain):
     assert not derive(Claim(id="c", left=v.Sup(s, domain, a * s), printed=1)).proves
+
+
+def test_a_sample_in_a_list_of_samples_is_not_decided():
+    listed = within(S, v.Finite(v.repeat(HALF)))
+    assert verdict(on({S: v.repeat(HALF)}, S[1], 1, listed)) == "undecided"
+
+
+def test_a_constant_replays_without_its_module():
+    claim = Claim(id="c", given={"large": a >= 1}, left=2 * a, printed=v.O(a * a))
+    results = {"format": 1, "claims": [audit(claim, Options(effort="quick"))]}
+    assert replay(json.loads(json.dumps(results)), {}) == []
 
 
 def test_two_proofs_that_cite_each_other_prove_nothing():

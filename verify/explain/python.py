@@ -222,7 +222,7 @@ class Python:
             case "or":
                 return ATOM, f"either({', '.join(f'lambda: {self(arg)}' for arg in args)})"
             case "outer":
-                size = max([1, *map(widest, self.definitions.values())])
+                size = max([1, *map(widest, (t, *self.definitions.values()))])
                 return self._call("outer", *args, term(size))
             case "matrix_sqrt":
                 return ATOM, f"matrix_root({self(args[0])}, {self._mpmath('root_entry')})"

@@ -302,6 +302,8 @@ def evaluate(ev: Evaluator, t: Term, scope: Scope) -> Value:
 
 
 def _among(value: Value, choices: tuple[Value, ...]) -> Truth:
+    if isinstance(value, Runs):  # samples are not compared
+        raise TooLarge
     return ~reduce(and_, (~compare("eq", value, choice) for choice in choices))
 
 

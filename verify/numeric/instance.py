@@ -25,6 +25,8 @@ End = Fraction | int | None
 
 
 def _end(end: End) -> Fraction | None:
+    if isinstance(end, Term):
+        raise BadInput(f"a knob's end is a number, not `{end}`: scale a knob in 0..1 by that term")
     return None if end is None else Fraction(end)
 
 
