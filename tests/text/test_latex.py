@@ -7,6 +7,17 @@ from verify.text import read_statement
 
 # A statement in LaTeX and in plain text, with @ before each condition.
 SAME = [
+    (r"\max_{i \in [n]} i \le \sum_{i=1,2,\dots,n} i", "max(i, i=1..n) <= sum(i, i=1..n)"),
+    (r"\ln(1+x) \le x, \qquad\qquad x \ge 0.", "log(1 + x) <= x @ x >= 0"),
+    (r"x^2 \le x \text{ if $0 \le x \le 1$}", "x^2 <= x @ 0 <= x <= 1"),
+    (r"t \le t^2, \quad t = 1, 2, \dots", "t <= t^2 @ t integer @ t >= 1"),
+    (r"(1 - \frac1n)^n \le \frac{1}{\mathrm{e}}", "(1 - 1/n)^n <= 1/exp(1)"),
+    (r"e^{\lambda x} \le e^{\lambda^2 (b-a)^2}", "exp(lambda*x) <= exp(lambda^2*(b - a)^2)"),
+    (r"\text{Reg}_\text{a} \le v_\infty + d_{\rm TV}", "Reg_a <= v_inf + d_TV"),
+    (
+        r"\sum_{t=1}^T a_t \ge 0 @ a sequence @ a_1, \dots, a_T > 0",
+        "sum(a(t), t=1..T) >= 0 @ a sequence @ a(i) > 0 for i = 1..T",
+    ),
     (
         r"\sum_{1 \le k \le n} k + n \le \sum_{1 \le k \le n} k^2 + \sum_{1 \le k \le n} 2",
         "sum(k, k=1..n) + n <= sum(k^2, k=1..n) + sum(2, k=1..n)",
@@ -64,6 +75,11 @@ def test_latex_is_read_as_its_plain_text_is(latex, plain):
     ("latex", "named"),
     [
         (r"\norm{x} \le 1", r"`\norm` is not known"),
+        (r"x \le y \qquad\qquad z > y", "one relation"),
+        (r"f(x_1, \dots, x_n) \le 1", "a list with dots"),
+        (r"\sum_{k=1,3,\dots,n} k \le n^2", "the range is not read"),
+        (r"\Psi^k \le \Psi^0", "first iterate"),
+        (r"e \le \frac{x}{2} @ e < x", "may be a variable"),
         (r"x \lesssim y", r"\lesssim"),
         (r"1/2x \le 1", "two ways"),
         (r"\log 2x \le x", r"how far `\log` reaches"),

@@ -15,7 +15,7 @@ from verify.text.latex.layout import Item, Unread, is_words, layout
 from verify.text.latex.lexer import tokenize
 from verify.text.latex.parser import parse
 from verify.text.latex.spelling import Spelling, letter, sign_of, subscripted
-from verify.text.latex.tree import NAMES, NOTHING, Node, bare_names, bound_by, walk
+from verify.text.latex.tree import EULER, NAMES, NOTHING, Node, bare_names, bound_by, walk
 from verify.text.names import NAME, spelt
 from verify.text.words import QUALITIES, RESERVED
 
@@ -31,14 +31,30 @@ _DELIMITERS = re.compile(
     r"\$\$?|(?<!\\)\\[][()]|\\(?:begin|end)\{(?:equation|align|gather|multline|eqnarray|displaymath)\*?\}"
 )
 _TYPED = re.compile(
-    r"\\(?:text\w*|math\w+|operatorname\*?|mbox|label|tag|begin|end)\s*\{[^{}]*\}|\\[A-Za-z]+|\\."
+    r"\\(?:text\w*|math\w+|operatorname\*?|mbox|label|tag|begin|end)\s*\{[^{}]*\}"
+    r"|\\(?:rm|sf|it)\b\s*(?:\{\})?[A-Za-z]+|\\[A-Za-z]+|\\."
     r"|(?P<dots>(?:,\s*)?\.\.\.?(?:\s*,)?)|(?P<word>-?(?:non-|semi-)?[A-Za-z]{2,})"
 )
 _IS_FUNCTION = (
     "(?:convex|concave|smooth|Lipschitz|differentiable|function|operator|sequence|monotone)"
 )
 _DOTS = re.compile(r",\s*\\(?:l?dots|cdots|dotsc)\s*,")
+# The ways to print a range, each with ours. `1, 3, …, n` is left to be refused.
+_RANGES = [
+    (r"\b0\s*,\s*1\s*\.\.", "0.."),
+    (r"\b1\s*,\s*2\s*(?:,\s*3\s*)?\.\.", "1.."),
+    (r"\\in\s*\[\s*([A-Za-z])\s*\]", r"= 1..\1 "),
+    (r"\\in\s*\\\{\s*(\d)\s*\.\.([^{},]+)\\\}", r"= \1..\2 "),
+    (r"(\\(?:sum|prod|max|min)\s*_\{\s*[a-z]\s*=\s*\d)\s*\.\.([^{},]+)\}", r"\1}^{\2}"),
+]
+_ENDLESS = re.compile(
+    r"\b([a-z])\s*=\s*(0\s*,\s*1(?:\s*,\s*2)?|1\s*,\s*2(?:\s*,\s*3)?)\s*,\s*\\l?dots\W*$"
+)
+_END = r"-?[\d./]+"
+_RANGE = rf"(?:{_END} <=? )?\w+ (?:[<>]=? {_END}|integer|in (?:R|[(\[]{_END}, (?:{_END}|inf)[)\]]))"
+_TEXT = re.compile(r"\\(?:text\w*|mbox)\s*\{([^{}]*\$[^{}]*)\}")
 _VERBS = symbols.RELATIONS | symbols.IMPLICATIONS | symbols.OTHER_VERBS - {":", r"\forall"}
+_CONDITIONS = ("if", "whenever", "provided", "provided that")
 _JOINTS = {",": ",", ";": ";", ":": ":", r"\forall": "for all", r"\land": "and", r"\lor": "or"}
 
 
@@ -61,32 +77,53 @@ def _marked(found: re.Match[str]) -> str:
     return found[0]
 
 
+def _with_ranges(latex: str) -> str:
+    latex = _ENDLESS.sub(_from_first, _DOTS.sub("..", latex))
+    for printed, ours in _RANGES:
+        latex = re.sub(printed, ours, latex)
+    return latex
+
+
+def _from_first(found: re.Match[str]) -> str:
+    return rf"{found[1]} \text{{integer}}, {found[1]} \ge {found[2][0]}"
+
+
+def _with_math_outside(found: re.Match[str]) -> str:
+    """Of words that hold formulas, as `\\text{for all $x$}` does."""
+    pieces = found[1].split("$")
+    return " ".join(p if k % 2 else rf"\text{{{p}}}" for k, p in enumerate(pieces))
+
+
 def _math(latex: str) -> Iterator[Part]:
     if re.search(r"(?<!\\)%.*\Z", latex):
         raise Unread("`%` starts a comment, which would hide what follows it: remove it")
-    typed = _TYPED.sub(_marked, _DOTS.sub("..", latex.replace("{,}", "\0")))
+    ranged = _with_ranges(latex.replace("{,}", "\0"))
+    typed = _TYPED.sub(_marked, ranged)
     if re.search(r"\0|\d(?:\s|\\[,; ])+\d", re.sub(r"[_^]\s*\d|\\[a-z]*frac\s*\d", "", typed)):
         raise Unread("digits stand apart, so the number is unclear: write 1000, 0.5 or a product")
     if script := re.search(r"[_^]\d\d+", latex):
         raise Unread(f"in `{script[0]}` LaTeX takes just one digit as the script: add braces")
     items = [item for item in layout(tokenize(typed)) if item.text != "&"]
+    gaps = (r"\quad", r"\\")
+    items = [b for a, b in zip([None, *items], items) if not (a and {a.text, b.text} <= {*gaps})]
     while items and items[-1].text in (".", ",", ";", r"\\", r"\quad"):
         items.pop()
     texts = ["", *(item.text for item in items), ""]
     formula: list[Item] = []
     for before, item, after in zip(texts, items, texts[2:]):
         text, apart = item.text, (*_VERBS, *_JOINTS, "+", "-", r"\cdot", r"\quad", r"\\", "")
-        if text in (r"\\", r"\quad"):
+        if text in gaps:
             if before in apart or after in apart or r"\text" in before + after:
                 continue
             text = ","
         if (
             text in _VERBS
             or text in _JOINTS
-            or (is_words(item) and before not in ("_", "^") and after != "(")
+            or (is_words(item) and before not in ("_", "^") and after not in ("(", "_", "^"))
         ):
             yield from filter(None, [formula])
-            yield sign_of(text) if text in _VERBS else _JOINTS.get(text) or text[6:-1]
+            words = "where" if text[6:-1] in _CONDITIONS and formula else text[6:-1]
+            yield sign_of(text) if text in _VERBS else _JOINTS.get(text) or words
             formula = []
         else:
             formula.append(item)
@@ -95,7 +132,7 @@ def _math(latex: str) -> Iterator[Part]:
 
 def _parts(text: str) -> list[Part]:
     """Where the text has dollar signs or the like, what stands outside them is plain."""
-    pieces = _DELIMITERS.split(text)
+    pieces = _DELIMITERS.split(text := _TEXT.sub(_with_math_outside, text))
     if not pieces[1:]:
         return list(_math(text))
     if not len(pieces) % 2:
@@ -166,7 +203,10 @@ def _translated(texts: Sequence[str], pasted: Sequence[bool]) -> list[str]:
         )
         return not number or bool(function) or inside.op in ("list", "relation", *NAMES, "number")
 
-    spelling = Spelling(_indexed([parse(formula, is_call) for formula in formulas], words))
+    # e is Euler's number unless something is said of it alone, or it stands in a norm.
+    lengths = (n for tree in trees for n in walk(tree) if n.op in ("norm", "dot", "transpose"))
+    euler = not re.search(r"\be\b", words) and not any(EULER in bare_names(n) for n in lengths)
+    spelling = Spelling(_indexed([parse(formula, is_call) for formula in formulas], words), euler)
     spelt_parts = (
         (
             spelling.words(part) if isinstance(part, str) else spelling(parse(part, is_call))
@@ -175,10 +215,21 @@ def _translated(texts: Sequence[str], pasted: Sequence[bool]) -> list[str]:
         for parts in split
     )
     joined = (
-        re.sub(r" (?=[,;]|-(?:smooth|strongly|weakly|Lip|coco))", "", " ".join(p))
+        re.sub(
+            r" (?=[,;]|-(?:smooth|strongly|weakly|Lip|coco))|,(?= (?:and|where)\b)", "", " ".join(p)
+        )
         for p in spelt_parts
     )
-    return [_ranged(plain) if latex else plain for plain, latex in zip(joined, pasted)]
+    claim, *rest = (_ranged(plain) if latex else plain for plain, latex in zip(joined, pasted))
+    return [_conditioned(claim) if pasted[0] else claim, *rest]
+
+
+def _conditioned(claim: str) -> str:
+    """In print, `log(1 + x) ≤ x, x ≥ 0` ends with a condition: a letter's range in numbers."""
+    found = re.fullmatch(rf"([^;]*?[<>=][^;]*?), ({_RANGE}(?:, {_RANGE})*)", claim)
+    if not found or re.search(r"\b(where|for)\b", claim) or re.fullmatch(_RANGE, found[1]):
+        return claim
+    return f"{found[1]} where {found[2]}"
 
 
 def _ranged(plain: str) -> str:
@@ -188,10 +239,11 @@ def _ranged(plain: str) -> str:
         index = re.search(rf"\[[^\]]*\b{found[1]}\b", plain[: found.start()])
         return " for " if index and " for " not in plain[: found.start()] else found[0]
 
-    def start(found: re.Match[str]) -> str:  # of 1, 2, …, n
-        return f"= {found[1]} .." if int(found[2]) == int(found[1]) + 1 else found[0]
+    def each(found: re.Match[str]) -> str:  # of a_1, …, a_n > 0
+        k = "j" if "i" in found.groups() else "i"
+        return f"{found[1]}[{k}] {found[3]} for {k} = 1..{found[2]}"
 
-    plain = re.sub(r"= (\d), (\d) \.\.", start, plain)
+    plain = re.sub(r"\A(\w+)\[1\](?:, \1\[2\])? \.\. \1\[(\w)\] ([<>]=? [^,;ijk]+)\Z", each, plain)
     return re.sub(r", (?=(?:\d+ <=? )?([a-z]) (?:>=?|<=?|= [^,]*\.\.))", joint, plain)
 
 

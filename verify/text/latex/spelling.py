@@ -5,15 +5,16 @@ from typing import NoReturn
 
 from verify.text.latex.layout import Unread
 from verify.text.latex.symbols import ACCENTS, LETTERS, ORDERS
-from verify.text.latex.tree import NAMES, NOTHING, Node, cause_of, shown, stem, ungrouped
+from verify.text.latex.tree import EULER, NAMES, NOTHING, Node, cause_of, shown, stem, ungrouped
 from verify.text.names import spelt
 
 SIGNS = ORDERS | {":=": "=", r"\ne": "!=", r"\in": "in", r"\sim": "~", r"\mid": "|", "|": "|"}
 SIGNS |= {r"\preceq": "⪯", r"\succeq": "⪰", r"\prec": "≺", r"\succ": "≻"}
 _ACCENTS = {ACCENTS["\\" + name]: name for name in ("bar", "hat", "tilde")}
-_MARKS = {"*": "_star", "⁺": "_plus", "'": "'"}
+_MARKS = {"*": "_star", "⁺": "_plus", "⁻": "_minus", "'": "'"}
 _SPECIAL = {r"\infty": "inf", r"\varepsilon": "epsilon", r"\varphi": "phi"}
 _CALLED = {r"\mathcal{N}": "Normal", r"λ_{\max}": "eigmax", r"λ_{\min}": "eigmin"}
+_DOTS = Node("symbol", text=r"\text{..}")
 _ORDERS = {"F": "fro", "op": "2"}  # of a norm
 
 
@@ -44,8 +45,8 @@ def subscripted(node: Node) -> tuple[Node, Node]:
 class Spelling:
     """`indexed` are the letters whose subscripts are indices. Any other is part of a name."""
 
-    def __init__(self, indexed: set[str]) -> None:
-        self.indexed = indexed
+    def __init__(self, indexed: set[str], euler: bool) -> None:
+        self.indexed, self._euler = indexed, euler
         self._names: dict[str, Node] = {}
 
     def __call__(self, node: Node) -> str:
@@ -61,16 +62,24 @@ class Spelling:
                 return " ".join([self(args[0]), *terms])
             case "neg":
                 return f"-{self._tight(args[0])}"
+            case "mul" if _DOTS in args:
+                refuse(node, "a list with dots is not read: use a vector, a sum or a product")
             case "mul" if args[0] == Node("symbol", text=r"\partial") and args[1].op == "call":
                 return "subgrad " + "*".join(map(self._tight, args[1:]))
             case "mul":
                 return "*".join(self._tight(a, "div") for a in args)
             case "div":
                 return f"{self._tight(args[0], 'div')}/{self._tight(args[1], 'mul', 'div')}"
+            case "pow" if args[0] == EULER:
+                return f"e^{self._tight(args[1], 'mul', 'div', 'pow')}"
             case "pow" if (
                 args[1].op == "group" and args[0].op in NAMES and args[1].args[0].op != "add"
             ):
                 refuse(node, "this may be a power, an index or a derivative: write x^k or x_k")
+            case "symbol" if node == EULER and self._euler:
+                return "exp(1)"
+            case "pow" if args[0].op in NAMES and args[1] == Node("number", text="0"):
+                refuse(node, "this may be a power or the first iterate: write x_0, x_k and so on")
             case "pow":
                 return "^".join(self._tight(a, "mul", "div", "pow", "transpose") for a in args)
             case "transpose" | "factorial":
@@ -134,6 +143,7 @@ class Spelling:
             return f"{name}[{self(below)}]"
         if below != NOTHING:
             suffix = re.sub(r"^\\", "", shown(below)).replace("·", "").replace("*", "star")
+            suffix = letter(below) if below.op == "accent" or suffix == "∞" else suffix
             if not suffix.isalnum():
                 refuse(node, "this subscript is not read: give the quantity a plain name")
             name = name.rstrip("'") + f"_{suffix}" + "'" * name.count("'")
@@ -153,7 +163,7 @@ class Spelling:
         if name == "gamma":
             refuse(node, r"this may be a product: write \gamma \cdot (…), or \Gamma(…)")
         if name == "KL" and args[0].op == "relation":  # KL(p ‖ q)
-            args = list(args[0].args)
+            args = [side for side in args[0].args if shown(side)]
         name = "gamma" if name == "Gamma" else name
         return name + ", ".join(map(self, args)).join("[]" if node.text == "[" else "()")
 

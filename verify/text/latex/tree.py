@@ -34,13 +34,15 @@ class Node(NamedTuple):
 
 NOTHING = Node("list")
 ONE = Node("number", text="1")
+EULER = Node("symbol", text="e")
 NAMES = ("symbol", "sub", "accent", "mark", "nabla")
 
 
 def walk(node: Node) -> Iterator[Node]:
-    yield node
-    for arg in node.args:
-        yield from walk(arg)
+    stack = [node]
+    while stack:
+        yield (node := stack.pop())
+        stack += node.args[::-1]
 
 
 def cause_of(unread: Node) -> str:
@@ -60,6 +62,12 @@ def stem(node: Node) -> str:
     return node.text if node.op == "symbol" else ""
 
 
+def is_name(node: Node) -> bool:
+    """Also an iterate whose index is raised, as x^{k+1} and x^{(k)} are."""
+    raised = node.op == "pow" and node.args[0].op in NAMES and node.args[1].op != "number"
+    return node.op in NAMES or (raised and node.args[0] != EULER)
+
+
 def product(factors: list[Node]) -> Node:
     return Node("mul", (*factors,)) if factors[1:] else factors[0] if factors else ONE
 
@@ -68,15 +76,17 @@ def bare_names(node: Node) -> Iterator[Node]:
     """The names that stand as quantities: not as a function, and not within another name."""
     if node.op in NAMES:
         yield node
-    elif node.op != "pow" or node.args[1].op == "number" or node.args[0].op not in NAMES:
+    elif node.op == "pow" and node.args[0] == EULER:
+        yield from bare_names(node.args[1])
+    elif not is_name(node):
         for arg in node.args[node.op == "call" :]:
             yield from bare_names(arg)
 
 
-def _letters(node: Node) -> set[str]:
+def letters(node: Node) -> set[str]:
     if node.op == "unread":
         return set(re.findall(r"\\[A-Za-z]+|[A-Za-z]", shown(node)))
-    return {node.text} if node.op == "symbol" else set().union(*map(_letters, node.args))
+    return {node.text} if node.op == "symbol" else set().union(*map(letters, node.args))
 
 
 def indices(below: Node) -> set[str]:
@@ -90,13 +100,13 @@ def indices(below: Node) -> set[str]:
 def bound_by(below: Node) -> set[str]:
     """All the letters that it may bind, as both of `i < j`."""
     plain = below.op == "relation" and below.text in ("=", r"\in")
-    return _letters(below.args[0] if plain else below)
+    return letters(below.args[0] if plain else below)
 
 
 def mentions(node: Node, names: set[str]) -> bool:
     """Whether one of these symbols may stand free in the node."""
     if node.op in ("symbol", "unread"):
-        return not names.isdisjoint(_letters(node))
+        return not names.isdisjoint(letters(node))
     if node.op == "big" and node.text != "int":
         names = names - indices(node.args[0])
     return any(mentions(arg, names) for arg in node.args)
