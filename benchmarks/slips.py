@@ -1,18 +1,19 @@
 """Plants slips in the steps of manuscripts that hold, and counts those that a scan finds.
 
-    python benchmarks/slips.py PAPER.tex ...
+    python -m benchmarks.slips [PAPER.tex ...]      (default: benchmarks/manuscripts/)
 
-A slip is an edit of the LaTeX of one side. Each step gets one of each kind that fits it, at a
-random place. An edit after which the step is still proved is no slip, and is counted apart.
+A slip is one edit of a step's LaTeX. Each step gets one of each kind that fits it, at a random
+place. An edit after which the step is still proved is no slip, and is counted apart.
 """
 
 import random
 import re
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
 from pathlib import Path
 
+from benchmarks.table import head, row
 from verify.run.runner import Machines
 from verify.scan.document import Document
 from verify.scan.manuscript import checked
@@ -20,23 +21,39 @@ from verify.scan.source import Source
 from verify.scan.steps import CLOSE, NEARBY, steps
 from verify.text.latex.lexer import tokenize
 
+# Each pattern leaves subscripts alone, except the last.
 SLIPS = {
     "lost square": (r"\^(2|\{2\})", lambda _: " "),
     "lost factor 2": (r"(?<![\d^_/])(?<![\^_]\{)2(?=[A-Za-z(\\])", lambda _: " "),
+    "stray factor 2": (r"(?:\A|(?<=[-+]))(?=[A-Za-z(]|\\l)", lambda _: "2"),
     "other number": (r"(?<![\d^_])(?<![\^_]\{)\d(?!\d)", lambda found: str(int(found[0]) + 1)),
     "other sign": (r"(?<![\^_])[-+]", lambda found: "+-"[found[0] == "+"]),
-    "stray factor 2": (r"(?:\A|(?<=[-+]))(?=[A-Za-z(]|\\l)", lambda _: "2"),
+    "other exponent": (r"\^(\d|\{\d\})", lambda found: f"^{int(found[1].strip('{}')) + 1}"),
+    "other index": (
+        r"(?<!\\sum)(?<!\\max)(?<!\\min)_(?:([kt])|\{([kKtT])[-+]1\})",
+        lambda found: f"_{{{found[1]}+1}}" if found[1] else f"_{found[2]} ",
+    ),
 }
-SUBSCRIPT = re.compile(r"_\{[^{}]*\}")  # an edit there names another quantity
+REVERSED = {r"\le": r"\ge", r"\ge": r"\le", "<": ">", ">": "<"}
+SUBSCRIPT = re.compile(r"_\{[^{}]*\}")
 
 
-def planted(latex, pattern, edit, rng):
-    hidden = SUBSCRIPT.sub(lambda found: "_" * len(found[0]), latex)
-    places = list(re.finditer(pattern, hidden))
-    if not places:
-        return None
-    found = rng.choice(places)
-    return latex[: found.start()] + edit(found) + latex[found.end() :]
+def edits(step, rng):
+    """Each kind of slip that fits, with the LaTeX of the step that has it."""
+    sign = step.relation.sign
+    for kind, (pattern, edit) in SLIPS.items():
+        places = [
+            (which, found)
+            for which, latex in enumerate(step.latex)
+            for found in re.finditer(pattern, latex)
+            if not any(s.start() < found.start() < s.end() for s in SUBSCRIPT.finditer(latex))
+        ]
+        if places:
+            (which, found), sides = rng.choice(places), list(step.latex)
+            sides[which] = found.string[: found.start()] + edit(found) + found.string[found.end() :]
+            yield kind, f" {sign} ".join(sides)
+    if sign in REVERSED:
+        yield "reversed inequality", f" {REVERSED[sign]} ".join(step.latex)
 
 
 def statuses(found):
@@ -58,27 +75,26 @@ def slipped(path, rng):
             if f.displayed and any((t.file, t.line) == (r.file, r.line) for t in f.tokens)
         )
         around = [*formulas[max(k - NEARBY, 0) : k + 1]], formulas[k + 1 : k + 1 + CLOSE]
-        for kind, (pattern, edit) in SLIPS.items():
-            sides, which = list(step.latex), rng.randrange(2)
-            sides[which] = planted(sides[which], pattern, edit, rng)
-            if sides[which] is not None:
-                tokens = list(tokenize(f"{sides[0]} {r.sign} {sides[1]}", "slip"))
-                nearby = steps([*around[0], replace(formulas[k], tokens=tokens), *around[1]])
-                for slip in (s for s in nearby if s.relation.file == "slip"):
-                    yield kind, replace(step, relation=slip.relation, latex=slip.latex)
+        for kind, latex in edits(step, rng):
+            tokens = list(tokenize(latex, "slip"))
+            nearby = steps([*around[0], replace(formulas[k], tokens=tokens), *around[1]])
+            for slip in (s for s in nearby if s.relation.file == "slip"):
+                yield kind, replace(step, relation=slip.relation, latex=slip.latex)
 
 
 def main(paths):
     rng = random.Random(0)
     slips = [pair for path in paths for pair in slipped(Path(path), rng)]
-    counts = Counter()
+    counts = defaultdict(Counter)
     for (kind, step), entry in zip(slips, statuses([step for _, step in slips])):
-        counts["equation" if step.relation.sign == "=" else "inequality", entry["status"]] += 1
+        for group in (kind, "equations" if step.relation.sign == "=" else "inequalities", "all"):
+            counts[group][entry["status"]] += 1
         if entry["status"] == "unchecked":
             print(f"missed ({kind}): {entry['text'][:200]}\n    {entry['reason'][:100]}")
-    for (relation, status), count in sorted(counts.items()):
-        print(f"{count:5}  {relation:10}  {'still true' if status == 'holds' else status}")
+    head("slips", "doubtful", "conditional", "unchecked", "still true")
+    for group in (*SLIPS, "reversed inequality", "equations", "inequalities", "all"):
+        row(group, *(counts[group][s] for s in ("doubtful", "conditional", "unchecked", "holds")))
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main(sys.argv[1:] or sorted(Path(__file__).with_name("manuscripts").glob("*.tex")))

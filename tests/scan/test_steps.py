@@ -1,9 +1,16 @@
 """The status of single steps. Whether each is right was worked out on paper."""
 
+from fractions import Fraction
+from itertools import product
+
 import pytest
 
 from verify.scan.manuscript import Manuscript
+from verify.scan.shifts import shifted
 from verify.scan.status import status
+from verify.text.latex.layout import layout
+from verify.text.latex.lexer import tokenize
+from verify.text.latex.parser import parse
 
 
 @pytest.fixture
@@ -44,6 +51,13 @@ SLIPS = [
     (r"\|x\| \|y\| \ge -\langle x, y\rangle", r"\ge", r"\le"),
     (r"\sqrt{a+b} \le \sqrt a + \sqrt b", r"\le", r"\ge"),
     (r"(a+b)^2 = a^2 + 2ab + b^2", "+ 2ab", ""),
+    (r"\|a+b\|^2 \le 2\|a\|^2 + 2\|b\|^2", r"2\|a", r"\|a"),
+    (r"\langle a, b\rangle \le \frac{\rho}{2}\|a\|^2 + \frac{1}{2\rho}\|b\|^2", r"b\|^2", r"b\|"),
+    (r"\frac{k(k+2)}{4} \le \frac{(k+1)^2}{4}", "k+2", "k+3"),
+    (r"\|u - w\|^2 - \|v\|^2 \le \|u - w\|^2", "u - w", "u + w"),
+    (r"\sum_{t=1}^T (a_t - a_{t+1}) = a_1 - a_{T+1}", "T+1", "T"),
+    (r"c(f(x_k) - f(x_{k+1})) + c f(x_{k+1}) = c f(x_k)", "= c f(x_k)", "= c f(x_{k+1})"),
+    (r"\mathbb{E}[(X - \mu)^2] = \mathbb{E}[X^2 - 2\mu X] + \mu^2", r"\mu^2", r"\mu"),
     (r"\frac12 + \frac13 = \frac56", "56", "25"),
 ]
 
@@ -82,6 +96,46 @@ def test_a_conditional_step_says_on_what_it_turns(scan, latex, words):
     assert step["status"] == "conditional" and words in step["reason"]
 
 
+def test_a_step_may_rest_on_an_earlier_inequality(scan):
+    text = r"Assume $\|g\| \le G$. So \[ a + \eta\|g\|^2 \le a + \eta G^2%s \]"
+    (right,), (wrong,) = scan(text % ""), scan(text % "/2")
+    assert right["status"] == "conditional" and "‖g‖ ≤ G (paper.tex:1)" in right["conditions"]
+    assert "conditions" not in wrong
+
+
+def test_what_is_asserted_for_all_is_doubtful_within_its_range(scan):
+    (step,) = scan(r"For all $x \in [0, 1]$ we have \[ e^{-x} \le 1 - x + x^2/3. \]")
+    assert step["status"] == "doubtful" and 0 <= Fraction(step["point"]["x"]) <= 1
+
+
+def test_a_special_case_in_the_prose_hides_no_slip(scan):
+    (step,) = scan(
+        r"The case $t = 0$ is clear. \[ \frac{t}{t+2} \cdot \frac{t}{t+2} = \frac{t^2}{t+2} \]"
+    )
+    assert step["status"] == "doubtful"
+
+
+def test_shifted_sums_keep_their_values():
+    """Each identity is evaluated here in Python, with a_k = k³ + 5 and T = 7."""
+
+    def value(node, k=None):
+        if node.op == "big":
+            ends = value(node.args[0].args[1]), value(node.args[1]) + 1
+            return sum(value(node.args[2], j) for j in range(*ends))
+        if node.op == "sub":
+            return value(node.args[1], k) ** 3 + 5
+        if node.op in ("add", "neg"):
+            return sum(value(arg, k) for arg in node.args) * (-1 if node.op == "neg" else 1)
+        return int(node.text) if node.op == "number" else 7 if node.text == "T" else k
+
+    ranges = product("012", ("T-1", "T", "T+1"), ("-1", "", "+1"))
+    sums = [rf"\sum_{{k={a}}}^{{{b}}} a_{{k{c}}}" for a, b, c in ranges]
+    trees = [parse(layout(tokenize(latex)), lambda *_: True) for latex in sums]
+    results = [(other, shifted(model, other)) for model, other in product(trees, trees)]
+    assert all(value(new) == value(old) for old, (_, new, _) in results)
+    assert sum(bool(used) for _, (_, _, used) in results) > 500
+
+
 def test_a_definition_in_the_prose_is_used_and_cited(scan):
     text = (
         "Let $x_{k+1} = x_k - \\eta g$. Then\n"
@@ -97,6 +151,19 @@ def test_a_definition_in_the_prose_is_used_and_cited(scan):
     [
         r"\[ \|x+y\|^2 = \|x\|^2 + \|y\|^2 \]",
         r"\[ P^2 = P \]",
+        r"As the angle is obtuse, \[ \|x+y\|^2 \le \|x\|^2 + \|y\|^2 \]",
+        r"\[ \mathbb{E}\|x+y\|^2 \le \mathbb{E}\|x\|^2 + \mathbb{E}\|y\|^2 \]",
+        r"\[ 2\eta \le 1 + \eta \]",
+        r"\[ A - \|u - v\|^2 \le A/2 \]",
+        r"\[ \|x_{k+1}\|^2 - \|g\|^2 \le \|x_k\|^2 \]",
+        r"\[ (1 - \delta)\|x\|^2 \le \|Ax\|^2 \]",
+        r"\[ v^\top M v = \|v\|^2 \]",
+        r"\[ (1 - q)\|x_t\| \le (1 - q)^t\|x_1\| \]",
+        r"With the best step size, \[ A/\alpha + \alpha B \le 2\sqrt{AB} \]",
+        r"For all $x \in [0, 1]$, \[ e^x \le 1 + x + x^2 \]",
+        r"For all $a, b \le 1$, \[ a^2 + b^2 \le a + b \]",
+        r"For $x$ small enough, \[ e^x \le 1 + 2x \]",
+        r"\[ \Pr[X \ge t] + \Pr[-X \ge t] = 2\Pr[X \ge t] \]",
         r"\[ |a - b| = a - b \]",
         r"\[ \sum_{k=m}^n k = \frac{(n - m + 1)(n + m)}{2} \]",
         r"\[ \mathbb{E}[X^2] = \mathbb{E}[X] \]",
@@ -138,6 +205,8 @@ def test_a_step_that_may_be_meant_is_no_false_alarm(scan, latex):
         r"f(x+y) = f(x) + f(y)",
         r"\max_x (a(x) + b(x)) = \max_x a(x) + \max_x b(x)",
         r"\log x^2 y = y \log x^2",
+        r"\sum_{t=1}^T t a_{t+1} = \sum_{t=2}^{T+1} t a_t",
+        r"\sum_{t=1}^T (a_t - b_{t+1}) = a_1 - b_{T+1}",
         r"a + b < b + a",
         r"\epsilon = \varepsilon",
     ],

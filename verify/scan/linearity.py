@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 
 from verify.text.latex.symbols import commands
 from verify.text.latex.tree import (
@@ -70,6 +71,7 @@ def _quotient(ups: list[Node], downs: list[Node]) -> Node:
     return Node("div", (product(ups), product(downs))) if downs else product(ups)
 
 
+@lru_cache(maxsize=4096)
 def _split(operator: Node, term: Node) -> tuple[Node, Node]:
     """A term as a constant times the rest."""
     ups, downs = _factors(term)
@@ -103,6 +105,7 @@ def _count(below: Node, above: Node) -> Node | None:
     return Node("add", (above, Node("neg", below.args[1:]), ONE))
 
 
+@lru_cache(maxsize=4096)
 def linearised(node: Node) -> Node:
     node = node._replace(args=tuple(map(linearised, node.args)))
     return _applied(node, node.args[-1]) if _is_linear(node) else node
@@ -117,6 +120,7 @@ def _operator(node: Node) -> Node:
     return node._replace(args=(*node.args[:-1], NOTHING))
 
 
+@lru_cache(maxsize=4096)
 def _inside(node: Node, operator: Node) -> Node | None:
     """The x for which the node is `operator` applied to x."""
     node = ungrouped(node)
@@ -126,7 +130,10 @@ def _inside(node: Node, operator: Node) -> Node | None:
         parts = [_inside(arg, operator) for arg in node.args]
         return node._replace(args=(*filter(None, parts),)) if all(parts) else None
     constant, rest = _split(operator, node)
-    inner = _inside(rest, operator) if rest != node and rest != ONE else None
+    if rest == ONE and not any(map(_is_linear, walk(node))):
+        count = ONE if operator.op == "moment" else _count(*operator.args[:2])
+        return count and (node if count == ONE else Node("div", (node, count)))
+    inner = _inside(rest, operator) if rest not in (node, ONE) else None
     return inner and Node("mul", (constant, inner))
 
 
@@ -141,7 +148,9 @@ def term_by_term(left: Node, right: Node) -> tuple[Node, Node] | None:
     extreme = left.op == "big" and left.text in ("max", "min", "sup", "inf")
     if extreme and _operator(left) == _operator(right):
         sides = left.args[-1], right.args[-1]
-    elif operator := next((_operator(node) for node in walk(left) if _is_linear(node)), None):
+    elif operator := next(
+        (_operator(n) for s in (left, right) for n in walk(s) if _is_linear(n)), None
+    ):
         a, b = _inside(left, operator), _inside(right, operator)
         if not (a and b):
             return None

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import add, mul
 
 from verify.errors import BadInput
@@ -59,6 +59,7 @@ def _is_size(node: Node) -> bool:
     return node.op in ("norm", "abs", "sqrt", "number") or node.text == "exp"
 
 
+@lru_cache(maxsize=4096)
 def _plain(node: Node) -> Node:
     """Without brackets, which the tree no longer needs. Those of x^(k) mark an index."""
     if node.op == "group" and node.text in ("()", "[]"):
@@ -67,12 +68,14 @@ def _plain(node: Node) -> Node:
     return node._replace(args=(*map(_plain, node.args[: len(node.args) - len(kept)]), *kept))
 
 
-def _check_notation(side: Node) -> None:
-    for node in walk(side):
-        if node.op == "refused":
-            raise Unread(cause_of(node))
-        if node.op == "call" and _ASYMPTOTIC.fullmatch(stem(node.args[0])):
-            raise Unread(f"`{shown(node.args[0])}(…)` hides a constant")
+@lru_cache(maxsize=4096)
+def _check_notation(node: Node) -> None:
+    if node.op == "refused":
+        raise Unread(cause_of(node))
+    if node.op == "call" and _ASYMPTOTIC.fullmatch(stem(node.args[0])):
+        raise Unread(f"`{shown(node.args[0])}(…)` hides a constant")
+    for arg in node.args:
+        _check_notation(arg)
 
 
 def is_explicit(node: Node) -> bool:
@@ -112,7 +115,9 @@ class Reading:
     def __init__(self, *sides: Node, binary: bool = False, explicit: bool = False) -> None:
         self.quantities: dict[Node, Quantity] = {}
         self.notes: dict[str, None] = {}
-        self._binary = binary
+        self._binary, self._closed = binary, False
+        self._sides: dict[Node, Term] = {}
+        self._numbers: dict[Node, Term] = {}
         self._sums = {n for side in sides for n in walk(side) if explicit and is_explicit(n)}
         ends = (end for n in self._sums for end in (n.args[0].args[1], n.args[1]))
         self._whole = {name for end in ends for name in bare_names(end)}
@@ -120,17 +125,30 @@ class Reading:
         self._bare = {name for side in sides for name in bare_names(side)}
 
     def side(self, node: Node) -> Term:
+        if node not in self._sides:
+            self._sides[node] = self._side(node)
+        return self._sides[node]
+
+    def _side(self, node: Node) -> Term:
         _check_notation(node)
         linear = node if self._sums else linearised(node)
-        if any(n.op == "moment" for n in walk(node)) and _plain(linear) != _plain(node):
+        if _plain(linear) != _plain(node) and any(n.op == "moment" for n in walk(node)):
             self.notes["factors that are taken out of a mean are not random"] = None
         try:
             return limits.Gauge().check(self._number(linear))
         except BadInput as cause:
             raise Unread(str(cause)) from None
 
+    def known(self, node: Node) -> Term:
+        """As `side`, of a formula that may bring in no new quantity."""
+        notes, self._closed = dict(self.notes), True
+        try:
+            return self.side(node)
+        finally:
+            self.notes, self._closed, self._indices = notes, False, {}
+
     def _opaque(self, node: Node, kind: str = "") -> Term:
-        if mentions(node, {index.text for index in self._indices}):
+        if self._indices and mentions(node, {index.text for index in self._indices}):
             raise Unread(f"{shown(node)} is not known at each index")
         node = _plain(node)
         named = node.op in NAMES and not any(
@@ -139,6 +157,8 @@ class Reading:
         named = named and stem(node) not in ("f", "F")
         kind = kind or ("parameter" if named else "size" if _is_size(node) else "value")
         if node not in self.quantities:
+            if self._closed:
+                raise Unread(f"{shown(node)} is not in the step")
             sort = "vector" if kind == "vector" else "int" if node in self._whole else "real"
             x = variable(f"q{len(self.quantities) + 1}", sort)
             self.quantities[node] = Quantity(node, x, kind)
@@ -149,6 +169,13 @@ class Reading:
         return self.quantities[node].variable
 
     def _number(self, node: Node) -> Term:
+        if self._indices:
+            return self._value(node)
+        if node not in self._numbers:
+            self._numbers[node] = self._value(node)
+        return self._numbers[node]
+
+    def _value(self, node: Node) -> Term:
         args = node.args
         match node.op:
             case "number":
@@ -173,6 +200,8 @@ class Reading:
             case "mul":
                 return self._product(list(args))
             case "div" if all(map(_starts_with_d, args)):
+                if args[0].op == "symbol":
+                    raise Unread("it is unclear how far the derivative reaches")
                 return self._opaque(node)
             case "div":
                 return self._number(args[0]) / self._number(args[1])
@@ -238,7 +267,8 @@ class Reading:
                 continue
             column = factors[k + 1 :]
             lone = all(map(is_number, [*factors[:k], *column[:-1]])) and not stem(row).isupper()
-            if not (column and lone):
+            matrix = any(stem(f).isupper() or f.op == "moment" for f in column[:-1])  # as in xᵀLx
+            if matrix or not (column and lone):
                 first = next(j for j, f in enumerate(factors) if j == k or not is_number(f))
                 inner = self._opaque(product(factors[first:]))
                 return reduce(mul, [*map(self._number, factors[:first]), inner])

@@ -2,21 +2,22 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import combinations
 from typing import Literal, NotRequired, TypedDict
 
 from verify.scan.condition import needed
-from verify.scan.reading import NATURAL_LOG
-from verify.scan.repair import nearest_repair
-from verify.scan.steps import Relation, Step
+from verify.scan.doubt import COUNTS, Doubt, doubt, is_alike
+from verify.scan.relation import Relation
+from verify.scan.steps import Step
 from verify.scan.trial import Trial
-from verify.scan.views import View, cited, views
-from verify.terms import build
-from verify.terms.term import Term, substitute, subterms
+from verify.scan.views import View, views
+from verify.terms.build import ONE
+from verify.terms.term import Term, subterms
 from verify.text.latex.layout import Unread
 from verify.text.latex.symbols import ORDERS
-from verify.text.latex.tree import Node, cause_of, shown, walk
+from verify.text.latex.tree import cause_of, shown, walk
 
-_COUNTS = {*"nmkdNTK"}
+FACTS = 6  # earlier inequalities that are tried on one step
 
 
 class Status(TypedDict):
@@ -49,25 +50,41 @@ def status(step: Step) -> Status:
     for view, trial in likely:
         if trial.proved():
             return _holds(view, trial)
-    if step.supposed:
+    if step.absurd:
         return _unchecked(step, plain)
-    if any(view.is_literal for view, _ in likely):
+    if any(view.is_literal for view, _ in likely) and not step.supposed:
         return unchecked(
             "undecided", "it held at each point that was tried, but no proof was found"
         )
+    if not step.supposed and (found := _from_facts(step, trials)):
+        weakest = (_on_a_condition(view, trial) for view, trial in trials.items())
+        return next(filter(None, weakest), found)
     for view, trial in () if likely else trials.items():
-        if found := _doubt(step, view, trial):
-            return found
-    for view, trial in trials.items():
-        if found := _conditional(view, trial):
+        if doubted := doubt(step, view, trial):
+            return _doubtful(view, doubted)
+    for view, trial in () if step.supposed else trials.items():
+        if found := _on_a_condition(view, trial) or _false_somewhere(view, trial):
             return found
     return _unchecked(step, plain)
+
+
+def _doubtful(view: View, found: Doubt) -> Status:
+    if found.excuse:
+        return unchecked("prose", f"it rests on the prose: it may need {found.excuse.cited}")
+    reason = f"false{view.words}{_at(found.point)}"
+    status = Status(status="doubtful", reason=reason, point=found.point)
+    if found.repair:
+        return status | {
+            "reason": f"{reason}; nearest repair: {found.repair}",
+            "repair": found.repair,
+        }
+    return status
 
 
 def _unchecked(step: Step, trial: Trial) -> Status:
     if step.relation.is_definition:
         return unchecked("definition", f"a definition of {shown(step.relation.left)}, or its use")
-    if step.supposed:
+    if step.supposed or step.absurd:
         return unchecked("assumption", "an assumption or a condition, to judge by the prose")
     for node in (q.node for q in trial.quantities if q.node.op == "unread"):
         return unchecked("notation", f"notation that was not read: {cause_of(node)}")
@@ -107,9 +124,9 @@ def _readings(natural: Trial, r: Relation) -> Iterator[Trial]:
     ):
         yield anywhere
     yield (defined := natural.assuming(*dict.fromkeys(_domain(natural))))
-    scripts = (n.args[1] for side in (r.left, r.right) for n in walk(side) if n.op == "sub")
+    scripts = (n.args[1] for n in r.nodes if n.op == "sub")
     indices = {node for script in scripts for node in walk(script)}
-    counts = (q.variable for q in natural.quantities if q.node.text in _COUNTS or q.node in indices)
+    counts = (q.variable for q in natural.quantities if q.node.text in COUNTS or q.node in indices)
     if more := natural.positive.intersection(counts) - natural.counts:
         yield replace(defined, counts=natural.counts | more)
 
@@ -132,7 +149,7 @@ def _conditions(trial: Trial) -> list[str]:
 
 def _holds(view: View, trial: Trial) -> Status:
     conditions = _conditions(trial)
-    used = [*map(cited, view.definitions), *conditions]
+    used = [*(d.cited for d in view.definitions), *conditions]
     return Status(status="holds", reason=_proof(view, conditions), conditions=used)
 
 
@@ -144,23 +161,65 @@ def _at(point: dict[str, str]) -> str:
     return " at " * bool(point) + ", ".join(f"{name} = {value}" for name, value in point.items())
 
 
-def _conditional(view: View, trial: Trial) -> Status | None:
+def _needing(view: View, trial: Trial, needs: dict[str, Term]) -> Status | None:
+    """That the step is proved under these conditions, if it is, and if they can be met."""
+    defined = trial.assuming(*dict.fromkeys(_domain(trial)))
+    enough = defined.assuming(*needs.values())
+    if not len(enough.margins) or (enough.margins < 0).any() or not enough.proved():
+        return None
+    conditions = _conditions(defined)
+    reason = f"needs {' and '.join(needs)}; then it is {_proof(view, conditions)}"
+    return Status(status="conditional", reason=reason, conditions=[*needs, *conditions])
+
+
+def _complements(trial: Trial) -> Iterator[Term]:
+    """That p ≤ 1, for each factor 1 − p."""
+    factors = (x for t in subterms(trial.low, trial.high) if t.op == "mul" for x in t.args)
+    for one, other in (x.args for x in factors if x.op == "add" and len(x.args) == 2):
+        if one is ONE and other.op == "neg" and other.free and other.free <= trial.positive:
+            yield other.args[0] <= 1
+
+
+def _from_facts(step: Step, trials: dict[View, Trial]) -> Status | None:
+    """Of a step that follows from one or two inequalities that are stated, or go without saying."""
+    for view, trial in trials.items():
+        if trial.sign == "=" or not (trial.low.free & trial.high.free and trial.is_sometimes_true):
+            continue
+        stated = {p: r.cited for r in step.facts[::-1] if (p := trial.stated(r)) is not None}
+        stated |= {p: trial.reading.described(p) for p in _complements(trial) if p not in stated}
+        # One that says the step again explains nothing, and nor does one that is always true.
+        useful = [p for p in stated if p.args != (trial.low, trial.high) and trial.may_fail(p)]
+        for chosen in (c for n in (1, 2) for c in combinations(useful[-FACTS:][::-1], n)):
+            if trial.assuming(*chosen).seems_true:
+                if found := _needing(view, trial, {stated[p]: p for p in chosen}):
+                    return found
+                break
+    return None
+
+
+def _on_a_condition(view: View, trial: Trial) -> Status | None:
     """Of a step whose sides have enough in common for a condition to say something."""
     ours, theirs = trial.low.free, trial.high.free
+    if ours & theirs and 1 not in trial.margins and trial.sign == "<=":
+        for x in sorted((ours ^ theirs) & trial.positive - trial.counts, key=str):
+            freed = replace(trial, positive=trial.positive - {x})
+            if found := _needing(view, freed, {trial.reading.described(x <= 0): x <= 0}):
+                return found
     if not ours & theirs or not trial.is_sometimes_true:
         return None
     condition = None if trial.sign == "=" else needed(trial)
     same = ours == theirs and view.is_literal
     if condition is not None and (same or _says_more(condition, trial)):
-        defined = trial.assuming(*dict.fromkeys(_domain(trial)))
         if trial.sign == "<":
             condition = condition.args[0] < condition.args[1]
-        if len((enough := defined.assuming(condition)).margins) and enough.proved():
-            needs, conditions = trial.reading.described(condition), _conditions(defined)
-            reason = f"needs {needs}; then it is {_proof(view, conditions)}"
-            return Status(status="conditional", reason=reason, conditions=[needs, *conditions])
-    alike = view.is_literal and _is_alike(trial) and len(ours ^ theirs) <= len(ours & theirs)
-    if alike and (point := trial.false_at()):
+        return _needing(view, trial, {trial.reading.described(condition): condition})
+    return None
+
+
+def _false_somewhere(view: View, trial: Trial) -> Status | None:
+    ours, theirs = trial.low.free, trial.high.free
+    alike = view.is_literal and is_alike(trial) and len(ours ^ theirs) <= len(ours & theirs)
+    if alike and trial.is_sometimes_true and (point := trial.false_at()):
         reason = f"true for some values, and false{_at(point)}"
         return Status(status="conditional", reason=reason, point=point)
     return None
@@ -170,98 +229,3 @@ def _says_more(condition: Term, trial: Trial) -> bool:
     """Whether it is a condition on the letters. One on opaque values only says the step again."""
     everything = trial.low.free | trial.high.free
     return condition.free <= trial.positive and condition.free < everything
-
-
-def _is_unsafe(node: Node) -> bool:
-    """Whether a step with this in it may be right in a way that real numbers do not show:
-    by rounding, by whole numbers, or by i² = −1."""
-    decimal = node.op == "number" and "." in node.text
-    return decimal or node.op in ("floor", "ceil", "unread")
-
-
-def _is_alike(trial: Trial) -> bool:
-    """Whether the sides speak of the same quantities, but for some that may cancel on one."""
-    fewer, more = sorted((trial.low.free, trial.high.free), key=len)
-    terms = sum(len(t.args) - 1 for t in subterms(trial.low, trial.high) if t.op == "add")
-    return fewer == more or (fewer < more and (bool(fewer) or terms > 1))
-
-
-def _doubt(step: Step, view: View, trial: Trial) -> Status | None:
-    r, letters = step.relation, {q.node.text for q in trial.quantities}
-    unsafe = any(map(_is_unsafe, [*walk(r.left), *walk(r.right)])) or "i" in letters
-    if unsafe or not _is_alike(trial) or len(trial.margins) < 10:
-        return None
-    absorbs = not letters.isdisjoint("Cc")  # such a constant may change from line to line
-    if trial.sign != "=" and (not view.is_literal or absorbs or not _is_never_true(trial)):
-        return None
-    repair = nearest_repair(r, view, trial)
-    if trial.sign == "=" and not repair and not _is_plainly_wrong(step, view, trial):
-        return None
-    if _is_right_in_binary(r, view, trial) or (point := trial.false_at()) is None:
-        return None
-    if remark := _excuse(step, trial, mended=bool(repair)):
-        return unchecked("prose", f"it rests on the prose: it may need {cited(remark)}")
-    reason = f"false{view.words}{_at(point)}" + f"; nearest repair: {repair}" * bool(repair)
-    found = Status(status="doubtful", reason=reason, point=point)
-    return found | {"repair": repair} if repair else found
-
-
-def _is_right_in_binary(r: Relation, view: View, trial: Trial) -> bool:
-    """Whether it may be right with `log` to the base 2."""
-    if NATURAL_LOG not in trial.reading.notes:
-        return False
-    binary = view.trial(r.left, r.sign, r.right, binary=True)
-    return not binary or binary.seems_true or (trial.sign != "=" and 1 in binary.margins)
-
-
-def _is_plainly_wrong(step: Step, view: View, trial: Trial) -> bool:
-    """Of an equation that no small edit mends. Between opaque values or vectors it may state a
-    property, such as orthogonality; alone, and in one unknown, it may be there to be solved."""
-    letters = all(q.kind == "parameter" for q in trial.quantities)
-    same = trial.low.free == trial.high.free and view.is_literal
-    return (
-        letters
-        and same
-        and not trial.is_sometimes_true
-        and (step.chained or len(trial.quantities) != 1)
-    )
-
-
-def _is_never_true(trial: Trial) -> bool:
-    """Of an inequality. A quantity that only one side has may be negative, or zero."""
-    lone = trial.low.free ^ trial.high.free
-    wide = replace(trial, positive=trial.positive - lone)
-    if (wide.margins > 0).any() or not (wide.margins < 0).any():
-        return False
-    zeros = {x: 0 * x for x in lone}
-    low, high = substitute(trial.low, zeros), substitute(trial.high, zeros)
-    if lone and not (replace(trial, low=low, high=high).margins < 0).any():
-        return False
-    return not wide.reversed().refuted_by_search()
-
-
-def _excuse(step: Step, trial: Trial, mended: bool) -> Relation | None:
-    """A relation in the prose, between the step's own quantities, under which it may be right.
-
-    A special case such as t = 0 does not excuse a step that one edit has `mended` for every t.
-    """
-    known = trial.low.free | trial.high.free
-    for remark in step.remarks:
-        try:
-            left, right = map(trial.reading.side, (remark.left, remark.right))
-        except Unread:
-            continue
-        sign, free = ORDERS.get(remark.sign, "="), left.free | right.free
-        special = sign == "=" and left in trial.positive and right.op == "num"
-        if not free or not free <= known or (special and mended):
-            continue
-        said = (
-            build.eq(left, right)
-            if sign == "="
-            else left <= right
-            if "<" in sign
-            else left >= right
-        )
-        if not replace(trial, positive=trial.positive - free).assuming(said).refuted_by_search():
-            return remark
-    return None

@@ -1,16 +1,18 @@
 """The steps of a manuscript, each with what the text around it says."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from verify.scan import prose
 from verify.scan.chains import Chain, chains
 from verify.scan.document import Formula
+from verify.scan.relation import Relation
 from verify.text.latex.layout import Item, Unread, tex
 from verify.text.latex.parser import IsCall, parse, unread
 from verify.text.latex.symbols import ORDERS
-from verify.text.latex.tree import NAMES, Node, bare_names, shown, stem, walk
+from verify.text.latex.tree import NAMES, Node, bare_names, letters, stem, walk
 
 LONGEST = 5000  # tokens of one formula
 NEARBY = 60  # formulas before a step, whose definitions and functions are taken to be in force
@@ -18,48 +20,23 @@ CLOSE = 8  # formulas on each side of a step, whose relations may be what it res
 
 _FUNCTIONS = {*"fghF", r"\ell", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Psi", r"\Gamma"}
 _ALWAYS_FUNCTIONS = re.compile(r"[EPOo]|\\Theta|\\Omega|\\(math[a-z]+|text)\{(..+|[A-Z1])\}")
-_SUPPOSES = re.compile(
-    r"\b(assum\w*|suppos\w*|if|iff|unless|whenever|provided|such that|so that|satisf\w*|solv\w*"
-    r"|solutions?|roots?|let|set|setting|defin\w*|denote\w*|choos\w*|condition|requir\w*|need|want"
-    r"|suffic\w*|constraints?|equivalent\w*|when|fixed point|update|not|never|false|wrong)\b",
-    re.IGNORECASE,
-)
-
-
-_ASSERTS = re.compile(  # as in "If we expand the square, we get"
-    r"(?!.*\b(?:solv|zero|root|optimal))"
-    r"(?s:.*)\b(we (have|get|obtain|find)|yields|gives)( that)?\W*",
-    re.IGNORECASE,
-)
-
-
-@dataclass(frozen=True)
-class Relation:
-    left: Node
-    sign: str  # as LaTeX has it
-    right: Node
-    file: str
-    line: int  # of the sign
-
-    def __str__(self) -> str:
-        return shown(Node("relation", (self.left, self.right), self.sign))
-
-    @property
-    def is_definition(self) -> bool:
-        named = self.left.op in (*NAMES, "call") and self.left not in walk(self.right)
-        return named and self.sign in ("=", ":=")
 
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    """`supposed` says that the text may not be asserting it: it is assumed, or is to be solved."""
-
     relation: Relation
     latex: tuple[str, str]  # of its two sides
     chained: bool
-    supposed: bool
+    aside: bool  # it is a condition on its display, or stands in an implication
+    supposed: bool  # the text may not be asserting it: it is assumed, or is to be solved
+    absurd: bool = False  # it leads to a contradiction
+    orthogonal: bool = False  # the prose may have a reason to drop an inner product
+    chooses: bool = False  # the prose may give a letter its best value
+    for_all: prose.Range | None = None
     definitions: tuple[Relation, ...] = ()
     remarks: tuple[Relation, ...] = ()  # the relations in the prose close by
+    facts: tuple[Relation, ...] = ()  # inequalities that were stated earlier, the latest first
+    indices: frozenset[str] = frozenset()  # the letters that are subscripts close by
 
 
 def _side(items: Sequence[Item], is_call: IsCall) -> Node:
@@ -102,11 +79,6 @@ def _chains(formula: Formula) -> list[Chain]:
         return [Chain([[], []], [start.saying("=")], fault=str(cause))]
 
 
-def _is_supposed(formula: Formula) -> bool:
-    sentence = re.split(r"[.!?]\s", formula.before.rstrip(". "))[-1]
-    return bool(_SUPPOSES.search(sentence)) and not _ASSERTS.fullmatch(sentence)
-
-
 def _steps(formula: Formula, applied: list[set[str]]) -> Iterator[Step]:
     """Adds to `applied` the letters that this formula shows to be functions."""
     found = _chains(formula)
@@ -115,35 +87,73 @@ def _steps(formula: Formula, applied: list[set[str]]) -> Iterator[Step]:
     applied.append({stem(c.args[0]) for c in calls if c.args[2:] or _is_plain(c.args[1])})
     bare = {name for side in calling for name in bare_names(side)}
     is_call = partial(_is_call, _FUNCTIONS.union(*applied[-NEARBY:]), bare)
-    absurd = "contradict" in formula.after[:200] or "absurd" in formula.after[:200]
+    supposed = formula.displayed and prose.is_supposed(formula)
     for chain in found:
         sides = [_side(side, is_call) for side in chain.sides]
         if chain.fault:
             sides[0] = unread([], chain.fault)._replace(op="refused")
         chained = len(chain.signs) > 1
-        doubt = chain.aside or formula.premise or _is_supposed(formula)
+        doubt = (chain.aside or supposed) and not chained
         for k, sign in enumerate(chain.signs):
             relation = Relation(sides[k], sign.text, sides[k + 1], sign.file, sign.line)
             latex = tex(chain.sides[k]), tex(chain.sides[k + 1])
-            yield Step(relation, latex, chained, absurd or (doubt and not chained))
+            yield Step(relation, latex, chained, chain.aside, doubt)
+
+
+def _stated(formula: Formula, links: Sequence[Step]) -> list[Relation]:
+    relations = [s.relation for s in links if s.relation.sign in (*ORDERS, ":=")]
+    listed = any(token.text in (",", r"\in") for token in formula.tokens)
+    if listed and not formula.displayed and (found := prose.range_in(formula.tokens)):
+        relations += found.bounds
+    return [*dict.fromkeys(relations)]
+
+
+def _subscripts(relations: Sequence[Relation]) -> set[str]:
+    scripts = (n.args[1] for r in relations for n in r.nodes if n.op == "sub")
+    return set().union(*map(letters, scripts))
+
+
+def _about(step: Step, relations: Iterable[Relation]) -> tuple[Relation, ...]:
+    return tuple(r for r in relations if r.letters <= step.relation.letters)
 
 
 def steps(formulas: Sequence[Formula]) -> list[Step]:
     """Those of the displays. A formula within a line only tells what a step may rest on."""
     applied: list[set[str]] = []
     links = [list(_steps(formula, applied)) for formula in formulas]
-    stated = [[s.relation for s in found if s.relation.sign in (*ORDERS, ":=")] for found in links]
+    stated = [_stated(formula, found) for formula, found in zip(formulas, links)]
     defined = [[r for r in relations if r.is_definition] for relations in stated]
+    subscripts = [_subscripts(relations) for relations in stated]
     result = []
     for k, formula in enumerate(formulas):
         if not formula.displayed:
             continue
         close = [j for j in range(k - CLOSE, k + CLOSE + 1) if 0 <= j < len(formulas) and j != k]
         remarks = [r for j in close for r in (defined if formulas[j].displayed else stated)[j]]
+        asides = [s.relation for s in links[k] if s.aside and s.relation.sign in ORDERS][:CLOSE]
         # A name has its latest definition or, failing that, one that follows the display.
         order = [*(j for j in close[::-1] if j > k), *range(max(k - NEARBY, 0), k)]
-        latest = {r.left: r for j in order for r in defined[j][::-1]}
-        result += [
-            replace(step, definitions=(*latest.values(),), remarks=(*remarks,)) for step in links[k]
-        ]
+        known = [r for j in order for r in defined[j][:CLOSE][::-1]]
+        latest = {r.left: r for r in (*known, *(r for r in asides if r.is_definition))}
+        told = [j for j in order[::-1] if j < k or not formulas[j].displayed]
+        facts = [r for j in told for r in stated[j][:CLOSE] if r.sign not in ("=", ":=")]
+        absurd, orthogonal = prose.is_absurd(formula), prose.may_drop_cross_term(formula)
+        chooses = prose.may_choose_a_letter(formula)
+        for_all = prose.for_all(formulas, k) if links[k] else None
+        indices = frozenset(subscripts[k].union(*(subscripts[j] for j in close)))
+        for step in links[k]:
+            own = [] if step.aside else asides
+            result.append(
+                replace(
+                    step,
+                    absurd=absurd,
+                    orthogonal=orthogonal,
+                    chooses=chooses,
+                    for_all=None if step.aside else for_all,
+                    definitions=tuple(r for r in latest.values() if r is not step.relation),
+                    remarks=_about(step, [*own, *remarks]),
+                    facts=_about(step, [*(r for r in own if r.sign != "="), *facts]),
+                    indices=indices,
+                )
+            )
     return result

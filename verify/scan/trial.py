@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from itertools import chain, product
 
 import numpy as np
 
@@ -20,10 +21,12 @@ from verify.prove.derive import derive
 from verify.prove.proof import Proof
 from verify.results.judging import judge
 from verify.scan.reading import Quantity, Reading
+from verify.scan.relation import Relation
 from verify.search.attack import attack
 from verify.terms import build
 from verify.terms.claim import Claim
 from verify.terms.term import Term, subterms, variable
+from verify.text.latex.layout import Unread
 from verify.text.latex.symbols import ORDERS
 from verify.text.latex.tree import Node
 
@@ -41,6 +44,15 @@ def _draws(name: str, signed: bool, least: int = 0) -> Floats:
     if name.endswith("y"):  # vectors on one line are the extreme case of most inequalities
         sizes *= np.resize([1, 1, 0, 0], POINTS)
     return Floats(sizes * (random.choice([-1, 1], POINTS) if signed else 1), np.zeros(POINTS))
+
+
+@lru_cache(maxsize=512)
+def _grid_draws(name: str, signed: bool, least: int = 0) -> Floats:
+    """So few values that the case of equality of a textbook inequality is among the points."""
+    random = np.random.default_rng(list(name.encode()))
+    sizes = random.choice([1.0, 1, 2, 4] if least else [0.5, 1, 1, 2], POINTS)
+    signs = random.choice([-1, 1], POINTS) if signed else 1
+    return Floats(sizes * signs * (not name.endswith("y")), np.zeros(POINTS))
 
 
 @lru_cache(maxsize=64)
@@ -70,6 +82,8 @@ class Trial:
     positive: frozenset[Term] = frozenset()
     counts: frozenset[Term] = frozenset()
     given: tuple[Term, ...] = ()
+    on_grid: bool = False  # whether the points that floats try are few and simple
+    original: "Trial | None" = None  # whose floats it shares
 
     @classmethod
     def of(cls, left: Node, sign: str, right: Node, **choices: bool) -> "Trial":
@@ -80,6 +94,11 @@ class Trial:
         positive = frozenset(letters)
         counts = frozenset(x for x in positive if x.sort == "int")
         return cls(reading, low, sign.replace(">", "<"), high, positive, counts)
+
+    def edited(self, left: Node, sign: str, right: Node) -> "Trial":
+        """Other sides in the same quantities. What they share with these is evaluated once."""
+        low, high = [*map(self.reading.known, (left, right))][:: -1 if ">" in ORDERS[sign] else 1]
+        return replace(self, low=low, high=high, original=self)
 
     @cached_property
     def quantities(self) -> list[Quantity]:
@@ -106,10 +125,13 @@ class Trial:
 
     @cached_property
     def _floats(self) -> Evaluator:
+        if self.original:
+            return self.original._floats
+        draws = _grid_draws if self.on_grid else _draws
         knobs = {
             x: _whole_draws(x.name)
             if x.sort == "int"
-            else _draws(x.name, x not in self.nonnegative, int(x in self.counts))
+            else draws(x.name, x not in self.nonnegative, int(x in self.counts))
             for q in self.quantities
             for x in _coordinates(q.variable)
         }
@@ -148,6 +170,34 @@ class Trial:
             return 0 < int(np.count_nonzero(gaps)) < 0.95 * len(gaps)
         return {-1, 1} <= set(self.margins)
 
+    @property
+    def is_sharp(self) -> bool:
+        """Of an inequality: whether it is an equality at a point where nothing in it vanishes, as
+        Young's is. One that drops a term is not sharp, nor is one with a minimum or a maximum."""
+        parts = list(subterms(self.low, self.high))
+        if any(t.op in ("min", "max") for t in parts):
+            return False
+        grid, gap = replace(self, on_grid=True, original=None), self.high - self.low
+        inner = (x for t in parts if t.op in ("mul", "pow", "abs", "sqrt") for x in t.args)
+        sizes = [x for x in inner if x.sort != "vector"] + [t for t in parts if t.op == "dot"]
+        signs = grid.assuming(*(abs(x) > 0 for x in sizes if x.free)).signs(gap)
+        return 0 in signs and -1 not in signs
+
+    def may_fail(self, inequality: Term) -> bool:
+        return -1 in self.signs(inequality.args[1] - inequality.args[0])
+
+    def stated(self, r: Relation) -> Term | None:
+        """Another relation in this step's terms, if it speaks only of the step's quantities."""
+        try:
+            left, right = map(self.reading.known, (r.left, r.right))
+        except Unread:
+            return None
+        sign, free = ORDERS.get(r.sign, "="), left.free | right.free
+        if not free or not free <= self.low.free | self.high.free:
+            return None
+        low, high = (right, left) if ">" in sign else (left, right)
+        return build.eq(low, high) if sign == "=" else low <= high if sign[1:] else low < high
+
     def proved(self) -> bool:
         """Most steps about vectors are mere algebra or Cauchy-Schwarz, and these are quickest."""
         proofs = (self._by_algebra, self._by_lengths) if self._vectors else ()
@@ -185,12 +235,20 @@ class Trial:
             ]
             yield {x: value * sign for x, value, sign in zip(knobs, values, signs)}
 
+    def _failing_points(self, knobs: Sequence[Term]) -> Iterator[dict[Term, Fraction]]:
+        """Random points where floats say that the step fails, rounded to one digit and then two."""
+        gap = np.broadcast_to(np.ravel(self._floats(self.high - self.low).mid), POINTS)
+        failing = np.flatnonzero(np.abs(gap) > 0 if self.sign == "=" else gap < 0)[:SIMPLE_POINTS]
+        values = {x: np.ravel(self._floats(x).mid) for x in knobs}
+        for digits, k in product((1, 2), failing):
+            yield {x: Fraction(f"{values[x][k]:.{digits}g}") for x in knobs}
+
     def false_at(self) -> dict[str, str] | None:
         """A simple point where the kernel certifies that the step fails."""
         instance = Instance("simple", definitions=self._vectors)
         unknowns = (x for q in self.quantities for x in _coordinates(q.variable))
         knobs = [instance.integer(x) if x.sort == "int" else instance.real(x) for x in unknowns]
-        for point in self._simple_points(knobs):
+        for point in chain(self._simple_points(knobs), self._failing_points(knobs)):
             if any(x.sort == "int" and value.denominator > 1 for x, value in point.items()):
                 continue
             found = witness.read(self._claim, witness.Witness(instance, point))

@@ -2,25 +2,25 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
-from verify.scan.linearity import term_by_term
+from verify.scan.linearity import linearised, term_by_term
 from verify.scan.reading import is_explicit
-from verify.scan.steps import Relation, Step
+from verify.scan.relation import Relation
+from verify.scan.shifts import shifted
+from verify.scan.steps import Step
 from verify.scan.trial import Trial
 from verify.text.latex.layout import Unread
-from verify.text.latex.tree import NAMES, Node, bound_by, walk
+from verify.text.latex.tree import NAMES, Node, bound_by, is_name, letters, walk
 
 DEFINITIONS = 3  # that are tried on one step
 
 
-def cited(relation: Relation) -> str:
-    return f"{relation} ({relation.file}:{relation.line})"
-
-
+@lru_cache(maxsize=4096)
 def _replaced(node: Node, name: Node, meaning: Node) -> Node:
     if node == name:
         return meaning
-    if node.op in NAMES:
+    if is_name(node) and (node.op != "pow" or is_name(name) and name.op == "pow"):
         return node
     kept = node.args[: node.op == "call"]
     return node._replace(
@@ -33,17 +33,32 @@ class View:
     definitions: tuple[Relation, ...] = ()
     termwise: bool = False
     explicit: bool = False  # whether sums of known terms are added up
+    shift: bool = False  # whether sums are made alike by shifting their indices
 
-    def trial(self, left: Node, sign: str, right: Node, binary: bool = False) -> Trial | None:
-        for d in self.definitions:
-            left, right = (_replaced(side, d.left, d.right) for side in (left, right))
+    def trial(
+        self, left: Node, sign: str, right: Node, binary: bool = False, like: Trial | None = None
+    ) -> Trial | None:
+        """One that is `like` another may have no quantity that the other lacks."""
+        left, right = self.defined(left), self.defined(right)
+        identities: list[str] = []
+        if self.shift:
+            left, right, identities = shifted(linearised(left), linearised(right))
         sides = term_by_term(left, right) if self.termwise else (left, right)
+        if not sides:
+            return None
         try:
-            return sides and Trial.of(
-                sides[0], sign, sides[1], binary=binary, explicit=self.explicit
-            )
+            if like and not self.explicit:
+                return like.edited(sides[0], sign, sides[1])
+            trial = Trial.of(sides[0], sign, sides[1], binary=binary, explicit=self.explicit)
         except Unread:
             return None
+        trial.reading.notes |= dict.fromkeys(identities)
+        return trial
+
+    def defined(self, side: Node) -> Node:
+        for d in self.definitions:
+            side = _replaced(side, d.left, d.right)
+        return side
 
     @property
     def is_literal(self) -> bool:
@@ -52,12 +67,12 @@ class View:
 
     @property
     def words(self) -> str:
-        used = " and ".join(map(cited, self.definitions))
+        used = " and ".join(d.cited for d in self.definitions)
         return " term by term" * self.termwise + f" with {used}" * bool(used)
 
 
 def views(step: Step) -> Iterator[View]:
-    """A definition is used only for a name that one side has and the other lacks."""
+    """A name that one side has and the other lacks is the first to be replaced."""
     left, right = step.relation.left, step.relation.right
     ours, theirs = set(walk(left)), set(walk(right))
     indices = {
@@ -66,13 +81,19 @@ def views(step: Step) -> Iterator[View]:
     useful = [
         d
         for d in step.definitions
-        if d.left in ours ^ theirs
+        if d.left in ours | theirs
         and d.left.text not in indices
         and d.left not in (left, right)
         and d.right.op not in NAMES  # `x = y` is more often a conclusion than a definition
+        and d.right.text != "0"  # a special case
         and any(_replaced(side, d.left, d.right) != side for side in (left, right))
-    ][-DEFINITIONS:]
-    choices = [(), *((d,) for d in useful), *[tuple(useful[::-1])] * (len(useful) > 1)]
+    ]
+    lone = [d for d in useful if d.left in ours ^ theirs][-DEFINITIONS:]
+    shared = [d for d in useful if d.left in ours & theirs and letters(d.right)][-DEFINITIONS:]
+    choices = [(), *((d,) for d in lone), (*lone[::-1],), *((*lone[::-1], d) for d in shared)]
+    choices = [*dict.fromkeys(choices)]
     yield from (View(chosen, termwise) for chosen in choices for termwise in (False, True))
     if any(map(is_explicit, ours | theirs)):
         yield View(explicit=True)
+    if indices and shifted(linearised(left), linearised(right))[2]:
+        yield from (View(chosen, shift=True) for chosen in choices[:2])

@@ -1,0 +1,176 @@
+"""Whether a false step is a slip. A false alarm costs a referee's trust, so a doubt is earned."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from verify.scan.condition import needed
+from verify.scan.reading import NATURAL_LOG
+from verify.scan.relation import Relation
+from verify.scan.repair import Repair, nearest_repair
+from verify.scan.steps import Step
+from verify.scan.trial import Trial
+from verify.scan.views import View
+from verify.terms.term import Term, substitute, subterms
+from verify.text.latex.tree import bound_by
+
+COUNTS = {*"nmkdNTK"}
+LONE = 3  # quantities that only one side has, beyond which no repair is sought
+
+
+class Doubt(NamedTuple):
+    point: dict[str, str]  # where the kernel has certified that the step is false
+    repair: str
+    excuse: Relation | None  # of the prose, under which the step may be right after all
+
+
+def doubt(step: Step, view: View, trial: Trial) -> Doubt | None:
+    r = step.relation
+    if len(trial.margins) < 10 or _may_be_rounded_or_complex(step, trial):
+        return None
+    asserted = _as_asserted(step, view, trial)
+    lone, shared = trial.low.free ^ trial.high.free, trial.low.free & trial.high.free
+    near = is_alike(trial) or len(lone) <= min(LONE, 2 * len(shared) + 2)
+    if not (asserted or near) or (step.supposed and not (asserted or trial.sign == "=")):
+        return None
+    if trial.sign != "=" and view.definitions:
+        return None
+    # With other quantities on each side, or a definition that may be the wrong one, a far-fetched
+    # edit could mend the step by chance.
+    slight = bool(view.definitions) or step.supposed or not is_alike(trial)
+    repair = nearest_repair(r, view, trial, slight)
+    is_wrong = _is_wrong_equation if trial.sign == "=" else _is_wrong_inequality
+    if not (asserted or is_wrong(step, view, trial, repair)) or _is_right_in_binary(r, view, trial):
+        return None
+    if (point := (asserted or _for_large_counts(step, trial) or trial).false_at()) is None:
+        return None
+    excuse = _excuse(step, trial, mended=repair is not None)
+    return Doubt(point, repair.words if repair else "", excuse)
+
+
+def is_alike(trial: Trial) -> bool:
+    """Whether the sides speak of the same quantities, but for some that may cancel on one."""
+    fewer, more = sorted((trial.low.free, trial.high.free), key=len)
+    terms = sum(len(t.args) - 1 for t in subterms(trial.low, trial.high) if t.op == "add")
+    return fewer == more or (fewer < more and (bool(fewer) or terms > 1))
+
+
+def _may_be_rounded_or_complex(step: Step, trial: Trial) -> bool:
+    nodes = step.relation.nodes
+    index = "i" in step.indices or any(n.op == "big" and "i" in bound_by(n.args[0]) for n in nodes)
+    imaginary = not index and any(q.node.text == "i" for q in trial.quantities)
+    return imaginary or any(n.op == "number" and "." in n.text for n in nodes)
+
+
+def _is_understood(step: Step) -> bool:
+    """With a floor, a step may be right for whole numbers alone."""
+    return not any(n.op in ("floor", "ceil", "unread") for n in step.relation.nodes)
+
+
+def _as_asserted(step: Step, view: View, trial: Trial) -> Trial | None:
+    """The step within the bounds of its "for all", if that covers each quantity and it fails."""
+    if not (step.for_all and view.is_literal and _is_understood(step) and is_alike(trial)):
+        return None
+    plain = all(q.node.op == "symbol" and q.node in step.for_all.names for q in trial.quantities)
+    if not plain or not trial.quantities or step.relation.is_definition:
+        return None
+    bounds = [p for r in step.for_all.bounds if (p := trial.stated(r)) is not None]
+    counts = _counts(step, trial)
+    within = replace(trial, counts=counts).assuming(*bounds)
+    fails = within.margins.any() if trial.sign == "=" else -1 in within.margins
+    return within if fails and len(bounds) == len(step.for_all.bounds) else None
+
+
+def _is_wrong_equation(step: Step, view: View, trial: Trial, repair: Repair | None) -> bool:
+    """One that an edit turns into `x = x`, as `P² = P`, states a property. So may one between
+    opaque values or vectors that no edit mends. Alone and in one unknown, it may await solving."""
+    if repair and repair.fit == "identity":
+        solvable = len(trial.quantities) == 1 and step.supposed
+        return not solvable and (is_alike(trial) or not step.relation.is_definition)
+    letters = all(q.kind == "parameter" for q in trial.quantities)
+    same = trial.low.free == trial.high.free and view.is_literal
+    asserted = not step.supposed and (step.chained or len(trial.quantities) != 1)
+    return letters and same and asserted and _is_understood(step) and not trial.is_sometimes_true
+
+
+def _is_wrong_inequality(step: Step, view: View, trial: Trial, repair: Repair | None) -> bool:
+    fit = repair.fit if repair else None
+    letters = {q.node.text for q in trial.quantities}
+    if fit != "sharp" and not letters.isdisjoint("Cc"):
+        return False  # such a constant may change from line to line
+    if fit == "identity" and not is_alike(trial):
+        return False
+    if repair and trial.is_sometimes_true and _is_misquoted(step, trial, repair):
+        return True
+    named = {d.left for d in step.definitions} & {q.node for q in trial.quantities}
+    if fit == "sharp" and not (trial.is_sometimes_true or step.chooses or named or view.termwise):
+        return step.chained or bool(trial.low.free and trial.high.free)
+    if not (view.is_literal and is_alike(trial) and _is_understood(step)):
+        return False
+    return _is_never_true((repair and _for_large_counts(step, trial)) or trial)
+
+
+def _is_misquoted(step: Step, trial: Trial, repair: Repair) -> bool:
+    """Whether an inequality that holds for some values is a textbook one with a slip in it, and
+    not one that a plain condition, such as η ≤ 1/L, makes right."""
+    if repair.fit == "copy":
+        return True
+    random = any(n.op == "moment" for n in step.relation.nodes)
+    if repair.scales and (step.orthogonal or random):  # as ‖x + y‖² ≤ ‖x‖² + ‖y‖² may be
+        return False
+    condition = needed(trial)
+    plain = condition is not None and not any(t.op == "add" for t in subterms(condition))
+    return repair.fit in ("identity", "sharp") and not plain
+
+
+def _counts(step: Step, trial: Trial) -> frozenset[Term]:
+    names = COUNTS | step.indices & {*"ijst"}
+    chosen = (q for q in trial.quantities if q.node.op == "symbol" and q.node.text in names)
+    return trial.positive.intersection(q.variable for q in chosen)
+
+
+def _for_large_counts(step: Step, trial: Trial) -> Trial | None:
+    """The natural reading of an index or a number of steps: nobody means it to stay below 2."""
+    counts = _counts(step, trial)
+    large = replace(trial, counts=counts).assuming(*(x >= 2 for x in counts))
+    return large if counts and len(large.margins) >= 10 else None
+
+
+def _is_never_true(trial: Trial) -> bool:
+    """Of an inequality. A letter that only one side has may be negative, zero, or the best one."""
+    lone = trial.low.free ^ trial.high.free
+    wide = replace(trial, positive=trial.positive - (lone - trial.counts))
+    if (wide.margins > 0).any() or not (wide.margins < 0).any():
+        return False
+    means = {q.variable for q in trial.quantities if q.node.op == "moment"}
+    if free := lone & (trial.positive - trial.counts | means):
+        zeros = {x: 0 * x for x in free}
+        low, high = substitute(trial.low, zeros), substitute(trial.high, zeros)
+        if not (replace(trial, low=low, high=high).margins < 0).any():
+            return False
+    return not wide.reversed().refuted_by_search()
+
+
+def _is_right_in_binary(r: Relation, view: View, trial: Trial) -> bool:
+    """Whether it may be right with `log` to the base 2."""
+    if NATURAL_LOG not in trial.reading.notes:
+        return False
+    binary = view.trial(r.left, r.sign, r.right, binary=True)
+    always = trial.sign != "=" and 1 not in trial.margins
+    return not binary or binary.seems_true or (always and 1 in binary.margins)
+
+
+def _excuse(step: Step, trial: Trial, mended: bool) -> Relation | None:
+    """A relation in the prose, between the step's own quantities, under which it may be right.
+
+    A special case such as t = 0 does not excuse a step that one edit has `mended` for every t.
+    """
+    for remark in step.remarks:
+        if (said := trial.stated(remark)) is None:
+            continue
+        left, right = said.args
+        if said.op == "eq" and left in trial.positive and right.op == "num" and mended:
+            continue
+        freed = replace(trial, positive=trial.positive - said.free).assuming(said)
+        if not freed.refuted_by_search():
+            return remark
+    return None
