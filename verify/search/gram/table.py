@@ -124,7 +124,10 @@ class _Table:
         """The points of each operator, and its values there."""
         classes, found = self.model.classes, dict[Term, tuple[Array, Array]]()
         for F in (F for F in classes.said if F.sort in (maps.OPERATOR, maps.SET_VALUED)):
-            pairs = [*classes.rows[F], *((c.args[1], c) for c in self.calls if c.args[0] is F)]
+            pairs = [
+                *classes.rows[F],
+                *((c.args[1], c) for c in self.calls if c.args[0] is F and c.sort == "vector"),
+            ]
             sides = [np.array([*map(self._entries, side)]).astype(float) for side in zip(*pairs)]
             found |= {F: (sides[0], sides[1])} if sides else {}
         return found
