@@ -438,6 +438,9 @@ inverse = _row(
         b.ne(_gain, 0), eq(b.inv(_update), _inverse - _inverse * b.outer(u, v) * _inverse / _gain)
     ),
 )
+R = variable("B", "matrix")
+_multiplicative = eq(b.det(Q * R), b.det(Q) * b.det(R))
+determinant = _row("determinant", "Determinants multiply", HORN, [_size], _multiplicative)
 square_root = _row(
     "square_root",
     "The root of a semidefinite matrix has its eigenvectors, and the roots of its eigenvalues",

@@ -131,11 +131,12 @@ def capped_counts(instance, size):
 # Matrices
 
 
-@attacks(t.dimension, t.entries, t.inverse, shapes=sizes(1, 2, 3))
+@attacks(t.dimension, t.entries, t.inverse, t.determinant, shapes=sizes(1, 2, 3))
 def any_matrix(instance, size):
     drawn = node("rows", *(instance.vector(f"row{i}_", size) for i in range(size)))
     instance.define(t.d, size)
     instance.define(t.Q, drawn)
+    instance.define(t.R, node("rows", *(instance.vector(f"b{i}_", size) for i in range(size))))
     instance.define(t.u, instance.vector("u", size))
     instance.define(t.v, instance.vector("v", size))
     instance.real(t.s)
