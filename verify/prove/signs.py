@@ -179,6 +179,12 @@ def _by_operator(ctx: Context, goal: Term, depth: int, t: Term | None = None) ->
             return ctx.axiom("power_sign", x=x, y=t.args[1])
         case "dot" if normal(x) is normal(t.args[1]) and not strict:
             return ctx.axiom("inner_square", v=x)
+        case "sum" if strict:  # its first term is positive, and no other is negative
+            opened = ctx.step("peel", t, data="first")
+            rest, head = opened.says.args[1].args
+            each = ctx.prove(forall(x, rest.args[1], t.args[2] >= 0))
+            parts = [opened, ctx.step("monotone", by=[each], data="sum"), ctx.prove(head > 0)]
+            return ctx.step("combine", t > 0, -1, 1, 1, by=parts)
         case "sum" | "E" | "sup" if t.op != "sup" or unnamed(t.args[1]).op in BOUNDED:
             inside = ctx.prove(forall(x, t.args[1], t.args[2] > 0 if strict else t.args[2] >= 0))
             return ctx.step("monotone", by=[inside], data=t.op)

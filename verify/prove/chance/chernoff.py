@@ -1,9 +1,12 @@
 """The prover that bounds exponential moments, and by them tails and the means of maxima."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
+from verify.kernel.abstraction import is_closed_form
 from verify.kernel.certificate import claim_goals
-from verify.kernel.checker import Fact
+from verify.kernel.checker import Fact, gap
+from verify.kernel.rejection import Rejected
 from verify.prove.chance.steps import (
     Elimination,
     atoms_beside,
@@ -30,6 +33,7 @@ from verify.terms.build import (
     exp,
     forall,
     implies,
+    lam,
     log,
     placeholders,
     sqrt,
@@ -66,10 +70,30 @@ class Chernoff(Prover):
     def goals(self, claim: Claim, p: Proof) -> Goals:
         goal, p.use_closed_forms = claim_goals(claim)["conclusion"], True
         if found := _target(goal):
-            learn_signs(p)
+            learn_signs(p, goal)
             method = {"if": tail_bound, "exp": _generating_function, "sup": _maximum}[found[1].op]
-            fact = method(p, goal, *found, [goal, *claim.assumptions])
+            said, fact = [goal, *claim.assumptions], None
+            with suppress(Rejected), p.scope():
+                fact = _with_named_threshold(p, goal, *found, said)
+            fact = fact or method(p, goal, *found, said)
             yield "conclusion", finished(p, goal, fact)
+
+
+def _with_named_threshold(
+    p: Proof, goal: Term, whole: Term, body: Term, said: list[Term]
+) -> Fact | None:
+    """A threshold that is a sum with a root is given a name, which keeps the algebra small."""
+    sides = body.args[0].args if body.op == "if" else ()
+    long = [t for t in sides if t.op == "add" and is_closed_form(t)]
+    if not long or not any(t.op == "sqrt" for t in subterms(long[0])):
+        return None
+    name = p.new("s")
+    named, link = replace(goal, {long[0]: name}), p.let(name, long[0])
+    p.know(shown(p, name >= 0))
+    chance, happens = (replace(t, {long[0]: name}) for t in (whole, body))
+    fact = tail_bound(p, named, chance, happens, said)
+    moved = p.step("congruence", lam(name, gap(named)), by=[link])
+    return p.without_choices(p.step("combine", goal, 1, -1, by=[fact, moved]))
 
 
 def _exponents(

@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
+from verify.kernel.abstraction import is_closed_form
 from verify.kernel.algebra import normal, ratio
 from verify.kernel.checker import Fact
 from verify.kernel.rejection import Rejected
@@ -18,10 +19,21 @@ from verify.prove.pointwise.sampling import Variables
 from verify.prove.proof import Proof
 from verify.terms.build import ONE, ZERO, exp, lam, log, placeholders, total, unnamed, where
 from verify.terms.chance import is_random, law_in
+from verify.terms.defined import negation
+from verify.terms.properties import FINITE
 from verify.terms.solving import bounds
+from verify.terms.sorts import RELATIONS
 from verify.terms.term import Term, replace, substitute, subterms
 
 _r, _x, _low, _high, _m, _t, _h, _u, _v = placeholders(__name__, "r x a b m t h u v")
+# Each c for which exp(t) <= 1 + t + c t^2 is tried where t <= u, with what that needs of u. The
+# second is the least, and the others lead to simpler exponents.
+_CURVATURES: list[tuple[Term, Term | None]] = [
+    (1 / (2 * (1 - _u / 3)), _u < 3),
+    ((exp(_u) - 1 - _u) / _u**2, None),
+    (ONE, _u <= 1),
+    (exp(1) - 2, _u <= 1),
+]
 
 
 @dataclass(frozen=True)
@@ -88,15 +100,31 @@ class Envelopes:
                 for exponent, needs in self._cumulants(*law):
                     proof = partial(self._by_law, fact, f, exponent)
                     yield envelope(f"the generating function of {law[1]}", exponent, proof, *needs)
-            said = fact
-            if fact.says.op == "forall" and fact.says.args[0].sort == "real":
-                with suppress(Rejected):
-                    said = p.at(fact, self.rate)
-                    said = p.at(said, *said.says.args[:1]) if said.says.op == "forall" else said
+            said, needs = self._at_rate(fact)
+            if said.says.op == "holds" and said.says.data == FINITE and said is not fact:
+                p.know(said)
             if said.says.op in ("le", "eq") and normal(said.says.args[0]) is normal(whole):
                 exponent = normal(log(said.says.args[1]))
-                proof = partial(p.convert, said, whole <= exp(exponent))
-                yield envelope("the bound on the generating function", exponent, proof)
+                proof = partial(self._by_hypothesis, fact, whole <= exp(exponent))
+                yield envelope("the bound on the generating function", exponent, proof, *needs)
+
+    def _at_rate(self, fact: Fact, granting: bool = True) -> tuple[Fact, list[Term]]:
+        """A hypothesis for all rates, at this one. If it has an alternative, such as that the rate
+        is large, then the opposite is needed; `granting` assumes that for now."""
+        p = self.p
+        if fact.says.op == "forall" and fact.says.args[0].sort == "real":
+            with suppress(Rejected):
+                fact = p.at(fact, self.rate)
+                fact = p.at(fact, *fact.says.args[:1]) if fact.says.op == "forall" else fact
+        arms = fact.says.args if fact.says.op == "or" else ()
+        needs = [negation(q) for q in arms if is_closed_form(q) and q.op in RELATIONS]
+        if needs and len(rest := [q for q in arms if not is_closed_form(q)]) == 1:
+            with suppress(Rejected), p.knowing(*(p.step("assume", q) for q in needs if granting)):
+                fact = p.step("otherwise", rest[0], by=[fact])
+        return fact, needs
+
+    def _by_hypothesis(self, fact: Fact, goal: Term) -> Fact:
+        return self.p.convert(self._at_rate(fact, granting=False)[0], goal)
 
     def _cumulants(
         self, x: Term, name: str, parameters: tuple[Term, ...]
@@ -197,41 +225,51 @@ class Envelopes:
         for shift in (self.centre(self.core), ZERO):
             reach = p.simplest(end - value_of(p, shift)[0])
             if not is_random(reach) and seems_true(p, side * reach >= 0):
-                yield self._parabola(side, shift, reach)
+                for curve, limit in _CURVATURES[: 1 if ratio(reach).constant == 0 else None]:
+                    yield self._parabola(side, shift, reach, curve, limit)
 
-    def _parabola(self, side: int, shift: Term, reach: Term) -> Envelope:
+    def _parabola(
+        self, side: int, shift: Term, reach: Term, curve: Term, limit: Term | None
+    ) -> Envelope:
         p, r = self.p, self.rate
         x, flat = self.core if shift is ZERO else self.core - shift, ratio(reach).constant == 0
         centre, link = value_of(p, shift)
         y = self.core if centre is ZERO else self.core - centre
         values = {_r: r, _x: y, _high: reach}
         values = values if side > 0 else {name: -value for name, value in values.items()}
-        bend = _r**2 / 2 if flat else (exp(_r * _high) - 1 - _r * _high) / _high**2
+        limits = [] if flat or limit is None else [limit]
+        needs = [substitute(q, {_u: _r * _high}) for q in limits]
+        bend = _r**2 / 2 if flat else normal(substitute(_u**2 * curve, {_u: _r * _high}) / _high**2)
         level, bets = 1 - r * centre, [(r, self.core), (p.simplest(substitute(bend, values)), x**2)]
         means = [value_of(p, self.centre(gain)) for _, gain in bets]
         exponent = tidy(p, total([level - 1, *(c * m for (c, _), (m, _) in zip(bets, means))]))
         goal = exp(_r * _x) <= 1 + _r * _x + bend * _x**2
 
         def proof(below: Fact, *signs: Fact) -> Fact:
-            unit = exp(_t) <= 1 + _t + _t**2 * (exp(_u) - 1 - _u) / _u**2
+            unit = exp(_t) <= 1 + _t + _t**2 * curve
             with p.suppose(_r > 0):
                 at, scaled = {_t: _r * _x, _u: _r * _high}, p.times(below, _r)
-                usual = p.convert(in_general(p, unit, [_t <= _u, _u > 0], at, scaled), goal)
+                usual = p.convert(
+                    in_general(p, unit, [_t <= _u, _u > 0, *limits], at, scaled), goal
+                )
             with p.suppose(_r <= 0):
                 return p.either(_r > 0, usual, shown(p, goal))
 
         def above() -> Fact:
-            given = [_x <= _high, _r >= 0, _high <= 0 if flat else _high > 0]
+            given = [_x <= _high, _r >= 0, _high <= 0 if flat else _high > 0, *needs]
             fact = in_general(p, goal, given, values, by=None if flat else proof)
             centred = p.step("congruence", lam(_m, (self.core - _m) ** 2), by=[link])
-            wanted = exp(r * y) <= total([level, *(c * gain for c, gain in bets)])
-            return p.step("combine", wanted, 1, -bets[1][0], by=[fact, centred])
+            bound = exp(r * y) <= total([level, *(c * gain for c, gain in bets)])
+            return p.step("combine", bound, 1, -bets[1][0], by=[fact, centred])
 
         def in_mean() -> Fact:
             tangent = p.axiom("exp_tangent", x=exponent)
             return self._in_mean(level, bets, tangent, *(link for _, link in means))
 
-        return Envelope("a parabola above exp", r * y, level, bets, exponent, above, in_mean)
+        wanted = tuple(substitute(q, values) for q in needs)
+        return Envelope(
+            "a parabola above exp", r * y, level, bets, exponent, above, in_mean, wanted
+        )
 
 
 class _Chord:

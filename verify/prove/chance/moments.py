@@ -31,6 +31,7 @@ from verify.terms.build import (
     lam,
     node,
     placeholders,
+    sqrt,
     total,
     unnamed,
 )
@@ -76,7 +77,11 @@ class Means:
     def _learn(self, why: str, rule: str, *terms: Term) -> bool:
         with suppress(Rejected):
             found = self.p.know(self.p.step("chance", *terms, data=rule))
-            self.facts.append(self.p.line(why, both(self.p, found)[1]))
+            equation = both(self.p, found)[1]
+            if rule == "law_mean":  # without the provisos, which would hide its value
+                whole, value = equation.says.args
+                equation = self.p.step("restate", eq(whole, normal(value)), by=[equation])
+            self.facts.append(self.p.line(why, equation))
             return True
         return False
 
@@ -183,9 +188,12 @@ def _square_of_sum(p: Proof, whole: Term, said: list[Term]) -> list[Fact]:
         source, past = past_at(p, core)
         if source is not ZERO:
             alike_means(p, source, said)
+            for fact in Means(p, mean(core) >= 0).facts if core.sort == "real" else ():
+                p.know(fact)
         centre = with_mean(source, past)
-        links = (f for f in p.known if f.says.op == "eq" and same(f.says.args[0], centre(core)))
-        link = next(links, None) or p.step("combine", eq(centre(core), centre(core)))
+        links = [f for f in p.known if f.says.op == "eq" and same(f.says.args[0], centre(core))]
+        links.append(p.step("combine", eq(centre(core), centre(core))))
+        link = min(links, key=lambda fact: Omega in fact.says.args[1].free)
         gap_from_mean = core - link.says.args[1]
         term = gap_from_mean if weight is ONE else weight * gap_from_mean
         square = _times(term, term)
@@ -327,6 +335,10 @@ def _proved(p: Proof, goal: Term, given: list[Term]) -> Fact:
             with suppress(Rejected):
                 facts += (found := _by_squares(p, t, body.args[0], t in parts(goal.args[0])))
                 facts += Means(p, found[-1].says).facts if found else []
+        elif (root := unnamed(body)).op in ("abs", "sqrt") and t in parts(goal.args[0]) and facts:
+            with suppress(Rejected), p.knowing(*facts), p.scope():
+                square = root.args[0] ** 2 if root.op == "abs" else root.args[0]
+                facts.append(p.line("Jensen's inequality", by_totals(p, t <= sqrt(mean(square)))))
     facts = [f for f in facts if f.says.args[0].sort != "vector"] + _inner_products(p, goal)
     if not facts:
         raise Unsuited("no mean is worked out by independence or a named law in", goal)

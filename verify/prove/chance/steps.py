@@ -15,7 +15,7 @@ from verify.prove.proof import Proof
 from verify.terms.build import ONE, eq, unnamed, within
 from verify.terms.chance import Omega, is_random, outcome
 from verify.terms.sorts import BINDERS, fits
-from verify.terms.term import Term, replace, variable
+from verify.terms.term import Term, replace, subterms, variable
 
 
 def both(p: Proof, conjunction: Fact) -> list[Fact]:
@@ -81,6 +81,12 @@ def finished(p: Proof, goal: Term, fact: Fact) -> Fact:
     return p.step("restate", goal, by=[fact])
 
 
+def _is_value(fact: Fact) -> bool:
+    """Whether it says that one mean, say, is a closed form."""
+    opaque = [atom for atom in ratio(gap(fact.says)).atoms() if not is_closed_form(atom)]
+    return fact.says.op == "eq" and len(opaque) == 1
+
+
 class Elimination:
     """An upper bound on a term, in which known relations have replaced the unwanted atoms."""
 
@@ -91,7 +97,8 @@ class Elimination:
         rest, left = ratio(t), list(facts)
         while found := next(self._moves(rest, left, unwanted), None):
             fact, multiple = found
-            left.remove(fact)
+            if not _is_value(fact):
+                left.remove(fact)
             self.used.append((fact, p.factored(multiple)))
             rest = rest + multiple * ratio(gap(fact.says))
         self.bound = tidy(p, rest.term(), t, *(fact.says for fact, _ in self.used))
@@ -104,7 +111,12 @@ class Elimination:
             known = ratio(gap(fact.says))
             for atom in (a for a in known.atoms() if not is_closed_form(a) and unwanted(a)):
                 ours, theirs = coefficient(rest, atom), coefficient(known, atom)
-                if ours and theirs:
+                if theirs and not ours and _is_value(fact) and atom in rest.atoms():
+                    value = (Ratio.atom(atom) - known / theirs).term()
+                    multiple = (ratio(replace(rest.term(), {atom: value})) - rest) / known
+                    if not any(atom in subterms(a) for m in multiple.bottom for a, _ in m):
+                        yield fact, multiple
+                elif ours and theirs:
                     multiple = (ours / theirs).scaled(-1)
                     if fact.says.op == "eq" or seems_true(self.p, multiple.term() >= 0):
                         yield fact, multiple
@@ -153,9 +165,9 @@ def compared(p: Proof, goal: Term, bound: Fact, *steps: Fact) -> Fact:
     return p.line(why, p.step("combine", goal, 1, 1, by=[bound, last]))
 
 
-def learn_signs(p: Proof) -> None:
-    """Know that each mean or sum of means in the hypotheses is nonnegative, where that is plain.
-    Of those that hold at each index, the first is taken."""
+def learn_signs(p: Proof, goal: Term) -> None:
+    """Know that each mean or sum of means in the hypotheses is nonnegative, where that is plain,
+    and the signs of the goal's own sums. Of those that hold at each index, the first is taken."""
     with p.scope():
         learn_at(p, ONE)
         signs = list[Fact]()
@@ -165,5 +177,9 @@ def learn_signs(p: Proof) -> None:
                     with suppress(Rejected):
                         signs.append(p.know(p.prove(t >= 0)))
                         signs += [p.prove(other >= 0)] if other.op == "var" else []
+    for t in (t for t in parts(goal) if t.op == "sum" and t.sort == "real" and not is_random(t)):
+        for sign_of in (t > 0, t >= 0):
+            with suppress(Rejected):
+                signs.append(p.prove(sign_of))
     for sign in signs:
         p.know(sign)

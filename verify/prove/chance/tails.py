@@ -22,9 +22,9 @@ from verify.prove.context import Stuck, Unsuited
 from verify.prove.numbers import coefficient, easily, in_general, shown, unseen
 from verify.prove.pointwise.combinations import slope
 from verify.prove.pointwise.prover import parts
-from verify.prove.pointwise.sampling import Variables
+from verify.prove.pointwise.sampling import Variables, solved_for
 from verify.prove.proof import Proof
-from verify.terms.build import ZERO, Every, exp, log, node, total
+from verify.terms.build import ZERO, Every, exp, log, minimum, node, total
 from verify.terms.chance import Omega, is_random, mean, outcome
 from verify.terms.defined import negation
 from verify.terms.term import Term, replace, substitute
@@ -51,14 +51,17 @@ def _cases(event: Term, true: bool) -> list[Case]:
 
 
 def _rates(exponent: Term, rate: Term, p: Proof) -> Iterator[Term]:
-    """Where the exponent is least as a function of the rate, and where its parabola at 0 is."""
+    """Where the exponent is least as a function of the rate, where its parabola at 0 is, and
+    that rate as it is damped by the third derivative."""
     names = Variables()
     with suppress(Rejected, ArithmeticError):
         first = slope(names.plain(normal(exponent)), rate)
         for root in _roots(Ratio.of(ratio(first).top), rate, p):
             yield names.restored(root)
-        at_zero = (substitute(t, {rate: ZERO}) for t in (first, slope(first, rate)))
-        yield names.restored(p.simplest(-next(at_zero) / next(at_zero)))
+        second = normal(slope(first, rate))
+        a, b, c = (substitute(t, {rate: ZERO}) for t in (first, second, slope(second, rate)))
+        yield names.restored(p.simplest(-a / b))
+        yield names.restored(p.simplest(-a / (b - a * c / (3 * b))))
 
 
 def _roots(r: Ratio, rate: Term, p: Proof) -> Iterator[Term]:
@@ -82,7 +85,8 @@ class Choice:
     """For one case: the chance of it is at most exp(exponent), at this value of the rate."""
 
     tilt: Tilt
-    exponent: Term  # with the rate as a variable
+    rate: Term  # a variable, unless only one value makes the exponent certain
+    exponent: Term
     value: Term
     bound: Term
 
@@ -105,20 +109,44 @@ class Tail:
     def eliminated(self, tilt: Tilt, supposed: Sequence[Fact]) -> Elimination:
         """A bound on -tilt.whole in this case, in terms of what the claim's own bound holds."""
         known = [f for f in comparisons(self.p) if not is_random(f.says)]
-        return Elimination(self.p, -tilt.whole, [*supposed, *known], lambda a: a not in self.kept)
+        with self.p.knowing(*(self.p.step("assume", need) for need in tilt.needs)):
+            return Elimination(
+                self.p, -tilt.whole, [*supposed, *known], lambda a: a not in self.kept
+            )
+
+    def _exponents(self, rate: Term) -> list[tuple[Tilt, Term]]:
+        with self.p.suppose(rate > 0):
+            supposed = [self.p.step("assume", q) for q in self.case]
+            return [(t, self.eliminated(t, supposed).bound) for t in self.walk.tilts(rate)]
 
     def choices(self) -> Iterator[Choice]:
-        p = self.p
-        with p.suppose(self.rate > 0):
-            tilts = self.walk.tilts(self.rate)
-            supposed = [p.step("assume", q) for q in self.case]
-            exponents = [self.eliminated(tilt, supposed).bound for tilt in tilts]
-        for tilt, exponent in zip(tilts, exponents):
-            if not is_random(exponent):
-                for value in dict.fromkeys(_rates(exponent, self.rate, p)):
-                    with suppress(ArithmeticError):
-                        best = p.simplest(substitute(exponent, {self.rate: value}))
-                        yield Choice(tilt, exponent, value, exp(best))
+        p, rate = self.p, self.rate
+        for tilt, exponent in self._exponents(rate):
+            if is_random(exponent):
+                yield from self._cancelling(tilt, exponent)
+                continue
+            values = list(dict.fromkeys(_rates(exponent, rate, p)))
+            caps = (
+                end
+                for need in tilt.needs
+                if need.op == "le"
+                for side, end in solved_for(p, need, rate)
+                if side > 0
+            )
+            for value in [*values, *(minimum(v, cap) for cap in caps for v in values[:1])]:
+                with suppress(ArithmeticError):
+                    best = p.simplest(substitute(exponent, {rate: value}))
+                    yield Choice(tilt, rate, exponent, value, exp(best))
+
+    def _cancelling(self, tilt: Tilt, exponent: Term) -> Iterator[Choice]:
+        """The rate at which a sum of conditional moments in the event leaves the exponent."""
+        whole = ratio(exponent)
+        slopes = (coefficient(whole, atom) for atom in whole.atoms() if is_random(atom))
+        if (c := next(slopes)) is not None:
+            for value in _roots(Ratio.of(c.top), self.rate, self.p):
+                for fixed, certain in self._exponents(value):
+                    if fixed.number == tilt.number and not is_random(certain):
+                        yield Choice(fixed, value, certain, value, exp(certain))
 
     def needs(self, choice: Choice) -> dict[Term, Fact]:
         """The conditions on the rate, each with the proof that its value meets it."""
@@ -127,9 +155,9 @@ class Tail:
             return need, easily(self.p, substitute(need, {self.rate: choice.value}))
 
         try:
-            sign = met(self.rate > 0)
+            sign = met(choice.rate > 0)
         except Rejected:
-            sign = met(self.rate >= 0)
+            sign = met(choice.rate >= 0)
         return dict([sign, *map(met, choice.tilt.needs)])
 
 
@@ -175,7 +203,7 @@ def _union(
     with p.scope():
         for need in (need for each in needs for need in each):
             p.know(p.step("assume", need))
-        means = [p.know(t.walk.mean_at_most_one(t.rate, c.tilt)) for t, c in zip(tails, choices)]
+        means = [p.know(t.walk.mean_at_most_one(c.rate, c.tilt)) for t, c in zip(tails, choices)]
         with p.scope():
             p.fix({outcome: Omega})
             surely = p.line("Markov's bound", _covered(p, bad, tails, choices))

@@ -151,7 +151,10 @@ class Walk:
             return atom.op in ("E", "given") and self.k in atom.free
 
         for envelope in Envelopes(p, self.core, p.simplest(rate * self.weight), centre):
-            yield envelope, Elimination(p, envelope.exponent, comparisons(p), is_mean)
+            known = comparisons(p)
+            with p.knowing(*(p.step("assume", need) for need in envelope.needs)):
+                exponent = Elimination(p, envelope.exponent, known, is_mean)
+            yield envelope, exponent
 
     def _sum(self, envelope: Envelope, exponent: Term, last: Term | None = None) -> Term:
         step = envelope.power - exponent

@@ -26,7 +26,7 @@ from verify.prove.inner_products import gram_facts, products_in
 from verify.prove.numbers import coefficient, compares_numbers
 from verify.prove.pointwise.sampling import Variables
 from verify.prove.proof import Proof
-from verify.terms.build import ZERO, eq, forall, lam
+from verify.terms.build import ZERO, eq, lam
 from verify.terms.sequences import Rule, rule_in
 from verify.terms.term import Term, skeleton, substitute
 
@@ -167,18 +167,9 @@ class Steps(Proof):
 
     def _sign(self, whole: Term) -> Fact | None:
         """That a sum or a maximum is positive, or else that it is not negative."""
-        (i, span, body), first = whole.args, whole.args[1].args[0]
         if whole.op == "prod" or whole.sort != "real" or not self.holds(whole >= 0):
             return None
-        if whole.op == "sum" and self.holds(first <= span.args[1]):
-            with suppress(Rejected):
-                self.prove(at(body, i, first) > 0)
-                opened = self.step("peel", whole, data="first")
-                rest, head = opened.says.args[1].args
-                each = self.prove(forall(i, rest.args[1], body >= 0))
-                parts = [opened, self.step("monotone", by=[each], data="sum"), self.prove(head > 0)]
-                return self.step("combine", whole > 0, -1, 1, 1, by=parts)
-        return self.prove(whole >= 0)
+        return self.prove(whole > 0 if self.holds(whole > 0) else whole >= 0)
 
     def _gathered(self, goal: Term, steps: Sequence[Fact], floor: Term | None) -> list[Fact]:
         facts = {skeleton(fact.says): fact for fact in steps}

@@ -32,6 +32,11 @@ def letters(t: Term) -> set[Term]:
     return {u for u in nodes(("var", "apply", "sum"), t) if u.sort == "matrix"}
 
 
+def is_gram(matrix: Term) -> bool:
+    """Whether it is written as X'X, as in a spectral norm or Frobenius' norm."""
+    return matrix.op == "mul" and matrix.args[0].op == "transpose"
+
+
 def part(p: Proof, conjunction: Fact, k: int) -> Fact:
     return p.step("part", conjunction.says.args[k], by=[conjunction])
 

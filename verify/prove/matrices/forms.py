@@ -11,7 +11,7 @@ from verify.kernel.algebra import ratio
 from verify.kernel.checker import Fact, gap
 from verify.kernel.rejection import Rejected
 from verify.prove.context import Stuck
-from verify.prove.matrices.algebra import EXTREMES, Algebra, nodes
+from verify.prove.matrices.algebra import EXTREMES, Algebra, is_gram, nodes
 from verify.prove.numbers import shown
 from verify.terms.build import dot, transpose
 from verify.terms.term import Term
@@ -77,7 +77,7 @@ def _facts(
     for v in units:
         yield from algebra.at_unit_vector(v, goal, *said)
         for extreme in nodes(EXTREMES, goal, *said):
-            if (square := extreme.args[0]).op == "mul" and square.args[0].op == "transpose":
+            if is_gram(square := extreme.args[0]):
                 yield algebra.projected(square.args[1] * v, v)
     for v in islice((v for v in _distinct(algebra, _vectors(goal)) if v not in units), 2):
         for order in (None, *algebra.semidefinite()):

@@ -11,7 +11,8 @@ from verify.kernel.certificate import claim_goals
 from verify.kernel.checker import Fact, gap
 from verify.kernel.rejection import Rejected
 from verify.prove.context import Stuck
-from verify.prove.matrices.algebra import EXTREMES, Algebra, letters, nodes
+from verify.prove.matrices.algebra import EXTREMES, Algebra, is_gram, letters, nodes
+from verify.prove.matrices.congruence import by_congruence
 from verify.prove.matrices.forms import by_bounds, by_squares
 from verify.prove.matrices.potential import Potential, updates_among
 from verify.prove.matrices.spectrum import by_spectrum
@@ -24,10 +25,17 @@ from verify.terms.build import inv
 from verify.terms.claim import Claim
 from verify.terms.defined import conditions
 from verify.terms.forms import meant
+from verify.terms.linear import identity
 from verify.terms.sorts import RELATIONS
-from verify.terms.term import Term, substitute
+from verify.terms.term import Term, substitute, variable
 
 DEEPEST = 4  # side conditions within side conditions
+
+
+def _products(goal: Term) -> list[Term]:
+    """The inner products and traces that are not within a matrix whose eigenvalue is taken."""
+    outside = replaced(goal, {t: variable("eigenvalue ") for t in nodes(EXTREMES, goal)})
+    return nodes(("dot", "trace"), outside)
 
 
 def _to_attain(goal: Term) -> list[Term]:
@@ -40,7 +48,7 @@ def _to_attain(goal: Term) -> list[Term]:
         outward = samples.values(substitute(spare, {x: 2 * x})) - samples.values(spare)
         if (np.sign(outward) == (-1 if extreme.op == "eigmax" else 1)).any():
             found.append(extreme)
-    return found if found or nodes(("dot", "trace"), goal) else nodes(EXTREMES, goal)
+    return found if found or _products(goal) else nodes(EXTREMES, goal)
 
 
 class MatrixSearch:
@@ -66,7 +74,7 @@ class MatrixSearch:
         attained = [algebra.attained(extreme) for extreme in _to_attain(goal)]
         steps = [algebra.expanded(value) for *_, value in attained]
         steps += self._updated_determinants(goal)
-        products = (t for t in nodes(("dot", "trace"), goal) if algebra.multiplied_out(t) is not t)
+        products = (t for t in _products(goal) if algebra.multiplied_out(t) is not t)
         steps += [p.line("multiply out", algebra.expansion(t)) for t in products]
         values = {step.says.args[0]: step.says.args[1] for step in steps}
         plain = replaced(goal, values)
@@ -75,10 +83,15 @@ class MatrixSearch:
                 p.hide(p.know(self._restated(new, p.prove(need), steps)))
         seeds = [v for t in nodes(("dot",), goal) for v in t.args]
         for v, _, value in attained:
-            if (square := value.says.args[0].args[0]).op == "mul" and square.args[
-                1
-            ].sort == "matrix":
+            if is_gram(square := value.says.args[0].args[0]):
                 seeds.append(square.args[1] * v)
+        if any(is_gram(t.args[0]) for t in nodes(("trace",), goal)):
+            kept = steps[: len(attained)]
+            columns = replaced(goal, {f.says.args[0]: f.says.args[1] for f in kept})
+            squares = [t.args[0] for t in nodes(EXTREMES, goal) if is_gram(t.args[0])]
+            for matrix in [*squares[: len(attained)], identity(algebra.d)]:
+                with suppress(Rejected), algebra.scope():
+                    return self._restated(goal, by_spectrum(algebra, columns, matrix, []), kept)
         failures = []
         for attempt in self._attempts(plain, attained, seeds):
             try:
@@ -132,6 +145,9 @@ class MatrixSearch:
         if len(every := letters(goal)) == 1 or nodes(("trace",), goal):
             for matrix in sorted(every, key=lambda x: (x not in inner, str(x))):
                 yield partial(by_spectrum, algebra, goal, matrix, said)
+        if len(compared := [t.args[0] for t in nodes(("det",), goal)]) == 2:
+            for pair in (compared, compared[::-1]):
+                yield partial(by_congruence, algebra, goal, *pair)
         yield partial(by_bounds, algebra, goal, units, said, BUDGET)
         if len(attained) > 1:
             yield between_eigenvalues

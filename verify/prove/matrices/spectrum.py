@@ -1,13 +1,13 @@
 """Writes a claim in the eigenbasis of one symmetric matrix. Inner products, traces and logarithms
 of determinants become sums over its eigenvalues."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from verify.kernel import trusted
 from verify.kernel.checker import Fact
 from verify.kernel.rejection import Rejected
-from verify.prove.matrices.algebra import Algebra, letters, nodes, part
+from verify.prove.matrices.algebra import EXTREMES, Algebra, is_gram, letters, nodes, part
 from verify.prove.numbers import shown
 from verify.prove.pointwise.prover import Search
 from verify.prove.pointwise.sampling import replaced
@@ -18,9 +18,12 @@ from verify.terms.term import Term
 
 
 class Eigenbasis:
-    """Of `matrix`. `said` are the goal and the hypotheses that bear on it."""
+    """Of `matrix`. `said` are the goal and the hypotheses that bear on it. The known orders
+    are read at each eigenvector, and at its `images` under some matrices."""
 
-    def __init__(self, algebra: Algebra, matrix: Term, said: Sequence[Term]) -> None:
+    def __init__(
+        self, algebra: Algebra, matrix: Term, said: Sequence[Term], images: Sequence[Term] = ()
+    ) -> None:
         self.algebra, self.p, p = algebra, algebra.p, algebra.p
         basis, values, self.k = p.new("e", "fun vector"), p.new("λ", "fun real"), p.new("k", "int")
         self._symbols = {trusted.d: algebra.d, trusted.basis: basis}
@@ -37,13 +40,25 @@ class Eigenbasis:
         with self.totals.at_point():
             algebra.learn(p.at(unit, self.k))
             algebra.learn(p.at(eigen, self.k), first=True)
-            self._functions(matrix, said)
+            if not images:
+                self._functions(matrix, said)
+            for image in images:
+                self.totals.facts += algebra.at_unit_vector(image * self.e)
             self.totals.facts += algebra.at_unit_vector(self.e, *said)
+            self.totals.facts += self._columns(said)
             for other in nodes(("var", "matrix_sqrt"), *said):
                 if other.sort == "matrix" and letters(other) != {matrix}:
-                    images = (other * self.e, transpose(other) * self.e)
-                    facts = (algebra.projected(w, self.e) for w in images)
+                    moved = (other * self.e, transpose(other) * self.e)
+                    facts = (algebra.projected(w, self.e) for w in moved)
                     self.totals.facts += {fact.says: fact for fact in facts}.values()
+
+    def _columns(self, said: Sequence[Term]) -> Iterator[Fact]:
+        """For each trace of X'X: the column X e has a square, which a factor's norm may bound."""
+        algebra = self.algebra
+        for X in (t.args[0].args[1] for t in nodes(("trace",), *said) if is_gram(t.args[0])):
+            yield algebra.expanded(self.p.square(X * self.e))
+            for extreme in nodes(EXTREMES, *said) if X.op == "mul" else ():
+                yield algebra.expanded(algebra.rayleigh(extreme, X.args[1] * self.e))
 
     def _eigenvalue(self, matrix: Term) -> tuple[Term, Fact]:
         value = self.algebra.multiplied_out(dot(self.e, matrix * self.e))

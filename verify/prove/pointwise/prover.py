@@ -252,7 +252,8 @@ class Search:
         yield from ((found, []) for found in suggest.tangents(bound))
         for t in self.nonnegative if self.totals.op == "sum" else ():
             capped = suggest.knowing(t.summand <= t.term)
-            yield from ((found, [t]) for found in capped.shares(bound, t))
+            for other in sorted(self.nonnegative, key=lambda other: other is not t):
+                yield from ((found, [t]) for found in capped.shares(bound, other))
             yield from ((found, [t]) for found in islice(capped.planes(bound), 1))
 
     def _by_cases(
