@@ -58,6 +58,9 @@ SLIPS = [
     (r"\sum_{t=1}^T (a_t - a_{t+1}) = a_1 - a_{T+1}", "T+1", "T"),
     (r"c(f(x_k) - f(x_{k+1})) + c f(x_{k+1}) = c f(x_k)", "= c f(x_k)", "= c f(x_{k+1})"),
     (r"\mathbb{E}[(X - \mu)^2] = \mathbb{E}[X^2 - 2\mu X] + \mu^2", r"\mu^2", r"\mu"),
+    (r"(1 - 1/\kappa)^t \le e^{-t/\kappa}", r"\le", r"\ge"),
+    (r"A - \eta\|g\|^2 \le A", "-", "+"),
+    (r"\frac{\beta D^2}{2} \le \frac{2\beta D^2}{3}", "D^2", "D"),
     (r"\frac12 + \frac13 = \frac56", "56", "25"),
 ]
 

@@ -11,9 +11,11 @@ from verify.scan.steps import Step
 from verify.scan.trial import Trial
 from verify.scan.views import View
 from verify.terms.term import Term, substitute, subterms
-from verify.text.latex.tree import bound_by
+from verify.text.latex.symbols import commands
+from verify.text.latex.tree import bound_by, stem
 
 COUNTS = {*"nmkdNTK"}
+_POSITIVE = {"L"} | commands("alpha beta gamma eta mu")
 LONE = 3  # quantities that only one side has, beyond which no repair is sought
 
 
@@ -94,7 +96,7 @@ def _is_wrong_equation(step: Step, view: View, trial: Trial, repair: Repair | No
 
 def _is_wrong_inequality(step: Step, view: View, trial: Trial, repair: Repair | None) -> bool:
     fit = repair.fit if repair else None
-    letters = {q.node.text for q in trial.quantities}
+    letters = {q.node.text for q in trial.quantities if q.kind == "parameter"}
     if fit != "sharp" and not letters.isdisjoint("Cc"):
         return False  # such a constant may change from line to line
     if fit == "identity" and not is_alike(trial):
@@ -106,7 +108,7 @@ def _is_wrong_inequality(step: Step, view: View, trial: Trial, repair: Repair | 
         return step.chained or bool(trial.low.free and trial.high.free)
     if not (view.is_literal and is_alike(trial) and _is_understood(step)):
         return False
-    return _is_never_true((repair and _for_large_counts(step, trial)) or trial)
+    return _is_never_true(step.relation, (repair and _for_large_counts(step, trial)) or trial)
 
 
 def _is_misquoted(step: Step, trial: Trial, repair: Repair) -> bool:
@@ -135,14 +137,16 @@ def _for_large_counts(step: Step, trial: Trial) -> Trial | None:
     return large if counts and len(large.margins) >= 10 else None
 
 
-def _is_never_true(trial: Trial) -> bool:
+def _is_never_true(r: Relation, trial: Trial) -> bool:
     """Of an inequality. A letter that only one side has may be negative, zero, or the best one."""
     lone = trial.low.free ^ trial.high.free
-    wide = replace(trial, positive=trial.positive - (lone - trial.counts))
+    once = (q for q in trial.quantities if r.nodes.count(q.node) == 1)
+    positive = trial.counts | {q.variable for q in once if stem(q.node) in _POSITIVE}
+    wide = replace(trial, positive=trial.positive - (lone - positive))
     if (wide.margins > 0).any() or not (wide.margins < 0).any():
         return False
     means = {q.variable for q in trial.quantities if q.node.op == "moment"}
-    if free := lone & (trial.positive - trial.counts | means):
+    if free := lone & (trial.positive - positive | means):
         zeros = {x: 0 * x for x in free}
         low, high = substitute(trial.low, zeros), substitute(trial.high, zeros)
         if not (replace(trial, low=low, high=high).margins < 0).any():

@@ -1,5 +1,6 @@
 """The small edits that may mend a step: a number, a sign, a square, a factor, an index."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
@@ -22,6 +23,7 @@ from verify.text.latex.tree import (
 
 EDITS = 300  # that are tried on one reading
 SLIGHT = 3  # the rank of the last edit that is a number, a sign, a square, a factor 2 or an index
+_LENGTHS = {*"DRGL", r"\sigma"}  # nobody supposes that one of these is above or below 1
 _TWO = Node("number", text="2")
 
 # What a repair makes of a step, the most telling first: an `identity` that takes some algebra, a
@@ -149,15 +151,17 @@ def _flat(node: Node, any_order: bool) -> Node:
     )
 
 
+def _copies(side: Node) -> Counter[Node]:
+    """Its norms, and its powers of norms and of lengths such as D."""
+    powers = (n for n in walk(side) if n.op == "pow" and n.args[1].op == "number")
+    lengths = (n for n in powers if n.args[0].op == "norm" or n.args[0].text in _LENGTHS)
+    return Counter([*(n for n in walk(side) if n.op == "norm"), *lengths])
+
+
 def _is_copy(edit: Edit, edited: Node, other: Node) -> bool:
-    """Whether it makes a squared norm, by a square or a sign, just as the other side has it."""
-
-    def squares(side: Node) -> list[Node]:
-        return [n for n in walk(side) if n.op == "pow" and n.args[0].op == "norm"]
-
-    norms = [n for n in squares(edit.whole) if n in squares(other)]
-    gained = any(squares(edit.whole).count(n) > squares(edited).count(n) for n in norms)
-    return gained and not edit.of_index and (edit.is_of_sign or edit.new in norms)
+    """Whether it makes one of those just as the other side has it."""
+    gained = _copies(edit.whole) - _copies(edited)
+    return edit.rank <= SLIGHT and not edit.of_index and bool(gained & _copies(other))
 
 
 def _fit(r: Relation, left: Node, right: Node, edit: Edit, mended: Trial) -> Fit:

@@ -60,7 +60,8 @@ def status(step: Step) -> Status:
         weakest = (_on_a_condition(view, trial) for view, trial in trials.items())
         return next(filter(None, weakest), found)
     for view, trial in () if likely else trials.items():
-        if doubted := doubt(step, view, trial):
+        defined = trial if trial.sign == "=" else _defined(trial)
+        if doubted := doubt(step, view, defined):
             return _doubtful(view, doubted)
     for view, trial in () if step.supposed else trials.items():
         if found := _on_a_condition(view, trial) or _false_somewhere(view, trial):
@@ -113,6 +114,10 @@ def _domain(trial: Trial) -> Iterator[Term]:
                 yield x >= 0 if t.op == "sqrt" else x > 0
 
 
+def _defined(trial: Trial) -> Trial:
+    return trial.assuming(*dict.fromkeys(_domain(trial)))
+
+
 def _readings(natural: Trial, r: Relation) -> Iterator[Trial]:
     """Sets of conditions under which the step may hold, the mildest first."""
     anywhere = replace(natural, positive=natural.counts)
@@ -123,7 +128,7 @@ def _readings(natural: Trial, r: Relation) -> Iterator[Trial]:
         and not any(True for _ in _domain(anywhere))
     ):
         yield anywhere
-    yield (defined := natural.assuming(*dict.fromkeys(_domain(natural))))
+    yield (defined := _defined(natural))
     scripts = (n.args[1] for n in r.nodes if n.op == "sub")
     indices = {node for script in scripts for node in walk(script)}
     counts = (q.variable for q in natural.quantities if q.node.text in COUNTS or q.node in indices)
@@ -163,7 +168,7 @@ def _at(point: dict[str, str]) -> str:
 
 def _needing(view: View, trial: Trial, needs: dict[str, Term]) -> Status | None:
     """That the step is proved under these conditions, if it is, and if they can be met."""
-    defined = trial.assuming(*dict.fromkeys(_domain(trial)))
+    defined = _defined(trial)
     enough = defined.assuming(*needs.values())
     if not len(enough.margins) or (enough.margins < 0).any() or not enough.proved():
         return None
