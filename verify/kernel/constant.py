@@ -14,14 +14,17 @@ from verify.kernel.witness import PRECISIONS, Witness, read
 from verify.numeric import balls, ranges
 from verify.numeric.enclosures import Enclosures
 from verify.numeric.evaluate import Evaluator
+from verify.terms.build import log
 from verify.terms.claim import Claim, Hypothesis, Verdict
 from verify.terms.defined import negation
 from verify.terms.order import order_of, with_constant
+from verify.terms.sequences import rule_in
 from verify.terms.sorts import fits
 from verify.terms.term import Term, fresh, substitute, term, variable
 
 STEP = variable("step", "int")
-Path = dict[Term, Term]  # for each symbol of a claim, a number that depends on STEP
+Path = dict[Term, Term]  # for each symbol of a claim, a value that depends on STEP
+RATES = [log(STEP + 1) / 8**k for k in range(1, 5)]  # each grows without bound
 
 
 def symbol(claim: Claim) -> Term:
@@ -45,14 +48,18 @@ def at(claim: Claim, value: Term) -> Claim:
 
 def fails_along(claim: Claim, path: Path) -> Claim:
     """That at each step from 1 on, the path meets the hypotheses and breaks the claim for every
-    constant up to that size. Then no constant serves."""
+    constant up to that size. Then no constant serves. For `O(B)` the path may give the constant, as
+    one of the `RATES`; since B is positive, each smaller one fails too."""
     c, order = symbol(claim), order_of(claim)
     closed = all(value.free <= {STEP} and fits(value.sort, x.sort) for x, value in path.items())
-    require(closed and path.keys() == set(claim.symbols) - {c} and c is not STEP, "that is no path")
+    rated = {c} if order is not None and path.get(c) in RATES else set()
+    whole = path.keys() == set(claim.symbols) - {c} | rated
+    require(closed and whole and c is not STEP, "that is no path")
     said = [negation(at(claim, c).conclusion), *claim.assumptions]
     main, *also = (substitute(p, path) for p in said + ([] if order is None else [order > 0]))
+    also = [r.condition if (r := rule_in(p)) and r.k not in r.condition.free else p for p in also]
     require(main.op in ("le", "lt"), "that is no inequality")
-    given = {"step": STEP >= 1, "above": c <= STEP, "below": c >= -STEP}
+    given = {"step": STEP >= 1} | ({} if rated else {"above": c <= STEP, "below": c >= -STEP})
     left, printed = main.args
     return Claim(
         id=claim.id, given=given, left=left, printed=printed, strict=main.op == "lt", also=also
@@ -120,7 +127,9 @@ class Bracket:
             path, derivation = proof
             point = ", ".join(f"{x} = {value}" for x, value in path.items())
             why = f"whatever the constant {name} is, it fails at {point}"
-            why += f", for each integer step >= max(1, |{name}|)"
+            rated = symbol(self.general) in path
+            why += " and below, for each integer step >= 1" * rated
+            why += f", for each integer step >= max(1, |{name}|)" * (not rated)
             trusts |= derivation.trusts
         elif verdict is Verdict.REFUTED:
             verdict = Verdict.UNDECIDED
