@@ -8,15 +8,17 @@ import pytest
 
 from verify import Options, audit, term, variable
 from verify.kernel.argument import Argument
-from verify.kernel.constant import STEP, Bracket, fails_along
+from verify.kernel.constant import RATES, STEP, Bracket, fails_along
 from verify.kernel.rejection import Rejected
 from verify.options import EFFORTS
+from verify.prove.derive import derive
 from verify.results.coverage import covered, rising
 from verify.results.digest import sealed
 from verify.results.judging import judge
 from verify.run.catalogue import entries
 from verify.run.origins import Line
 from verify.search.attack import attack
+from verify.terms.build import lam
 
 
 def claim(text, *where, sharpen=None):
@@ -35,7 +37,13 @@ def checked(cli, text, *where, more=()):
         ("exp(x) <= 1 + x + O(x^2)", ["0 <= x <= 1"], "proved", "the constant 1 serves"),
         ("10^6*x <= O(x + 1)", ["x >= 0"], "proved", "serves"),
         ("sqrt(x) <= O(x)", ["0 < x <= 1"], "refuted", "whatever the constant C is"),
-        ("sum(1/k, k=1..n) <= O(1)", ["n >= 1"], "undecided", "still rising"),
+        ("log(1/h)/t <= O(1/t)", ["0 < h < 1", "t > 0"], "refuted", "whatever the constant C is"),
+        (
+            "sum(a(k)/k, k=1..n) <= O(1)",
+            ["a sequence", "a(k) <= 1", "n >= 1"],
+            "refuted",
+            "and below",
+        ),
     ],
 )
 def test_an_order_is_decided_for_every_constant_and_replays(cli, text, where, verdict, said):
@@ -71,6 +79,30 @@ def test_a_path_must_be_of_the_right_kind_and_cover_every_symbol():
     for path in ({}, {n: STEP + term(1) / 2}, {n: n + STEP}):
         with pytest.raises(Rejected):
             fails_along(general, path)
+
+
+def test_a_path_may_give_only_a_constant_that_grows_without_bound():
+    general, n, c = claim("n <= O(1)", "n integer"), variable("n", "int"), variable("C")
+    assert fails_along(general, {n: STEP, c: RATES[0]}).conclusion.free == {STEP}
+    for bounded in (term(1) / 2, 1 - 1 / STEP):
+        with pytest.raises(Rejected):
+            fails_along(general, {n: STEP, c: bounded})
+    with pytest.raises(Rejected):  # a smaller constant need not fail too
+        fails_along(claim("n <= 1/C", "n integer", sharpen="C"), {n: STEP, c: RATES[0]})
+
+
+def test_a_path_must_meet_a_condition_at_every_index():
+    general = claim("sum(a(k), k=1..n) <= O(1)", "a sequence", "a(k) <= 1/2^k", "n >= 1")
+    symbols = {x.name: x for x in general.symbols}
+    path = {symbols["n"]: STEP, symbols["a"]: lam(variable("k", "int"), term(1))}
+    assert not derive(fails_along(general, path | {variable("C"): RATES[0]})).proves
+
+
+def test_an_order_whose_ratio_still_rises_is_not_supported():
+    bracket = Bracket(claim("x <= O(1)", "0 <= x <= 2"), term(2), way=1, rising=True)
+    found = attack(bracket.claim, 0, EFFORTS["quick"])
+    judged = bracket.judged(judge(Argument(bracket.claim, None, {}), found.witnesses))
+    assert judged.verdict == "undecided" and "still rising" in judged.reason
 
 
 def test_a_trial_value_that_fails_is_no_refutation():

@@ -12,6 +12,7 @@ from verify.numeric.instance import Instance
 from verify.options import EFFORTS
 from verify.search.attack import attack
 from verify.search.domain import undefined
+from verify.search.generic import instances
 from verify.terms.build import lam, rows, vec
 from verify.terms.sequences import recursive
 from verify.terms.term import variable
@@ -97,6 +98,17 @@ def test_alternatives_are_shown_at_every_index(said, met):
 )
 def test_a_claim_with_a_divergent_series_is_undefined(text, diverges):
     assert (undefined(claim_from_text(text), 0, QUICK) is not None) == diverges
+
+
+def test_a_nonnegative_sequence_is_built_with_no_negative_term():
+    claim = claim_from_text("a(n) <= 1 where a sequence; a(k) >= 0 for all k")
+    made = next(i for i in instances(claim) if i.shape.get("terms") == "geometric")
+    assert made.knobs[variable("a_ratio")].low == 0
+
+
+def test_a_sum_to_a_square_is_kept_short():
+    claim = claim_from_text("sum(1/k, k=1..n^2) <= n where n >= 1")
+    assert max(i.knobs[variable("n", "int")].high for i in instances(claim)) ** 2 <= 20_000
 
 
 def test_a_divergent_series_is_refused_with_its_place():

@@ -78,6 +78,9 @@ def _up_to_a_constant(claim: Claim, order: Term, seed: int, effort: Effort) -> B
         raise BadInput(where_undefined(at(claim, ONE), hole))
     c, bracket = symbol(claim), Bracket(claim, ONE, way=1)
     positive = replace(at(claim, c), given={**claim.given, "order": order > 0}, sharpen=c)
+    glanced = attack(at(positive, ONE), seed, effort.glance())  # a slow growth has a threshold too
+    if (unbounded := _with_path(bracket, next(iter(glanced.witnesses), None))).unbounded:
+        return unbounded
     found, threshold = search_constant(positive, seed, effort)
     if threshold is None and found.refuted:
         bracket = _with_path(replace(bracket, value=term(BEYOND)), found.refuted[1])

@@ -22,6 +22,7 @@ from verify.terms.term import Like, Term
 
 FIRST_PASS_SHAPES = 3
 RETRIES = 3
+SIMPLEST = 2  # generic shapes that a retry searches again, for a witness that can be shown
 
 
 @dataclass
@@ -92,11 +93,14 @@ def _on_instances(
     every, again = tee(islice(generic.instances(claim), effort.shapes))
     found = first = _attack(claim, every, seed, effort, ceiling, proved)
     unshown: list[Witness] = []
+    searched: set[Instance] = set()
     for _ in range(RETRIES):
         if not (new := [w for w in found.witnesses if not admission(claim, w)]):
             break
         unshown += new
+        searched |= set() if claim.families else {p.instance for p in found.populations}
         again, every = tee(i for i in again if all(i is not w.instance.root for w in unshown))
+        every = (i for k, i in enumerate(every) if k < SIMPLEST or i not in searched)
         found = _attack(claim, every, seed, effort, ceiling, proved)
         first.evaluations += found.evaluations
     others = [*found.others, *unshown]

@@ -10,6 +10,7 @@ from lark import Tree
 from verify.errors import BadInput
 from verify.terms import build
 from verify.terms.chance import is_random
+from verify.terms.defined import whole_exponents
 from verify.terms.forms import meant
 from verify.terms.term import Term, variable
 from verify.text import functions, limits
@@ -117,6 +118,8 @@ class Reader:
     def whole(self, node: Node) -> Term:
         with self.reading_integers(True):
             result = self.value(node)
+        if result.sort == "real" and whole_exponents(result):  # as in 2^n
+            return build.floor(result)
         if result.sort != "int":
             first(node).refuse("an index or a limit must be a whole number: write floor(…)")
         return result

@@ -209,6 +209,15 @@ class Sequences(Space):
     def _longest(self, length: int) -> dict[Term, Term]:
         return {x: term(max(self.box[x].low or 0, 0) + length) for x in self.counts}
 
+    def _beyond_shorter(self, length: int) -> list[Term]:
+        """A long shape leaves the small counts to the shorter ones. A bound is often attained at
+        the first index, which would hide whether the ratio rises later."""
+        if length < LONG[0] or len(self.counts) != 1:
+            return []
+        ((x, least),) = self._longest(max(n for n in (SHORT[0], *LONG) if n < length)).items()
+        high = self.box[x].high
+        return [x >= least] * (high is None or least.data <= high)
+
     def _listed(self, length: int) -> int:
         """How many terms from `start` on can be read at this length."""
         last = _whole(substitute(self.reach, self._longest(length)))
@@ -257,6 +266,7 @@ class Sequences(Space):
         if self._is_tied_to_count and "terms" not in instance.shape:
             for x, value in self._longest(instance.shape["length"]).items():
                 instance.define(x, value)
+        draft.conditions += self._beyond_shorter(instance.shape["length"])
         listed: dict[Term, list[Term]] = {}  # the terms that are unknowns as they stand
         for a in self.free:
             first = self.firsts[a]
@@ -300,7 +310,8 @@ class Sequences(Space):
             return where(k <= self.reach, self._clamped(edge.value, own), rest)
         scale = self.value(draft, a, "scale")
         if shape["terms"] == "geometric":
-            wish = scale * draft.number(f"{a.name}_ratio") ** k
+            wish = scale * (ratio := draft.number(f"{a.name}_ratio")) ** k
+            draft.conditions += [ratio > 0] * any(limit.value is ZERO for limit in own)
         else:
             wish = scale * k ** draft.number(f"{a.name}_power")
         rest = rest if self._may_vanish(a) else substitute(wish, {k: maximum(self.reach, 1)})

@@ -1,5 +1,6 @@
 """The plain space of instances, from which the others inherit."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -7,7 +8,7 @@ from itertools import product
 
 from verify.library.convex.curved import curved
 from verify.numeric.instance import Instance, Shape
-from verify.numeric.ranges import ranges
+from verify.numeric.ranges import constant, ranges
 from verify.search.entries import entrywise
 from verify.search.unknowns import Unknowns
 from verify.terms.build import ONE, Law, lam, pick, rows, vec
@@ -16,7 +17,7 @@ from verify.terms.classes import Curvature, Recurrence
 from verify.terms.linear import dimension_of
 from verify.terms.properties import has_dimension
 from verify.terms.sorts import BINDERS, element
-from verify.terms.term import Term, fresh, subterms, variable
+from verify.terms.term import Term, fresh, substitute, subterms, term, variable
 
 GENERIC = "generic"
 SIZES = (1, 2, 3, 4, 6)  # dimensions, and atoms of a law
@@ -259,11 +260,26 @@ class Space:
         found = []
         for x, knob in ranges(self.counts, conditions).items():
             low = knob.low if knob.low is not None else min(knob.high or 0, 0) - length
-            found += [x >= low, x <= max(low, 0) + length]
+            found += [x >= low, x <= self._last_count(x, int(max(low, 0)), length)]
         for t, x in product(self.inside, numbers):
             if t.op == "entry" and t.args[1] is x:
                 found += [x >= 1, x <= dimension]
         return found
+
+    def _last_count(self, x: Term, first: int, length: int) -> int:
+        """Less than `first + length` where a sum runs to the likes of x^2 or 2^x."""
+        spans = [t.args[1] - t.args[0] for t in self.inside if t.op == "range" and t.free == {x}]
+
+        def is_too_long(more: int) -> bool:
+            ends = (
+                substitute(s, {x: term(first + more)}) - substitute(s, {x: term(first)})
+                for s in spans
+            )
+            return any(constant(gain) > max(4 * length, 100) for gain in ends)
+
+        return first + max(1, bisect_left(range(length + 1), True, key=is_too_long) - 1) * (
+            length > 0
+        )
 
     def _functions(self, instance: Instance, dimension: int) -> None:
         for h in (h for h in self.sequences if not instance.has(h.symbol)):
