@@ -51,6 +51,11 @@ ENDS = {x: vec(1), y: vec(-1)}
 
 # A true claim (left, printed, hypotheses), an instance that must not count, and one that must.
 SLIPS = {
+    "two samples that differ only at the index 0": (
+        (g(S), g(W), within(S, SAMPLES), within(W, SAMPLES), *(v.eq(S[j], W[j]) for j in (1, 2))),
+        {**COIN, W: v.put(COIN[S], 0, 0), g: lam(S, S[0])},
+        {**COIN, W: v.put(COIN[S], 0, 0), g: lam(S, S[1])},
+    ),
     "a fraction in a range": (
         (a, a * a, *ON_X),
         {X: v.Range(0, 1), a: HALF},

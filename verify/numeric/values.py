@@ -63,7 +63,7 @@ def compare(op: str, a: Value, b: Value) -> Truth:
 class Runs:
     """A sample: `outcomes[k]` from after `ends[k-1]` up to `ends[k]`. The last run has no end.
 
-    One that was drawn has a `size`, and no value at an index outside 1..size.
+    It has no value at an index below 1; one that was drawn has none beyond its `size` either.
     """
 
     ends: tuple[Array, ...]
@@ -71,7 +71,7 @@ class Runs:
     size: int | None = None
 
     def has(self, j: Array) -> Array:
-        return np.ones(1, bool) if self.size is None else (j >= 1) & (j <= self.size)
+        return j >= 1 if self.size is None else (j >= 1) & (j <= self.size)
 
     def at(self, j: Array) -> Value:
         return choose(sum((j > end for end in self.ends), np.zeros(1, int)), self.outcomes)
