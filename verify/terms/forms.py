@@ -4,8 +4,8 @@
     def is_short(x, r):
         return norm(x) <= r
 
-`is_short(u, 1)` builds the term, and `is_short.read(p)` gives `(u, 1)` back, or None. Recognising
-only guides provers and searches: no verdict rests on it.
+`is_short(u, 1)` builds the term, and `is_short.read(p)` gives `(u, 1)` back, or None. The kernel
+reads hypotheses on classes of functions in this way, so a match must be exact.
 """
 
 from collections.abc import Callable, Iterable, Iterator
