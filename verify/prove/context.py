@@ -215,6 +215,8 @@ class Context:
             with self.scope():
                 self.fix({x: domain})
                 return self.for_all(x, self.prove(substitute(body, {old: x})))
+        if goal.op == "and":
+            return self.step("conjoin", by=list(map(self.prove, goal.args)))
         if goal.op == "implies":
             test, then = goal.args
             with self.suppose(test) as case:

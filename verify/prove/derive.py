@@ -39,6 +39,12 @@ def _provers(claim: Claim) -> Iterator[Prover]:
             from verify.prove.gram.fixed import FixedHorizon
 
             yield FixedHorizon()
+            from verify.prove.parametric.prover import Parametric
+
+            yield Parametric()
+            from verify.prove.potentials.prover import EveryHorizon
+
+            yield EveryHorizon()
         if any(x.sort.endswith("matrix") for x in claim.symbols):
             from verify.prove.matrices.prover import Matrices
 

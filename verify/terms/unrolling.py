@@ -32,7 +32,7 @@ def _written_out(t: Term) -> Term:
         if plain.op == "neg" and plain.args[0].op == "max":
             parts = plain.args[0].args
             return minimum(*(u.args[0] if u.op == "neg" else -u for u in parts))
-        return plain
+        return t if plain is t.args[0] else plain
     if t.op in _FOLDS and (span := _written_out(t.args[1])).op == "range":
         x, _, body = t.args
         if all(end.op == "num" for end in span.args):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, partial
-from itertools import permutations
+from itertools import pairwise, permutations
 
 from verify.kernel import trusted as t
 from verify.kernel.algebra import is_zero
@@ -206,8 +206,10 @@ class Classes:
             said = given.at_member(said, way) if isinstance(way, Said) else given.at(said, way)
         return said
 
-    def universal(self) -> Iterator[Family]:
-        steep = [s for f in self.said.values() if not f["low"] for _, s in f["lipschitz"]]
+    def universal(self, with_norms: bool) -> Iterator[Family]:
+        """Short subgradients say all of a Lipschitz function, except beside unsquared norms."""
+        functions = (f for f in self.said.values() if with_norms or not f["low"])
+        steep = [said for f in functions for _, said in f["lipschitz"]]
         for said in self._universal + steep:
             body, variables = said.says, Member()
             while body.op == "forall" and body.args[0].sort == "vector":
@@ -287,6 +289,8 @@ class Classes:
             values = {t.f: f, t.mu: low[0], t.modulus: high[0]}
             yield self._cited("two_points", values, rows, low[1], high[1])
         else:
+            if low and high and is_zero(high[0] - low[0]):
+                self._of_parabola(f, rows, low, high)
             for name, bound, symbol in (
                 ("lower_model", low, t.mu),
                 ("upper_model", high, t.modulus),
@@ -299,6 +303,15 @@ class Classes:
             convex = low and self.span.sample(low[0]) >= 0
             if high and not convex and least.functions == [f] and least.over is None:
                 yield self._floor(f, rows, least.point, said, high)
+
+    def _of_parabola(
+        self, f: Term, rows: dict[Member, Said], low: tuple[Term, Said], high: tuple[Term, Said]
+    ) -> None:
+        for one, other in pairwise(list(rows)):
+            values = {t.f: f, t.mu: low[0], t.modulus: high[0]}
+            values |= dict(zip((t.x, t.u, t.y, t.v), one + other))
+            premises = low[1], high[1], rows[one], rows[other]
+            self.take(self.given.cite("one_curvature", values, *premises))
 
     def _floor(
         self, f: Term, rows: dict[Member, Said], at: Term, least: Said, high: tuple[Term, Said]

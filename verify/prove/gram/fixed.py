@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from itertools import islice
 
 from verify.kernel.algebra import is_zero, ratio
@@ -10,8 +11,8 @@ from verify.kernel.certificate import claim_goals
 from verify.kernel.checker import Fact, branches, gap
 from verify.kernel.rejection import Rejected
 from verify.prove.context import Stuck
-from verify.prove.gram.conclude import concluded
-from verify.prove.gram.given import Given, Said
+from verify.prove.gram.conclude import concluded, in_numbers
+from verify.prove.gram.given import Given, Said, has_free_parameters
 from verify.prove.gram.model import Model
 from verify.prove.gram.nonlinear import is_better_squared
 from verify.prove.gram.rounding import Proposal, with_slack, without_slack
@@ -53,7 +54,8 @@ class Comparison:
 
     def checked(self, factor: Fraction, proposal: Proposal) -> Fact:
         goal = self.left <= (self.bound if factor == 1 else factor * self.bound)
-        return concluded(self.model, goal, proposal.multipliers, proposal.reduced.shifts)
+        squares = partial(in_numbers, self.model, proposal.reduced.shifts)
+        return concluded(self.model, goal, proposal.multipliers, squares)
 
     def unsquared(self, fact: Fact, factor: Fraction) -> Fact:
         """`left <= c*bound` as the sides were typed."""
@@ -149,7 +151,7 @@ class FixedHorizon(Prover):
 
     def explains(self, claim: Claim) -> bool:
         sequences = sequences_in(claim.conclusion, *claim.assumptions)
-        return any(
+        return not has_free_parameters(claim) and any(
             x.sort not in ("int", "real", "vector") for x in claim.symbols if x not in sequences
         )
 

@@ -3,6 +3,7 @@ inequalities and a proof uses few, so each is put to the kernel only when it is 
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from copy import copy
 from functools import cached_property, partial
 from typing import Any
 
@@ -20,6 +21,7 @@ from verify.terms.claim import Claim
 from verify.terms.declared import minimum_in
 from verify.terms.defined import conditions
 from verify.terms.forms import meant
+from verify.terms.linear import dimension_of
 from verify.terms.properties import FINITE
 from verify.terms.sorts import fits
 from verify.terms.term import Like, Term, fresh, substitute, term, variable
@@ -78,6 +80,15 @@ class Given:
         ] + [said.fact]
         self.values = {fact.says.args[0]: fact.says.args[1] for fact in self._equations}
         return True
+
+    def fixing(self, equation: Said) -> "Given | None":
+        """The hypotheses with a value for one more parameter, if the equation gives one."""
+        found = copy(self)
+        found._shown = {}
+        if not found._fixes(equation):
+            return None
+        found.said = list(map(found.written, self.said))
+        return found
 
     # Steps
 
@@ -217,6 +228,12 @@ class Given:
             return self.step("combine", goal, *(c for c, _ in weighted), by=facts)
 
         return Said(goal, prove, why)
+
+
+def has_free_parameters(claim: Claim) -> bool:
+    """Whether a number in it, other than the dimension, is given by no equation."""
+    fixed = {p.args[0] for p in claim.assumptions if p.op == "eq"}
+    return bool({*claim.parameters.values()} - fixed - {dimension_of(claim.assumptions)})
 
 
 def _says_finite(p: Term) -> bool:

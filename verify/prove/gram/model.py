@@ -14,12 +14,11 @@ from verify.prove.context import Stuck
 from verify.prove.gram.classes import Classes, Family
 from verify.prove.gram.given import Given, Said
 from verify.prove.gram.noise import Noise, bodies_in, without_chance
-from verify.prove.gram.nonlinear import bounds_on, squared
+from verify.prove.gram.nonlinear import bounds_on, has_norm, squared
 from verify.prove.gram.shapes import UNITY, Shape
 from verify.prove.gram.span import Sample, Span
 from verify.terms.build import eq, lam
 from verify.terms.chance import Omega, outcome
-from verify.terms.sequences import rule_in
 from verify.terms.sorts import BINDERS
 from verify.terms.steps import Step, step_in
 from verify.terms.term import Like, Term, substitute, term
@@ -67,9 +66,9 @@ def _are_near(points: Iterable[Term]) -> bool:
 class Model:
     """`numbers` are the terms to be bounded, and `facts` are known beside the hypotheses.
 
-    An endless condition is taken as far as the terms ask, and at each of `indices`, which may be
-    symbolic. `sample` has values for the parameters and indices that are to stay in coefficients.
-    It only guides choices, such as which points coincide: every inequality holds for all values.
+    An endless condition is taken as far as the terms ask. `sample` has values for the parameters
+    that are to stay in coefficients. It only guides choices, such as which points coincide: every
+    inequality holds for all values.
     """
 
     def __init__(
@@ -77,11 +76,10 @@ class Model:
         given: Given,
         numbers: Sequence[Term],
         facts: Sequence[Said] = (),
-        sample: Mapping[Term, Like] | None = None,
-        indices: Sequence[Term] = (),
+        sample: Sample | None = None,
     ) -> None:
         self.given, self.fixed = given, list[tuple[Term, Term]]()
-        self.sample = self.resampled(sample or {})
+        self.sample = sample or Sample()
         self.span = Span(given, self.sample)
         self.vectors: dict[Term, int] = {}
         self.values: dict[Term, int] = {}
@@ -95,7 +93,7 @@ class Model:
         self.noise = Noise(given, self.sample) if Omega in given.claim.symbols else None
         said = [part for s in (*given.said, *facts) for part in given.parts(s)]
         self.note(*numbers, *(s.says for s in said))
-        said = self._numbers_fixed([*said, *self._cases(said, indices)])
+        said = self._numbers_fixed([*said, *self._cases(said)])
         if self.noise:
             said, numbers = self.noise.at_one_outcome(said, numbers)
             self.calls.clear()
@@ -106,7 +104,7 @@ class Model:
             self.take(s)
         self.goals = [self._single(t, lambda: said[0]) for t in numbers]
         self._close()
-        for family in self.classes.universal():
+        for family in self.classes.universal(any(map(has_norm, numbers))):
             self._add(family)
         self._close()
         for family in self.classes.between_points():
@@ -141,7 +139,7 @@ class Model:
         least = step.first - (step.head is not None)
         return max([least, *(j - ahead for c in calls for j in indices_in(c))])
 
-    def _cases(self, said: Sequence[Said], indices: Sequence[Term]) -> list[Said]:
+    def _cases(self, said: Sequence[Said]) -> list[Said]:
         """Of the conditions that hold at many indices."""
         given, found = self.given, list[Said]()
 
@@ -149,10 +147,7 @@ class Model:
             found.extend(parts := list(given.parts(given.written(given.at(rule, k)))))
             self.note(*(part.says for part in parts))
 
-        for s in (s for s in said if rule_in(s.says)):
-            for index in indices:
-                add(s, index)
-        steps = {s: step for s in said if not indices and (step := step_in(without_chance(s.says)))}
+        steps = {s: step for s in said if (step := step_in(without_chance(s.says)))}
         reached, before = {s: step.first for s, step in steps.items()}, -1
         while before < len(found):
             before = len(found)

@@ -94,7 +94,9 @@ class Noise:
         for m in filter(_is_mean, _means_in(t)):
             if m not in self.names:
                 twin = (x for other, x in self.names.items() if skeleton(other) == skeleton(m))
-                x = self.names[m] = next(twin, None) or self.given.new("mean", m.sort)
+                if (x := next(twin, None)) is None:
+                    x = self.given.new("mean", m.sort)
+                self.names[m] = x
                 self._named.setdefault(x, self.given.p.step("assume", eq(x, m)))
         return replace(t, self.names)
 

@@ -54,6 +54,11 @@ def written(v: Linear) -> Term:
     return total(c.term() * atom for atom, c in v.items()) if v else 0 * vec(0)
 
 
+def _products(number: Term) -> list[Term]:
+    """The inner products as they are written, but none of an index that a sum binds."""
+    return [t for t in meant(number) if t.op == "dot" and t.free <= number.free]
+
+
 @dataclass(frozen=True, eq=False)
 class Shape:
     vectors: list[Term]
@@ -65,7 +70,7 @@ class Shape:
     @staticmethod
     def of(number: Term | Ratio, known: Known) -> "Shape":
         parts = by_unknowns(ratio(number) if isinstance(number, Term) else number, known)
-        dots = [t for t in meant(number) if t.op == "dot"] if isinstance(number, Term) else []
+        dots = _products(number) if isinstance(number, Term) else []
         factors = [(linear(t.args[0], known), linear(t.args[1], known)) for t in dots]
         atoms = [v for t in parts if t.op == "dot" for v in t.args]
         atoms += [v for pair in factors for side in pair for v in side]

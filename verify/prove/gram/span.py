@@ -119,12 +119,16 @@ class Span:
         definition = self.definitions[atom]
         return self.equation(atom, written(definition.value), definition.sum_of)
 
-    def equal(self, a: Term, b: Term) -> Said | None:
-        """That a = b, if the equations show it."""
-        rest, sum_of = self.linear(a - b), Weighted()
+    def in_free_atoms(self, v: Term) -> tuple[Linear, Weighted]:
+        rest, sum_of = self.linear(v), Weighted()
         while not self.definitions.keys().isdisjoint(rest):
             rest, more = self._expanded(rest)
             sum_of += more
+        return rest, sum_of
+
+    def equal(self, a: Term, b: Term) -> Said | None:
+        """That a = b, if the equations show it."""
+        rest, sum_of = self.in_free_atoms(a - b)
         return None if rest else self.equation(a, b, sum_of)
 
     def mark(self, v: Term) -> int:

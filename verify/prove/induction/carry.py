@@ -49,7 +49,7 @@ def for_every_index(
         parts = (
             [p.step("part", s, by=[supposed]) for s in statements] if statements[1:] else [supposed]
         )
-        parts = [p.line("the induction hypothesis", part) for part in parts]
+        parts = [p.know(p.line("the induction hypothesis", part)) for part in parts]
         after = case(k + 1, "the step", *parts, floor=k)
         step = p.for_all(k, p.step("discharge", supposed.says, by=[after]))
     return p.step("induction", by=[base, step])

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from verify.kernel.algebra import normal, ratio
-from verify.terms.build import ZERO, unnamed
+from verify.terms.build import ZERO, dot, unnamed
 from verify.terms.defined import conditions
 from verify.terms.sorts import BINDERS
 from verify.terms.term import Term, substitute, term
@@ -13,24 +13,44 @@ RANGED = ("sum", "prod", "sup")
 
 
 @lru_cache(maxsize=20_000)
-def tidy(t: Term) -> Term:
-    """`t` with one spelling for each index, such as k for (k - 1) + 1, and for a squared norm."""
-    if not t.args:
-        return t
-    root = unnamed(t.args[0]) if t.op == "pow" and t.args[1] is term(2) else t
-    if root is not t and root.op == "sqrt" and root.args[0].op == "dot":
-        u, v = root.args[0].args
-        return tidy(root.args[0]) if u is v else t
+def reindexed(t: Term) -> Term:
+    """`t` with one spelling for each index, such as k for (k - 1) + 1."""
     if t.sort == "int" and t.op in ("add", "neg") and not conditions(t):
         offset = substitute(t, {x: term(0) for x in t.free if x.sort == "int"})
         if (c := ratio(offset).constant) is not None and all(x.sort == "int" for x in t.free):
             rest = normal(t - c)
             return term(c) if rest is ZERO else rest + c if c else rest
-    return Term(t.op, tuple(map(tidy, t.args)), t.data)
+    return Term(t.op, tuple(map(reindexed, t.args)), t.data) if t.args else t
+
+
+def squared_vector(t: Term) -> Term | None:
+    """The v of ‖v‖²."""
+    root = unnamed(t.args[0]) if t.op == "pow" and t.args[1] is term(2) else t
+    if root is t or root.op != "sqrt" or root.args[0].op != "dot":
+        return None
+    u, v = root.args[0].args
+    return u if u is v else None
+
+
+@lru_cache(maxsize=20_000)
+def _without_roots(t: Term) -> Term:
+    if (v := squared_vector(t)) is not None:
+        t = dot(v, v)
+    return Term(t.op, tuple(map(_without_roots, t.args)), t.data) if t.args else t
+
+
+def tidy(t: Term) -> Term:
+    """`t` with one spelling for each index, and for a squared norm."""
+    return reindexed(_without_roots(t))
 
 
 def at(t: Term, index: Term, value: Term | int) -> Term:
     return tidy(substitute(t, {index: term(value)}))
+
+
+def moved_to(t: Term, index: Term, value: Term | int) -> Term:
+    """As `at`, but squared norms stay as they were typed."""
+    return reindexed(substitute(t, {index: term(value)}))
 
 
 def distance(a: Term, b: Term) -> int | None:

@@ -165,7 +165,7 @@ class Steps(Proof):
                 "a common factor", self.restated(self.sum(x, termwise), eq(a, factor * b))
             )
 
-    def _sign(self, whole: Term) -> Fact | None:
+    def sign_of(self, whole: Term) -> Fact | None:
         """That a sum or a maximum is positive, or else that it is not negative."""
         if whole.op == "prod" or whole.sort != "real" or not self.holds(whole >= 0):
             return None
@@ -189,7 +189,7 @@ class Steps(Proof):
         unopened = (part for part in parts if is_ranged(part) and skeleton(part) not in opened)
         numbers = [fact for fact in facts.values() if compares_numbers(fact.says)]
         equations = [fact for fact in facts.values() if fact not in numbers]
-        numbers += filter(None, map(self._sign, unopened))
+        numbers += filter(None, map(self.sign_of, unopened))
         return numbers + self._gram([goal, *(fact.says for fact in numbers)], equations)
 
     def _gram(self, said: list[Term], equations: list[Fact]) -> list[Fact]:
