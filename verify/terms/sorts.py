@@ -56,6 +56,9 @@ _FIXED: dict[str, tuple[tuple[str, ...], str]] = {
     "signs": (("int",), "law vector"),  # so many independent signs
     "draws": ((), "law point"),  # see `draws.py`
 }
+_BY_SORTS_ALONE = {*_FIXED, *FUNCTIONS, "add", "neg", "mul", "div", "eq", "vec", "if", "and", "in"}
+_BY_SORTS_ALONE -= {"pow"}
+_SORT_OF: dict[tuple[str, ...] | None, str] = {}  # of those, by the operator and its arguments' sorts
 
 
 def element(sort: str) -> str:
@@ -81,11 +84,15 @@ def fits(sort: str, wanted: str) -> bool:
 
 
 def sort_of(op: str, args: tuple[Term, ...], data: Any) -> str:
-    sort = _sort_of(op, args, data, [arg.sort for arg in args])
+    sorts = [arg.sort for arg in args]
+    signature = (op, *sorts) if op in _BY_SORTS_ALONE and len(args) < 4 else None
+    if signature in _SORT_OF:
+        return _SORT_OF[signature]
+    sort = _sort_of(op, args, data, sorts)
     if sort is None or not (sort == "prop" or _SORT.fullmatch(sort)):
         given = ", ".join(f"`{arg}` ({arg.sort})" for arg in args)
         raise BadInput(f"{op} does not apply to {given or data}")
-    return sort
+    return _SORT_OF.setdefault(signature, sort) if signature else sort
 
 
 def _join(sorts: list[str]) -> str | None:

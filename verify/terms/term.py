@@ -6,6 +6,7 @@ propositions; `eq` builds an equation. `sorts.py` and `operators.py` list the op
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
@@ -19,6 +20,7 @@ from verify.terms.sorts import BINDERS, element, fits, sort_of
 
 Node = TypeVar("Node")
 _ALL: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
+_LATEST: deque[Term] = deque(maxlen=50_000)  # kept alive, as most are soon built again
 
 
 class Term:
@@ -40,8 +42,7 @@ class Term:
         self = _ALL.get((op, args, data))
         if self is not None:
             return self
-        self = object.__new__(cls)
-        sort = sort_of(op, args, data)
+        self, sort = object.__new__(cls), sort_of(op, args, data)
         if op == "var":
             free = frozenset([self])
         elif op in BINDERS:
@@ -49,12 +50,15 @@ class Term:
         elif op == "lam":
             free = args[-1].free.difference(args[:-1])
         else:
-            free = frozenset().union(*[arg.free for arg in args])
+            free = args[0].free if args else frozenset()
+            for arg in args[1:]:  # a set that gains nothing is shared
+                free = free if arg.free <= free else free | arg.free
         text = f"{op} {data.numerator:x}/{data.denominator:x}" if op == "num" else f"{op} {data!r}"
         key = blake2b(b"".join([text.encode(), *[a.key for a in args]]), digest_size=16).digest()
-        for slot, value in zip(cls.__slots__, (op, args, data, sort, free, key)):
-            object.__setattr__(self, slot, value)
+        for put, value in zip(_SLOTS, (op, args, data, sort, free, key)):
+            put(self, value)
         _ALL[op, args, data] = self
+        _LATEST.append(self)
         return self
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
@@ -141,6 +145,7 @@ class Term:
         return substitute(self.args[-1], dict(zip(self.args, values)))
 
 
+_SLOTS = [getattr(Term, slot).__set__ for slot in Term.__slots__[:-1]]
 Like = Term | int | Fraction
 
 
@@ -148,6 +153,8 @@ def term(value: Like) -> Term:
     """A term for an exact number. A float is refused: 0.1 is not a tenth."""
     if isinstance(value, Term):
         return value
+    if type(value) is int:
+        return _number(value, 1)
     if isinstance(value, bool) or not isinstance(value, int | Fraction):
         raise BadInput(f"{value!r} is no term: use an int, a Fraction, or eq(a, b) for an equation")
     return _number(value.numerator, value.denominator)
