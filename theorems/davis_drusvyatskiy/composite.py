@@ -104,6 +104,15 @@ corrected = Claim(
     expect="holds",
     notes=[from_zero, Note("remark", "With q = 1 the proof gives the Euclidean L = ℓM too.")],
 )
+
+
+@family()
+def steep_pairs(instance: Instance) -> None:
+    """The ratio grows without bound, as the root of ℓ. So that root is the knob."""
+    pairs(instance, d=1, k=2, linear=False)
+    instance.tie(steepness=instance.positive("root") ** 2)
+
+
 as_printed = replace(
     corrected,
     id="composite.growth",
@@ -116,7 +125,7 @@ as_printed = replace(
     },
     printed=sqrt(2 * ell) * model.L1 * sqrt(Phi.Dsym(x, y)),
     proof=None,
-    families=[family(d=[1], k=[2], linear=[False])(pairs)],
+    families=[steep_pairs],
     expect="refuted",
     notes=[
         Note(

@@ -31,7 +31,7 @@ class Tail:
     notes: Sequence[Note] = ()
 
     def risk(self, geometry: Geometry) -> Given:
-        given = Risk(geometry, rhobar=2 * rho).given
+        given = dict(Risk(geometry, rhobar=2 * rho).given)
         if self.sigma is not sigma:
             del given["second_moment"]
         return {

@@ -10,7 +10,7 @@ from fractions import Fraction
 from verify.kernel.witness import LIGHT
 from verify.numeric.instance import Instance, Point
 from verify.options import Effort
-from verify.search.objective import INADMISSIBLE
+from verify.search.objective import INADMISSIBLE, InFloats
 from verify.search.polish import polish
 from verify.search.population import FULL_SIZE, Population
 from verify.search.seeds import random_stream
@@ -20,6 +20,7 @@ from verify.terms.claim import Claim
 from verify.terms.term import Term
 
 PLAINLY_BROKEN = 1e-3  # a score that needs no polishing to be certified as a counterexample
+STEP_ROUNDS = 4  # of polishing in floats
 
 
 class BestFirst(Strategy):
@@ -38,6 +39,8 @@ class BestFirst(Strategy):
         self._search_leaders()
         if self.best and not (self.at_ceiling or self.breaking or self._is_remote(self.best_score)):
             self._try_simplest_shape(self.best_score)
+        if self.best and self.claim.trivial is not None and not (self.at_ceiling or until_broken):
+            self._sharpen_step(*self.best)
         if self.best and not (self.breaking or self._is_proved):
             self._try_on_other_shapes(*self.best)
 
@@ -132,6 +135,14 @@ class BestFirst(Strategy):
         point, evaluations = polish(population.objective, point, rounds, ceiling=self.ceiling)
         self.exact_evaluations += evaluations
         self._consider(population, point)
+
+    def _sharpen_step(self, population: Population, point: Point) -> None:
+        """A probability's ratio is highest at the edge of a step, which floats find well enough."""
+        if self._is_cheap(population) and self.best_score > INADMISSIBLE:
+            edge = polish(InFloats(**vars(population.objective)), point, STEP_ROUNDS)[0]
+            first = self.breaking.get(population)
+            self._consider(population, edge)
+            self.breaking |= {population: first} if first else {}
 
     def _try_simplest_shape(self, score: float) -> None:
         """See whether the first shape reaches the score at simple rationals, as it often does."""

@@ -161,3 +161,14 @@ class Objective:
                     excess = lower_end(a - b if ZERO in sides else balls.divide(a - b, abs(b)))
                     excesses[k] += [] if excess is None else [excess]
         return [Outcome(max(e, default=None), bool(b)) for e, b in zip(excesses, broken)]
+
+
+class InFloats(Objective):
+    """Its outcomes are only what floats say, to a few digits. They steer a quick polish."""
+
+    def exact(self, points: Sequence[Point]) -> list[Outcome]:
+        scores = self.scores_at(points).clip(None, 700) if points else []
+        return [
+            Outcome(Fraction(round(np.expm1(s), 6)) if s > INADMISSIBLE else None, False)
+            for s in scores
+        ]

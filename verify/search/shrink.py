@@ -97,22 +97,22 @@ def simplest_on_grid(
     def drawn(count: int) -> Array:  # the simpler a value, the likelier
         return (rng.random((count, len(grids))) ** 2 * [len(grid) for grid in grids]).astype(int)
 
-    def fitness(picks: Array) -> Array:
-        columns = {
-            x: v.reshaped(itemgetter(column)) for x, v, column in zip(knobs, values, picks.T)
-        }
-        score = objective.scores(columns, len(picks))
+    def fitness(picks: Array, least: float) -> Array:
+        """A point is not scored if it is too long to be as fit as `least`."""
         cost = sum(c[picks[:, k]] for k, c in enumerate(costs))
-        return np.where(
-            score >= floor, 1 / (1 + cost), -np.log1p(np.abs(floor - score)) - 1e-2 * cost
-        )
+        fit, score = 1 / (1 + cost), np.full(len(picks), -inf)
+        kept = picks[fit >= least]
+        columns = {x: v.reshaped(itemgetter(k)) for x, v, k in zip(knobs, values, kept.T)}
+        score[fit >= least] = objective.scores(columns, len(kept))
+        return np.where(score >= floor, fit, -np.log1p(np.abs(floor - score)) - 1e-2 * cost)
 
-    picks = drawn(4 * GRID_POINTS)
+    picks, least = drawn(4 * GRID_POINTS), -inf
     for rounds in range(3 * GRID_ROUNDS):
         picks = np.unique(picks, axis=0)
-        fit = fitness(picks)
+        fit = fitness(picks, least)
         order = np.argsort(-fit, kind="stable")
         best = picks[order[: GRID_POINTS // 12]]
+        least = fit[order[len(best) - 1]]
         if rounds >= GRID_ROUNDS and (fit.max() > 0 or not patient):
             break
         parents = best[rng.integers(len(best), size=(2, GRID_POINTS))]

@@ -73,7 +73,9 @@ class Strategy(ABC):
             return [e is not None and e >= floor for e, _ in population.objective.exact(points)]
 
         if self._is_cheap(population):
-            point = self._with_exact_ratio(population, shrink(point, population.knobs, as_good))
+            point = shrink(point, population.knobs, as_good)
+            if self.claim.trivial is None:  # a probability is rational wherever the weights are
+                point = self._with_exact_ratio(population, point)
             self._consider(population, point)
         return Witness(population.instance, point)
 

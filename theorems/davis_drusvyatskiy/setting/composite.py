@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from verify.library import calculus
 from verify.terms.build import (
@@ -52,7 +53,7 @@ class Composition:
             calculus.first: lam(s, dot(weights, self.jacobian(point, step))),
         }
 
-    @property
+    @cached_property
     def given(self) -> dict[str, Hypothesis]:
         h, ell = self.h, self.ell
         return {
@@ -75,12 +76,12 @@ class Composition:
         moves = norm(self.jacobian(x, u) - self.jacobian(y, u))
         return forall([x, y, u], Vectors, moves <= rate * norm(x - y) * norm(u))
 
-    @property
+    @cached_property
     def smooth(self) -> dict[str, Hypothesis]:
         words = "The Jacobian is β-Lipschitz."
         return {"smoothness": stated(words, self._jacobian_moves(self.beta), self.beta >= 0)}
 
-    @property
+    @cached_property
     def growing(self) -> dict[str, Hypothesis]:
         size = norm(self.jacobian(x, u)) <= self.L1 * sqrt(self.q(x)) * norm(u)
         return {

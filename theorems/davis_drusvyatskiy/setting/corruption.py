@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from verify.library import calculus
@@ -107,7 +108,7 @@ class CorruptedRegression:
     def margin(self) -> Term:
         return named("D", self.least * self.c - 2 * self.p_fail * self.most * self.C)
 
-    @property
+    @cached_property
     def smooth(self) -> dict[str, Hypothesis]:
         """What weak convexity rests on."""
         P, moves = self.losses.P, abs(self.slope(s, z) - self.slope(t, z))
@@ -126,7 +127,7 @@ class CorruptedRegression:
             ),
         }
 
-    @property
+    @cached_property
     def sampled(self) -> dict[str, Hypothesis]:
         m, samples = self.losses.m, self.losses.samples
         below = Sum(j, 1, m, self.score(u, S[j]) ** 2) / m <= self.spread(S) * norm(u) ** 2
@@ -138,7 +139,7 @@ class CorruptedRegression:
             ),
         }
 
-    @property
+    @cached_property
     def given(self) -> dict[str, Hypothesis]:
         P, delta, size = self.losses.P, self.delta(z), abs(self.score(u, z))
         between = within(theta * x + (1 - theta) * y, X)

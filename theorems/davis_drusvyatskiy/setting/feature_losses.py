@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from verify.kernel import trusted
@@ -86,7 +87,7 @@ class FeatureLoss:
         mean = E(z, self.losses.P, self.L(z) ** 2 * norm(self.phi(k, z)) ** 2)
         return Sup(k, Range(1, self.K), mean)
 
-    @property
+    @cached_property
     def given(self) -> dict[str, Hypothesis]:
         X, P, f, scores = Euclidean.X, self.losses.P, self.f, self.scores
         moves = abs(f(x, z) - f(y, z)) <= self.L(z) * sqrt(self.apart(x, y, z))
@@ -226,7 +227,7 @@ class RiskPair:
             out[symbol.name] = replace(h, parts=parts, words=words)
         return out
 
-    @property
+    @cached_property
     def given(self) -> dict[str, Hypothesis]:
         pair = self.g.g, self.h.g
         return {
@@ -240,7 +241,7 @@ class RiskPair:
             **self._definitions([self.prox, self.prox_S], [g.proximal for g in pair]),
         }
 
-    @property
+    @cached_property
     def graphs(self) -> dict[str, Hypothesis]:
         symbols = [self.slopes, self.reach, self.slopes_S, self.reach_S]
         return self._definitions(symbols, [*self.g.given.values(), *self.h.given.values()])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from verify.library.convex.proximal import Fermat, WeaklyConvex, envelope_gradient, hessian
@@ -54,7 +54,7 @@ class EnvelopeGradients:
         """How far apart the two gradients are, in the local norm at the centre."""
         return self._size(self(centre, sample) - self(centre), centre)
 
-    @property
+    @cached_property
     def given(self) -> dict[str, Hypothesis]:
         smooth = WeaklyConvex("g", self.risk.geometry).smoothness
         risk = self.risk
@@ -117,7 +117,7 @@ class RiskGraphs:
             rf"\operatorname{{dist}}((#1, #2), {graph})", value, point, slope, *_at(sample)
         )
 
-    @property
+    @cached_property
     def given(self) -> dict[str, Hypothesis]:
         risk, geometry = self.risk, self.risk.geometry
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from verify.library.scalars import always
@@ -45,7 +46,7 @@ class Radial:
         """The symmetrised Bregman divergence of the potential."""
         return named(r"D^{\mathrm{sym}}_\Phi(#1, #2)", dot(self(x) * x - self(y) * y, x - y), x, y)
 
-    @property
+    @cached_property
     def nonnegative(self) -> Hypothesis:
         words = f"{self.name} has the degree r at most, and no negative coefficient."
         return stated(words, forall(i, powers, self.coefficient(i) >= 0), degree >= 0)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from verify.kernel import trusted
@@ -85,7 +86,7 @@ class Risk:
             return named(r"\varphi_{1/\bar{\rho}}(#1)", least, centre)
         return named(r"(\varphi_{#2})_{1/\bar{\rho}}(#1)", least, centre, sample)
 
-    @property
+    @cached_property
     def given(self) -> dict[str, Hypothesis]:
         geometry, f, L, P = self.geometry, self.f, self.L, self.P
         convex = geometry.convex(lam(x, f(x, z) + self.r(x) + rho * geometry.Phi(x)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 from verify.library.convex.norms import NormedSpace
 from verify.library.coordinates import Coordinates
@@ -47,7 +48,7 @@ class Jacobians:
         """For each index, and each point of W."""
         return forall(i, Range(1, self.n), forall(w, self.space.W, statement(i, w)))
 
-    @property
+    @cached_property
     def directional(self) -> dict[str, Hypothesis]:
         along, row = self.along(i, w, u), self.row(i, w, k)
         parts = within(along, Space(self.K)), forall(k, Range(1, self.K), eq(along[k], dot(u, row)))

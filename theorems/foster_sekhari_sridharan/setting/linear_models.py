@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from verify.library import calculus
@@ -47,7 +48,7 @@ class LinearData:
     truth = variable("w_star", "vector")
     samples = Sample(P, n)
 
-    @property
+    @cached_property
     def bounded(self) -> dict[str, Hypothesis]:
         space = self.space
         return {
@@ -68,7 +69,7 @@ class LinearData:
         v = w - self.truth
         return named(r"\|#1\|_\Sigma^2", E(z, self.P, dot(v, self.x(z)) ** 2), v)
 
-    @property
+    @cached_property
     def well_conditioned(self) -> dict[str, Hypothesis]:
         least = self.eigenvalue * self.space.dual(u - self.truth) ** 2 <= self.moment(u)
         words = "λ_min > 0 is at most the least eigenvalue of Σ = E x xᵀ."
@@ -83,7 +84,7 @@ class LinearData:
         inside, outside, square = (Sum(k, 1, self.space.d, a) for a in (on * v, (1 - on) * v, v**2))
         return inside, outside, square
 
-    @property
+    @cached_property
     def sparse(self) -> dict[str, Hypothesis]:
         inside, outside, square = self.masses(u)
         least = implies(outside <= inside, self.psi * square <= self.moment(u))
@@ -144,7 +145,7 @@ class LinearModel(LinearData, ABC):
     def example_gradient(self, w: Term, at: Term) -> Term:
         return self.slope(dot(w, self.x(at)), self.y(at)) * self.x(at)
 
-    @property
+    @cached_property
     def joint(self) -> dict[str, Hypothesis]:
         tower = eq(E(z, self.P, self.example_gradient(u, z)), self.gradient(u))
         return {
@@ -155,7 +156,7 @@ class LinearModel(LinearData, ABC):
             )
         }
 
-    @property
+    @cached_property
     def regular(self) -> dict[str, Hypothesis]:
         slopes = (
             calculus.derivative(self.f, self.first),
@@ -170,7 +171,7 @@ class LinearModel(LinearData, ABC):
             "realisable": stated("w* lies in W.", within(self.truth, self.space.W)),
         }
 
-    @property
+    @cached_property
     def two_sided(self) -> dict[str, Hypothesis]:
         words = "C bounds the absolute value of the second derivative."
         return {"absolute": tacit(self.throughout(self.second(t) >= -self.C), words=words)}
@@ -202,7 +203,7 @@ class GeneralisedLinear(LinearModel):
     def slope(self, prediction: Term, label: Term) -> Term:
         return 2 * (self.f(prediction) - label) * self.first(prediction)
 
-    @property
+    @cached_property
     def link(self) -> dict[str, Hypothesis]:
         unit = self.throughout(self.f(t) >= 0), self.throughout(self.f(t) <= 1)
         return {
@@ -211,7 +212,7 @@ class GeneralisedLinear(LinearModel):
             "lower": stated("σ′ ≥ c.", self.throughout(self.c <= self.first(t))),
         }
 
-    @property
+    @cached_property
     def given(self) -> dict[str, Hypothesis]:
         mean = eq(E(y, self.Y(z), y), self.f(dot(self.truth, self.x(z))))
         unit = (forall(z, self.P, forall(y, self.Y(z), part)) for part in (y >= 0, y <= 1))
@@ -242,7 +243,7 @@ class RobustRegression(LinearModel):
     def h(self, shift: Term, at: Term, side: int = 1) -> Term:
         return E(y, self.Y(at), self.first(shift + side * self.noise(at)))
 
-    @property
+    @cached_property
     def _shared(self) -> dict[str, Hypothesis]:
         sizes = (forall(z, self.P, forall(y, self.Y(z), a <= self.most)) for a in (y, -y))
         return {
@@ -259,12 +260,12 @@ class RobustRegression(LinearModel):
             ),
         }
 
-    @property
+    @cached_property
     def local(self) -> dict[str, Hypothesis]:
         steep = forall(z, self.P, self.c < E(y, self.Y(z), self.second(self.noise(z))))
         return {**self._shared, "lower": stated("h(t) = E ρ′(t + ζ) has h′(0) > c.", steep)}
 
-    @property
+    @cached_property
     def given(self) -> dict[str, Hypothesis]:
         span = Interval(-2 * self.B * self.R, 2 * self.B * self.R)
         steep = forall(z, self.P, forall(t, span, self.c * t**2 <= t * self.h(t, z)))
