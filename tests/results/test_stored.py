@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from verify import Bregman, Claim, dot, report, variables
+from verify.results.digest import sealed
 from verify.results.replay import recheck, replay
 from verify.scalar import check
 from verify.terms.build import all_of
@@ -45,3 +46,14 @@ def test_a_proof_that_needs_a_withdrawn_assumption_is_not_rechecked_and_the_othe
         found = recheck(results, current)
         assert [(c.id, c.wrong) for c in found] == [(name, False) for name in names]
     assert "finite_suprema" in found[0].words
+
+
+def test_the_instances_of_a_proof_that_cannot_be_rechecked_are_checked_all_the_same():
+    results = json.loads(Path(__file__).with_name("assumptions-0.1.json").read_bytes())
+    results["claims"] = [finding for finding in results["claims"] if finding["id"] == "empty"]
+    (honest,) = recheck(results, {})
+    assert honest.words.endswith("its instances stand")
+    results["claims"][0]["ratio"]["low"] = "7"
+    results["claims"][0] = sealed(results["claims"][0])
+    (forged,) = recheck(results, {})
+    assert forged.wrong and "ratio" in forged.words

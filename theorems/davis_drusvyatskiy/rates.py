@@ -183,4 +183,8 @@ def instances(instance: Instance, risk: Risk, space: Mirror, m: int) -> list[Ter
     if not instance.relaxed("bounded"):  # a looser bound on L only weakens the claim
         instance.tie(spare_bounded=Fraction(1, 100))
     instance.share(gamma_)
+    if instance.relaxed("subgaussian") or instance.relaxed("subexponential"):
+        # A heavy tail: all of L sits on one rare outcome, whose chance is γ.
+        odds = (1 + instance.positive("rarity")) ** 10
+        instance.tie(weight2=odds, gamma=1 / (1 + odds), tilt1=1, tilt2=0)
     return finite_set(space, concentration.C, concentration.anchor, 2)

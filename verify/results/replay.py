@@ -1,7 +1,7 @@
 """Checks the findings of a results file again from their evidence. It searches for nothing, and
 runs no code from the file."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -22,7 +22,7 @@ from verify.results.instances import same_values
 from verify.results.judging import judge
 from verify.results.numbers import UNKNOWN
 from verify.results.record import foundations, record
-from verify.results.withdrawn import as_trusted_today, excused
+from verify.results.withdrawn import differ_in_definitions, had_axioms, trusted_definitions, withdrawn
 from verify.terms.claim import Claim
 from verify.terms.tidy import simplified
 from verify.text.claims import claim_from_text
@@ -67,10 +67,9 @@ def _guarded(finding: Finding, current: Mapping[str, Claim]) -> Iterator[Complai
         if changed := altered(finding):
             yield Complaint(name, f"it was altered after the audit, in {', '.join(changed)}")
             return
-        with excused(finding, found):
-            found += _complaints(finding, current)
+        found += _complaints(finding, current)
     except NotRechecked as error:
-        yield Complaint(name, f"it could not be rechecked: {error!s:.300}", wrong=False)
+        yield Complaint(name, f"it could not be rechecked: {error!s:.400}", wrong=False)
         return
     except Rejected as error:
         found.append(f"a certificate is rejected: {error!s:.300}")
@@ -92,11 +91,14 @@ def _complaints(finding: Finding, current: Mapping[str, Claim]) -> Iterator[str]
         today = best.claim
     if today is not None and _is_tidied(today, claim):  # the evidence must then stand alone
         today, current = None, {name: c for name, c in current.items() if name != claim.id}
+    if had_axioms(finding):
+        yield from _of_first_release(finding, claim, today, witnesses, current)
+        return
     if today is not None:
         if _statement(today) != _statement(claim):
             yield "the statement has changed since the audit"
             return
-        claim, finding = today, as_trusted_today(finding)
+        claim = today
     if not _shows_hypotheses(finding, claim, in_words=claim.id in current):
         yield "the hypotheses that its statement shows are not those of its evidence"
         return
@@ -123,6 +125,63 @@ def _complaints(finding: Finding, current: Mapping[str, Claim]) -> Iterator[str]
     vouched = any(row.get("guarantees") for row in evidence["witnesses"]["instances"])
     if vouched and judgement.counterexample:  # release 0.1.0 named the constructors that it trusted
         again = {key: value for key, value in again.items() if key not in ("trusts", "trusted")}
+    yield from _differences(finding, whole, again, claim, witnesses)
+    if rows_needed := finding.get("needed"):
+        yield from _needs(rows_needed, evidence["needed"], argument)
+
+
+def _of_first_release(
+    finding: Finding,
+    then: Claim,
+    today: Claim | None,
+    witnesses: Sequence[Witness],
+    current: Mapping[str, Claim],
+) -> Iterator[str]:
+    """Its definitions were axioms, so its evidence is held to today's claim, where they are
+    hypotheses. Where its proof needs what was withdrawn, its instances are checked all the same."""
+    evidence, names = finding["evidence"], ", ".join(withdrawn(finding, then, today))
+    claim = today if today is not None and differ_in_definitions(then, today) else then
+    changed = today is not None and claim is not today
+    if not _shows_hypotheses(finding, then, in_words=False):
+        raise BadInput("the hypotheses that its statement shows are not those of its evidence")
+    if changed and not names:
+        raise BadInput("the statement has changed since the audit")
+    argument, excuses = Argument(claim, None, {}), []
+    try:
+        if changed or (today is None and trusted_definitions(finding)):
+            raise Rejected("its definitions are not known to be hypotheses")
+        proved = _argument(claim, evidence, evidence["cited"], current, {})
+        argument = proved if proved.derivation else argument
+    except (BadInput, Rejected):
+        if not names:
+            raise
+        excuses = [f"its proof rests on what release 0.1 assumed and this one does not: {names}"]
+    whole, rows = record(argument, judge(argument, witnesses)), finding.get("needed") or []
+    again = _fields(whole, ["worst", "counterexample", "witness", "printed"])
+    if excuses:
+        again["ratio"] = finding["ratio"] | {"low": whole["ratio"]["low"]}
+        rows = [row for row in rows if row["status"] == "needed"]
+    else:
+        again |= _fields(whole, ["verdict", "derived", "ratio", "sharp", "lemmas", "derivation"])
+        again["statement"] = whole["statement"] | {"given": finding["statement"]["given"]}
+    try:
+        found = list(_differences(finding, whole, again, claim, witnesses))
+        found += _rows_needed(rows, evidence["needed"], argument) if rows else ()
+    except NotRechecked as error:
+        raise NotRechecked("; ".join([*excuses, str(error)])) from None
+    yield from found
+    if excuses and not found:
+        raise NotRechecked(f"{excuses[0]}; its instances stand")
+
+
+def _differences(
+    finding: Finding,
+    whole: Finding,
+    again: dict[str, object],
+    claim: Claim,
+    witnesses: Sequence[Witness],
+) -> Iterator[str]:
+    """Where the finding does not say what the evidence gives `again`."""
     said = _fields(finding, again)
     if (
         finding["witness"]
@@ -135,8 +194,6 @@ def _complaints(finding: Finding, current: Mapping[str, Claim]) -> Iterator[str]
             _require_shown(claim, witnesses)
             given = f", which gives {value}" * (len(str(value)) < 120)
             yield f"its {key} does not follow from the evidence{given}"
-    if rows_needed := finding.get("needed"):
-        yield from _needs(rows_needed, evidence["needed"], argument)
 
 
 def _fields(whole: Mapping[str, object], keys: Iterable[str]) -> dict[str, object]:
@@ -261,11 +318,15 @@ def _argument(
 
 
 def _needs(rows: list[Needed], evidence: Data, argument: Argument) -> Iterator[str]:
+    if [row["name"] for row in rows] != argument.claim.droppable:
+        yield "its table of needed hypotheses does not list its hypotheses"
+    else:
+        yield from _rows_needed(rows, evidence, argument)
+
+
+def _rows_needed(rows: list[Needed], evidence: Data, argument: Argument) -> Iterator[str]:
     claim = argument.claim
     witnesses = dict(zip(evidence["without"], stored.read_witnesses(evidence), strict=True))
-    if [row["name"] for row in rows] != claim.droppable:
-        yield "its table of needed hypotheses does not list its hypotheses"
-        return
     for row in rows:
         name, status = row["name"], row["status"]
         if status == "unused" and not needed.is_unused(argument, name):

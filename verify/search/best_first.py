@@ -20,7 +20,7 @@ from verify.terms.claim import Claim
 from verify.terms.term import Term
 
 PLAINLY_BROKEN = 1e-3  # a score that needs no polishing to be certified as a counterexample
-STEP_ROUNDS = 4  # of polishing in floats
+STEP_ROUNDS = 8  # of polishing in floats
 
 
 class BestFirst(Strategy):
