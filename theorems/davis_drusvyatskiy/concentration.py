@@ -303,6 +303,8 @@ def gradient_proof(p: Proof) -> Fact:
 def smooth_mirrors(instance: Instance, **shape: Any) -> None:
     covered(instance, doubled, **shape)
     instance.tie(rhobar=2 * variable("gap"))
+    if shape["points"] == 1:  # losses of mean zero stray furthest, for their σ
+        instance.tie(tilt1=-variable("weight2") * variable("tilt2"))
     envelope_gradients(instance, gradients)
     slack(instance)
 

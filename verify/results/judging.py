@@ -3,6 +3,7 @@ instances, so that a wrong lemma or rule shows itself. The check can only withho
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from verify.errors import Fault
 from verify.kernel.argument import Argument
@@ -18,11 +19,15 @@ from verify.terms.claim import Claim, Verdict
 from verify.terms.term import Term, skeleton
 
 
+@lru_cache(maxsize=1)
+def _granted(claim: Claim) -> set[bytes]:
+    return set(map(skeleton, granted(claim)))
+
+
 def suppositions(fact: Fact, line: Line, claim: Claim) -> list[Term]:
     """What a line assumes beyond the claim's hypotheses."""
-    given = set(map(skeleton, granted(claim)))
     supposed = [*line.fixed, *sorted(fact.assumes, key=lambda p: p.key)]
-    return [p for p in dict.fromkeys(supposed) if skeleton(p) not in given]
+    return [p for p in dict.fromkeys(supposed) if skeleton(p) not in _granted(claim)]
 
 
 def _closure(fact: Fact, line: Line, claim: Claim) -> Term:
