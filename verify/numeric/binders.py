@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from verify.numeric.evaluate import Evaluator, Scope
 
 BULK, THINNING = 31, 1e-5  # counts that stand for a large binomial law, and the error in that
+SHARED = 20_000  # cells, up to which the values inside a binder are kept
 _SHARES = [Fraction(0), Fraction(1, 3), Fraction(1)]  # where an interval is probed
 _NUMBERS = [Fraction(0), Fraction(1), Fraction(-2), Fraction(1, 7)]
 _VECTORS = [vec(1), vec(-2, 1), vec(Fraction(1, 3), -1, 2)]
@@ -258,6 +259,21 @@ def _running(ev: Evaluator, t: Term, scope: Scope) -> Value:
     return across(read, terms)
 
 
+def _entered(ev: Evaluator, t: Term, scope: Scope) -> tuple[Members, Scope]:
+    """The members of a binder's domain, and the scope inside. Small binders of one variable over
+    one domain share them, and so the values of what their bodies have in common."""
+    x, domain, _ = t.args
+    drawn = members(ev, t, scope) if domain.sort.startswith("law sample") else None  # or by counts
+    key = scope, x, domain, drawn and drawn.length
+    if ev.entered and key in ev.entered:
+        return ev.entered[key]
+    found = drawn or members(ev, t, scope)
+    inner = ev.enter(scope, x, {x: found.value}, found.length)
+    if ev.entered is not None and inner.cells * ev.batch <= SHARED:
+        ev.entered[key] = found, inner
+    return found, inner
+
+
 def evaluate(ev: Evaluator, t: Term, scope: Scope) -> Value:
     x, domain, body = t.args
     if t.op == "sum" and (read := coordinate_read(t)) is not None:
@@ -272,8 +288,8 @@ def evaluate(ev: Evaluator, t: Term, scope: Scope) -> Value:
         return _running(ev, t, scope)
     if t.op == "sup" and unnamed(domain) is Reals:
         return _cramer(ev, t, scope)
-    found = members(ev, t, scope)
-    value = ev.value(body, ev.enter(scope, x, {x: found.value}, found.length))
+    found, inner = _entered(ev, t, scope)
+    value = ev.value(body, inner)
     if t.op == "forall":
         if found.inside is not None:
             value = Truth.known(found.inside).implies(value)

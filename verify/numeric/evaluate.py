@@ -28,13 +28,14 @@ from verify.terms.term import Term
 
 # No instance gives these a value.
 NOT_COMPUTED = frozenset({"given", "past", "O", "tabulated", "diagonal"})
+_ARITHMETIC = {"add": add, "mul": mul}
 
 
 class Missing(TooLarge):
     """The instance does not say what a symbol is."""
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Scope:
     """Values for some bound variables, and for the terms that hold them."""
 
@@ -76,6 +77,7 @@ class Evaluator:
         self.root = Scope(dict(knobs))
         self.most_cells = 1
         self.operations = self.work = 0  # on arrays, and on the numbers of one instance
+        self.entered: dict[object, tuple[binders.Members, Scope]] | None = {}  # see `binders.py`
         self._tables: dict[Term, Table] = {}
         self.tabulated_sizes = sizes_of(definitions.values())
         self._ignored = ignored_indices(definitions)
@@ -162,6 +164,8 @@ class Evaluator:
         op, kind = t.op, self.kind
         if op == "num":
             return _constant(kind, t)
+        if op in _ARITHMETIC and t.sort in ("int", "real"):  # the commonest, so it comes first
+            return reduce(_ARITHMETIC[op], [self.value(arg, scope) for arg in t.args])
         if op in ("var", "named", "apply"):
             tabulated = op == "apply" and self.calls.listed and scope is self.root
             if tabulated and (meaning := self.calls.meaning(t)) is not t:
@@ -198,16 +202,12 @@ class Evaluator:
             return self.value(base.args[0], scope)  # a squared norm stays rational
         args = [self.value(arg, scope) for arg in t.args]
         match op:
-            case "add" if t.sort in ("int", "real"):
-                return reduce(add, args)
             case "add":
                 if t.sort == "matrix" and len(set(map(len, args))) > 1:
                     raise TooLarge
                 return reduce(lambda a, b: across(add, a, b), args)
             case "neg":
                 return across(kind.__neg__, args[0])
-            case "mul" if t.sort in ("int", "real"):
-                return reduce(mul, args)
             case "mul" if isinstance(args[0], Numbers) or isinstance(args[1], Numbers):
                 c, v = args if isinstance(args[0], Numbers) else args[::-1]
                 return across(c.__mul__, v)
@@ -222,6 +222,8 @@ class Evaluator:
             case "entry" | "pick":
                 index, choices = (args[1], args[0]) if op == "entry" else (args[0], args[1:])
                 k = index.whole()
+                if k.min() >= 1 and k.max() <= len(choices):
+                    return choose(k - 1, choices)
                 picked = choose(np.clip(k - 1, 0, len(choices) - 1), choices)
                 return self.only((k >= 1) & (k <= len(choices)), picked)
             case "if":
@@ -312,8 +314,9 @@ class Evaluator:
 
     def only(self, defined: Array, value: Value) -> Value:
         """`value` in these cells, and undefined in the others."""
-        test = Truth.known(True)._replace(defined=defined)
-        return value if defined.all() else self._select(test, value, value)
+        if defined.all():
+            return value
+        return self._select(Truth.known(True)._replace(defined=defined), value, value)
 
     def _select(self, test: Truth, if_so: Value, if_not: Value) -> Value:
         return across(lambda a, b: self.kind.select(test, a, b), if_so, if_not)

@@ -125,7 +125,7 @@ class Floats(Numbers):
 
     def __add__(self, other: Self) -> Self:
         (x, dx), (y, dy) = self.arrays, other.arrays
-        return self.rounded(x + y, dx + dy)
+        return type(self)(mid := x + y, np.abs(mid) * EPSILON + (dx + dy))
 
     def __sub__(self, other: Self) -> Self:
         (x, dx), (y, dy) = self.arrays, other.arrays
@@ -133,10 +133,12 @@ class Floats(Numbers):
 
     def __mul__(self, other: Self) -> Self:
         (x, dx), (y, dy) = self.arrays, other.arrays
-        return self.rounded(x * y, (np.abs(x) + dx) * dy + np.abs(y) * dx)
+        error = (np.abs(x) + dx) * dy + np.abs(y) * dx
+        return type(self)(mid := x * y, np.abs(mid) * EPSILON + error)
 
     def __neg__(self) -> Self:
-        return type(self)(-self.mid, self.error)
+        x, dx = self.arrays
+        return type(self)(-x, dx)
 
     def sign(self, op: str) -> Truth:
         x, dx = self.arrays

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from verify.numeric.arrays import Array, Numbers, TooLarge, Truth, raised
+from verify.numeric.arrays import Array, Numbers, TooLarge, Truth
 
 Value = Any  # Numbers, a tuple of values, Runs or Truth
 
@@ -28,7 +28,9 @@ def stack(values: Sequence[Value], depth: int) -> Value:
     """The values along a new first axis, in front of those of `depth` binders."""
 
     def join(arrays: Sequence[Array]) -> Array:
-        return np.stack([raised(a, depth + 1) for a in np.broadcast_arrays(*arrays)])
+        alike = all(a.shape == arrays[0].shape for a in arrays)
+        whole = np.array(arrays if alike else np.broadcast_arrays(*arrays))
+        return whole.reshape(len(arrays), *(1,) * (depth + 2 - whole.ndim), *whole.shape[1:])
 
     return across(lambda *parts: parts[0].joined(join, parts), *values)
 

@@ -22,7 +22,12 @@ from verify.results.instances import same_values
 from verify.results.judging import judge
 from verify.results.numbers import UNKNOWN
 from verify.results.record import foundations, record
-from verify.results.withdrawn import differ_in_definitions, had_axioms, trusted_definitions, withdrawn
+from verify.results.withdrawn import (
+    differ_in_definitions,
+    had_axioms,
+    trusted_definitions,
+    withdrawn,
+)
 from verify.terms.claim import Claim
 from verify.terms.tidy import simplified
 from verify.text.claims import claim_from_text

@@ -11,6 +11,8 @@ from verify.run.task import Outcome, Task, W
 from verify.run.threads import cores
 from verify.run.workers import on_this_machine
 
+RUN = 20  # claims for each worker, from which each gets a run of neighbours
+
 
 @dataclass(frozen=True)
 class Machines:
@@ -38,12 +40,13 @@ def plan(
 
 
 def outcomes(
-    work: Sequence[W], machines: Machines, limit: float
+    work: Sequence[W], machines: Machines, limit: float, in_runs: bool = False
 ) -> Generator[tuple[W, Outcome], None, None]:
     """Each piece of work with its outcome, as it ends. Closing the generator stops the workers."""
     if machines.cluster is None:
         jobs = min(machines.jobs or cores(), len(work))
-        return on_this_machine(work, jobs, machines.timeout or limit * max(1, jobs / cores()))
+        limit = machines.timeout or limit * max(1, jobs / cores())
+        return on_this_machine(work, jobs, limit, in_runs)
     from verify.run.cluster import on_cluster
 
     return on_cluster(work, machines.cluster, machines.timeout or limit)
@@ -55,8 +58,11 @@ def findings(
     """Each task with its finding, as it ends."""
     if not tasks:
         return
-    tasks = sorted(tasks, key=lambda task: -task.size)
-    with closing(outcomes(tasks, machines, TIME_LIMITS[tasks[0].options.effort])) as ended:
+    # Neighbours cite the same claims, which a worker proves only once. Among few claims it matters
+    # more that the long ones start first.
+    in_runs = machines.cluster is None and len(tasks) >= RUN * (machines.jobs or cores())
+    tasks = tasks if in_runs else sorted(tasks, key=lambda task: -task.size)
+    with closing(outcomes(tasks, machines, TIME_LIMITS[tasks[0].options.effort], in_runs)) as ended:
         for task, outcome in ended:
             yield task, task.finding(outcome)
 

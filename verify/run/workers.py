@@ -11,8 +11,10 @@ import os
 import signal
 import sys
 import threading
+from collections import deque
 from collections.abc import Generator, Sequence
 from contextlib import suppress
+from itertools import pairwise
 from multiprocessing.connection import Connection, wait
 from time import monotonic
 from typing import Any
@@ -81,15 +83,19 @@ class Worker:
 
 
 def on_this_machine(
-    tasks: Sequence[W], jobs: int, limit: float
+    tasks: Sequence[W], jobs: int, limit: float, in_runs: bool = False
 ) -> Generator[tuple[W, Outcome], None, None]:
-    """Starts the tasks in order, and yields them as they end."""
+    """Starts the tasks in order, and yields them as they end. With `in_runs` each worker has a run
+    of neighbours to itself, and when that is done it takes from the end of the longest other."""
     fork = sys.platform == "linux" and threading.active_count() == 1
     workers = [Worker(limit, fork) for _ in range(min(jobs, len(tasks)))]
-    waiting, busy = iter(tasks), dict[Worker, W]()
+    ends = [len(tasks) * k // max(jobs, 1) for k in range(jobs + 1)]
+    runs = [deque(tasks[a:b]) for a, b in pairwise(ends)] if in_runs else [deque(tasks)] * jobs
+    waiting, busy = dict(zip(workers, runs)), dict[Worker, W]()
 
     def feed(worker: Worker) -> None:
-        if task := next(waiting, None):
+        if longest := max(runs, key=len):
+            task = waiting[worker].popleft() if waiting[worker] else longest.pop()
             worker.begin(task)
             busy[worker] = task
 

@@ -25,6 +25,7 @@ class Cost:
     @classmethod
     def measured(cls, ev: Evaluator, terms: Iterable[Term]) -> "Cost":
         """`ev` is a fresh evaluator of one point, in floats."""
+        ev.entered = None  # each binder counts in full, since large batches share nothing
         for t in terms:
             with suppress(TooLarge):
                 ev(t)

@@ -132,6 +132,7 @@ class Threshold:
     def work(self, part: Term) -> int:
         """What it costs to evaluate `part` once on the witness."""
         ev = self.witness.instance.evaluator(Enclosures, [self.witness.point])
+        ev.entered = None
         with balls.precision(PRECISIONS[0]):
             ev(substitute(part, {self.constant: term(self.value)}))
         return ev.work

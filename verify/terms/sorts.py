@@ -58,7 +58,7 @@ _FIXED: dict[str, tuple[tuple[str, ...], str]] = {
 }
 _BY_SORTS_ALONE = {*_FIXED, *FUNCTIONS, "add", "neg", "mul", "div", "eq", "vec", "if", "and", "in"}
 _BY_SORTS_ALONE -= {"pow"}
-_SORT_OF: dict[tuple[str, ...] | None, str] = {}  # of those, by the operator and its arguments' sorts
+_SORT_OF: dict[tuple[str, ...] | None, str] = {}  # of those, by operator and argument sorts
 
 
 def element(sort: str) -> str:
