@@ -38,6 +38,9 @@ def counterexample(text, effort=QUICK):
         "det(M(1) + M(2)) <= 2*det(M(1)) + 2*det(M(2)) where M sequence of psd matrices",
         "norm(x(1) + x(2)) <= 1 where x sequence of vectors; norm(x(k)) = 1 for all k",
         "a(1)*b(1) >= 0 where a, b sequences; a(k) >= 0 or b(k) >= 0 for all k",
+        "A(3) >= 5 where A, a sequences; A(0) = 0; a(k)^2 = A(k) for k >= 1; "
+        "A(k) = A(k-1) + a(k) for k >= 1; a(k) > 0 for all k",
+        "a(2) <= 3/2 where a sequence; a(k)^2 = sum(a(j), j=1..k) for k >= 1; a(k) > 0 for all k",
         "x = 0 where A psd; x vector; A*x = 0",
         "a <= sqrt(b*c) where a, b, c > 0; a <= b/t + c*t for all t > 0",
         "c <= 0 where c <= t + 1/1000 for all t > 0",

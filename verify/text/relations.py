@@ -104,7 +104,9 @@ def _meaning(left: Term, sign: str, right: Term, setting: Setting) -> Term:
     low, high = (right, left) if sign in FALLING else (left, right)
     nouns = {noun(side) for side in (low, high) if side is not ZERO} or {"number"}
     if len(nouns) > 1:
-        advice = "write c*I, or eigmax(A)" if "matrix" in nouns else "write max(x), or norm(x)"
+        advice = (
+            "write c*I, or eigmax(A)" if "matrix" in nouns else "write max(x), min(x) or norm(x)"
+        )
         raise BadInput(
             f"a {noun(left)} is compared with a {noun(right)}: check the declarations, or {advice}"
         )

@@ -161,7 +161,8 @@ class Trial:
         if self.sides.model.noise:
             found_on = (t.counterexample() for t in self.on_trees()) if self.is_false else ()
             return next(filter(None, found_on), None)
-        loss = min(self.excess / (1 + self.excess) / 2, 0.25) if self.excess < np.inf else 0.25
+        excess = max(self.excess, 0)
+        loss = min(excess / (1 + excess) / 2, 0.25) if excess < np.inf else 0.25
         by_difference = self.solution is not None and self.solution.reduced.bound is None
         found = self.readings(0.25 if by_difference else max(loss, 1e-12)) if self.is_false else ()
         return next((r.witness for r in found if r.broken is not None), None)

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 
 from verify.kernel.algebra import normal
-from verify.terms.build import ONE, unnamed
+from verify.terms.build import ONE, Sum, unnamed
 from verify.terms.defined import conditions
 from verify.terms.forms import meant
 from verify.terms.monotonicity import Side
 from verify.terms.sequences import Rule, shift
-from verify.terms.solving import bounds, solution
+from verify.terms.solving import bounds, degree, solution
 from verify.terms.sorts import BINDERS
 from verify.terms.term import Term, fresh, replace, substitute, subterms
 
@@ -72,8 +72,32 @@ def _solved(p: Term, target: Term, sign: Side) -> list[tuple[int, Term]]:
     x = fresh(target.args[0], p, sort="real")
     plain = replace(p, {target: x})
     if p.op == "eq":
-        return [(0, found.value)] if (found := solution(plain, x, ONE)) else []
+        if (found := solution(plain, x, ONE)) is None:
+            return []
+        # A quadratic's coefficients come as differences, whose rounding errors would pile up.
+        return [
+            (
+                0,
+                normal(found.value)
+                if degree(plain.args[0] - plain.args[1], frozenset([x])) == 2
+                else found.value,
+            )
+        ]
     return list(bounds(plain, x, lambda t: sign(replace(t, {x: target}))))
+
+
+def _last_terms_apart(p: Term, a: Term, k: Term) -> Term:
+    """With a(k) taken out of each sum that ends with it."""
+    sums = (t for t in subterms(p) if t.op == "sum" and t.args[1].op == "range")
+    parts = (t.args for t in sums if t.args[1].args[1] is k and a(t.args[0]) in subterms(t))
+    return replace(
+        p,
+        {
+            Term("sum", (j, span, body)): Sum(j, span.args[0], k - 1, body)
+            + substitute(body, {j: k})
+            for j, span, body in parts
+        },
+    )
 
 
 def limits(rule: Rule, k: Term, order: Sequence[Term], sign: Side) -> list[Limit]:
@@ -85,6 +109,7 @@ def limits(rule: Rule, k: Term, order: Sequence[Term], sign: Side) -> list[Limit
     first, last = normal(rule.first + lead), None if rule.last is None else normal(rule.last + lead)
     candidates = [a for a in order[::-1] if (a, lead) in latest and a(k) in subterms(p)]
     for a in sorted(candidates, key=lambda a: p.op != "eq" or a(k) is not p.args[0]):
+        p = _last_terms_apart(p, a, k)
         found = [
             Limit(a, side, value, p.op == "lt", first, last, _new_needs(value, p))
             for side, value in _solved(p, a(k), sign)
@@ -95,7 +120,29 @@ def limits(rule: Rule, k: Term, order: Sequence[Term], sign: Side) -> list[Limit
     return []
 
 
-def without_circles(
+def solved_rules(
+    rules: Sequence[Rule], k: Term, sequences: Sequence[Term], sign: Side
+) -> dict[Rule, list[Limit]]:
+    """Two equations may define two terms together, as `A(k) = A(k-1) + a(k)` and `a(k)^2 = A(k)`
+    do. Then the second is solved with the first put in."""
+    solved = {rule: limits(rule, k, sequences, sign) for rule in rules}
+    kept = _without_circles(solved, k, sequences)
+    defined: dict[Term, Limit] = {}
+    for rule, found in kept.items():
+        if rule.condition.op == "eq" and (not found or found[0].sequence in defined):
+            calls = (t for t in reads(rule.condition, list(defined)) if rule.k in t.free)
+            lead = max((shift(t.args[1], rule.k) or 0 for t in calls), default=0)
+            index = rule.k + lead if lead else rule.k
+            values = {a(index): shifted(x.value, k, index) for a, x in defined.items()}
+            others = [a for a in sequences if a not in defined]
+            put_in = rule._replace(condition=replace(rule.condition, values))
+            solved[rule] = limits(put_in, k, others, sign) or solved[rule]
+        elif found and not found[0].side:
+            defined[found[0].sequence] = found[0]
+    return _without_circles(solved, k, sequences)
+
+
+def _without_circles(
     solved: Mapping[Rule, list[Limit]], k: Term, sequences: Sequence[Term]
 ) -> dict[Rule, list[Limit]]:
     """A rule is left unsolved, for the search to test, if it would make a term depend on itself

@@ -14,7 +14,7 @@ from verify.library.matrices import gram, symmetric_entries
 from verify.numeric.instance import Instance, Shape
 from verify.numeric.ranges import constant, ranges, sign
 from verify.search.entries import entrywise
-from verify.search.spaces.rules import Limit, extreme_indices, limits, reads, without_circles
+from verify.search.spaces.rules import Limit, extreme_indices, reads, solved_rules
 from verify.search.spaces.space import Draft, Space, nesting
 from verify.search.spaces.vectors import conjuncts, is_order
 from verify.terms import signs
@@ -75,9 +75,7 @@ class Sequences(Space):
         rules = [rule for p in self.ruled for rule in _rules(p)]
         self.free = sorted(free, key=lambda a: any(self._recurs(a, rule) for rule in rules))
         self.box = ranges(claim.parameters.values(), claim.assumptions)
-        self.rules = without_circles(
-            {rule: limits(rule, self.k, self.free, self._sign) for rule in rules}, self.k, self.free
-        )
+        self.rules = solved_rules(rules, self.k, self.free, self._sign)
         self.limits = [limit for found in self.rules.values() for limit in found]
         self.counts = [
             x
@@ -146,6 +144,9 @@ class Sequences(Space):
         """The index from which each term is made by one formula. Those before are unknowns."""
         starts = [_whole(limit.first) or 0 for limit in self.limits]
         named = [_whole(t.args[1]) for p in self.plain for t in reads(p, self.free)]
+        for x in self.limits:  # an empty sum of its own terms cannot be evaluated in a recursion
+            sums = (t for t in meant(x.value) if t.op == "sum" and reads(t, [x.sequence]))
+            named += [_whole(t.args[1].args[0]) for t in sums if t.args[1].op == "range"]
         starts += [index + 1 for index in named if index is not None]
         return max([1 + max(self.firsts.values()), *(k for k in starts if k <= MOST_LISTED)])
 
