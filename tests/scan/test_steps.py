@@ -61,6 +61,7 @@ SLIPS = [
     (r"(1 - 1/\kappa)^t \le e^{-t/\kappa}", r"\le", r"\ge"),
     (r"A - \eta\|g\|^2 \le A", "-", "+"),
     (r"\frac{\beta D^2}{2} \le \frac{2\beta D^2}{3}", "D^2", "D"),
+    (r"\log(1 + x) \le x", r"\le", r"\ge"),
     (r"\frac12 + \frac13 = \frac56", "56", "25"),
 ]
 
@@ -90,6 +91,7 @@ def test_a_doubt_has_a_false_point_and_the_repair(scan):
             r"f(x) - \eta\|g\|^2 + \frac{L\eta^2}{2}\|g\|^2 \le f(x) - \frac\eta2\|g\|^2",
             "needs η ≤ 1/L",
         ),
+        (r"\frac{1}{1 - \eta} \le 1 + 2\eta", "needs η ≤ 1/2"),
         (r"T/5 - 2 \ge T/6", "needs 60 ≤ T"),
         (r"e^x \le 1 + x + x^2", "false at x = 2"),
     ],
@@ -154,6 +156,8 @@ def test_a_definition_in_the_prose_is_used_and_cited(scan):
     [
         r"\[ \|x+y\|^2 = \|x\|^2 + \|y\|^2 \]",
         r"\[ P^2 = P \]",
+        r"\[ \langle u, v\rangle^2 \le |\langle u, v\rangle| \]",
+        r"\[ \|Tx\|^2 + 2\langle Tx, x\rangle \le 3\|x\|^2 \]",
         r"As the angle is obtuse, \[ \|x+y\|^2 \le \|x\|^2 + \|y\|^2 \]",
         r"\[ \mathbb{E}\|x+y\|^2 \le \mathbb{E}\|x\|^2 + \mathbb{E}\|y\|^2 \]",
         r"\[ 2\eta \le 1 + \eta \]",

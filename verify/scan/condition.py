@@ -9,7 +9,6 @@ from typing import Any
 from flint import fmpz_mpoly_ctx
 
 from verify.scan.trial import Trial
-from verify.terms.signs import plainly_nonnegative
 from verify.terms.term import Term, term
 from verify.text.latex.symbols import commands
 from verify.text.latex.tree import stem
@@ -65,14 +64,15 @@ def needed(trial: Trial) -> Term | None:
     atoms = list(dict.fromkeys(_atoms(gap)))
     ring = fmpz_mpoly_ctx.get(("x", len(atoms) + 1))
     top, bottom = _fraction(gap, dict(zip(atoms, ring.gens())), ring.constant(1))
-    signed = [x in trial.nonnegative or plainly_nonnegative(x) for x in atoms]
     content, factors = (top * bottom).factor()
     sign, open_factors = 1 if content > 0 else -1, []
     for factor, times in factors:
         monomials = {powers: int(c) for powers, c in factor.to_dict().items()}
-        plain = all(known or n % 2 == 0 for m in monomials for known, n in zip(signed, m))
-        if times % 2 and not (plain and min(monomials.values()) > 0):
+        seen = set(trial.signs(_term(monomials, atoms))) if times % 2 else set()
+        if {-1, 1} <= seen:
             open_factors.append(monomials)
+        elif -1 in seen:
+            sign = -sign
     if len(open_factors) != 1 or len(open_factors[0]) > TERMS:
         return None
     monomials = {powers: sign * c for powers, c in open_factors[0].items()}

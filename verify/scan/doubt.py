@@ -99,7 +99,8 @@ def _is_wrong_inequality(step: Step, view: View, trial: Trial, repair: Repair | 
     letters = {q.node.text for q in trial.quantities if q.kind == "parameter"}
     if fit != "sharp" and not letters.isdisjoint("Cc"):
         return False  # such a constant may change from line to line
-    if fit == "identity" and not is_alike(trial):
+    sums = any(t.op == "add" for t in subterms(trial.low, trial.high))
+    if fit == "identity" and trial.is_sometimes_true and not (is_alike(trial) and sums):
         return False
     if repair and trial.is_sometimes_true and _is_misquoted(step, trial, repair):
         return True
@@ -159,8 +160,7 @@ def _is_right_in_binary(r: Relation, view: View, trial: Trial) -> bool:
     if NATURAL_LOG not in trial.reading.notes:
         return False
     binary = view.trial(r.left, r.sign, r.right, binary=True)
-    always = trial.sign != "=" and 1 not in trial.margins
-    return not binary or binary.seems_true or (always and 1 in binary.margins)
+    return not binary or binary.seems_true
 
 
 def _excuse(step: Step, trial: Trial, mended: bool) -> Relation | None:

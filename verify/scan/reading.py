@@ -31,6 +31,7 @@ from verify.text.latex.tree import (
 QUANTITIES = 30
 NATURAL_LOG = "log is natural"
 _T, _TWO = Node("symbol", text="T"), Node("number", text="2")
+_OPERATORS = {*"CDGKMRT"}  # numbers elsewhere, but perhaps matrices before a vector
 _ASYMPTOTIC = re.compile(r"[Oo]|\\Theta|\\Omega|\\omega|\\math[a-z]+\{(O|poly|polylog)\}")
 _NO_NUMBER = re.compile(r"I|\\math[a-z]+\{(I|Id)\}|\\infty|\\partial|\\top")
 
@@ -285,7 +286,7 @@ class Reading:
                 return -self._vector(node.args[0])
             case "div":
                 return (1 / self._number(node.args[1])) * self._vector(node.args[0])
-            case "mul" if is_number(node.args[0]):
+            case "mul" if is_number(node.args[0]) and node.args[0].text not in _OPERATORS:
                 return self._number(node.args[0]) * self._vector(product(list(node.args[1:])))
             case "number":
                 raise Unread(f"the number {node.text} stands as a vector")

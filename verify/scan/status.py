@@ -212,7 +212,7 @@ def _on_a_condition(view: View, trial: Trial) -> Status | None:
                 return found
     if not ours & theirs or not trial.is_sometimes_true:
         return None
-    condition = None if trial.sign == "=" else needed(trial)
+    condition = None if trial.sign == "=" else needed(_defined(trial))
     same = ours == theirs and view.is_literal
     if condition is not None and (same or _says_more(condition, trial)):
         if trial.sign == "<":
@@ -233,4 +233,5 @@ def _false_somewhere(view: View, trial: Trial) -> Status | None:
 def _says_more(condition: Term, trial: Trial) -> bool:
     """Whether it is a condition on the letters. One on opaque values only says the step again."""
     everything = trial.low.free | trial.high.free
-    return condition.free <= trial.positive and condition.free < everything
+    bound = not any(t.op == "add" for t in subterms(condition))
+    return condition.free <= trial.positive and (bound or condition.free < everything)
