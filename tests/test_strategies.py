@@ -11,6 +11,8 @@ from verify.strategies import instances
 
 FEW = settings(max_examples=15, derandomize=True, database=None, deadline=None)
 
+POSITIVE = sympy.Symbol("x", positive=True)
+
 
 @FEW
 @given(instances("x*y <= x^p/p + y^q/q", ["x, y > 0", "p > 1", "1/p + 1/q = 1", "x < y"]))
@@ -41,6 +43,32 @@ def test_a_random_variable_comes_with_its_law(v):
 @given(instances("a(n) <= c", ["0 <= n <= 9", "a(0) = c", "a(k+1) = a(k)/2"]))
 def test_a_sequence_is_a_function(v):
     assert v["a"](3) == Fraction(v["c"], 8)
+
+
+@FEW
+@given(instances("E[X*Y] <= 1", ["X, Y independent", "0 <= X <= 1", "Y ~ Bernoulli(1/3)"]))
+def test_independent_variables_are_their_laws(v):
+    assert sum(v["X"].values()) == 1 and all(0 <= x <= 1 for x in v["X"])
+    assert v["Y"] == {1: Fraction(1, 3), 0: Fraction(2, 3)}
+
+
+@FEW
+@given(
+    instances(
+        "f(x(2)) <= f(x(0))",
+        ["f convex, L-smooth", "x sequence of vectors", "x(k+1) = x(k) - grad f(x(k))/L"],
+    )
+)
+def test_a_method_comes_with_its_function_and_gradient(v):
+    start, slope = v["x"](0), v["grad_f"](v["x"](0))
+    assert v["x"](1) == tuple(a - Fraction(g) / v["L"] for a, g in zip(start, slope))
+    assert v["f"](v["x"](1)) <= v["f"](start) - Fraction(sum(g * g for g in slope), 2) / v["L"]
+
+
+@FEW
+@given(instances(POSITIVE <= 2, [sympy.Contains(POSITIVE, sympy.Interval(-1, 1))]))
+def test_a_sympy_relation_brings_its_assumptions(v):
+    assert 0 < v["x"] <= 1
 
 
 def test_a_failure_shrinks_to_the_smallest_dimension_and_simple_numbers():

@@ -1,29 +1,42 @@
 """Hypothesis strategies, to test code of your own on exact instances of a claim's hypotheses."""
 
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from math import ceil, floor
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from hypothesis import reject
 from hypothesis import strategies as st
 
+from verify import arguments
 from verify.errors import BadInput
 from verify.kernel.instances.unfolding import Unfolding
 from verify.kernel.witness import PRECISIONS, Witness, admission
 from verify.numeric import balls
 from verify.numeric.arrays import TooLarge
+from verify.numeric.draws import is_drawn
+from verify.numeric.instance import Instance
 from verify.numeric.knobs import Knob
+from verify.numeric.laws import listed
 from verify.search import generic
+from verify.search.spaces.quadratics import quadratics
+from verify.search.spaces.sequences import Sequences
+from verify.search.spaces.space import Draft, Space
 from verify.terms.build import vec
+from verify.terms.chance import Omega
 from verify.terms.claim import Claim
-from verify.terms.term import Term, term
+from verify.terms.sequences import sequences_in
+from verify.terms.term import Term, subterms, term
 from verify.text.claims import claim_from_text
+
+if TYPE_CHECKING:
+    from sympy import Basic
 
 __all__ = ["instances"]
 MOST_KNOBS = 120  # a larger instance is more than Hypothesis can draw
 REACH = 1000  # of a number, where its range has no end
-TRIES = 8  # for one example, before it is given up
+TRIES = 20  # for one example, before it is given up
 
 
 def _numbers(knob: Knob) -> st.SearchStrategy[Fraction]:
@@ -34,14 +47,15 @@ def _numbers(knob: Knob) -> st.SearchStrategy[Fraction]:
         return st.integers(ceil(low), floor(high)).map(Fraction)
     if knob.low is not None and knob.high is not None:
         drawn = st.fractions(0, 1, max_denominator=64).map(lambda share: low + share * (high - low))
+        inside = (knob.low + knob.high) / 2
     else:
         start = knob.low if knob.low is not None else knob.high or Fraction(0)
-        steps = st.fractions(
-            None if knob.low is None else 0, None if knob.high is None else 0, max_denominator=64
-        )
-        small = st.integers(-4 * (knob.low is None), 4 * (knob.high is None)).map(Fraction)
-        drawn = (small | steps.filter(lambda x: abs(x) <= REACH)).map(lambda step: start + step)
-    return drawn.filter(knob.__contains__)
+        down, up = knob.low is None, knob.high is None
+        small = st.integers(-4 * down, 4 * up).map(Fraction)
+        steps = small | st.fractions(-REACH * down, REACH * up, max_denominator=64)
+        drawn, inside = steps.map(lambda step: start + step), start + (1 if up else -1)
+    # An open end is replaced, not filtered out: Hypothesis gives up on many filters in a row.
+    return drawn.map(lambda x: x if x in knob else inside)
 
 
 def _python(value: Any) -> Any:
@@ -59,30 +73,93 @@ def _python(value: Any) -> Any:
 def _exact(unfold: Unfolding, t: Term) -> Any:
     with balls.precision(PRECISIONS[0]):
         if t.sort.startswith("law "):
-            return {_exact(unfold, k): _exact(unfold, w) for k, w in unfold.weighted(t)}
+            law: dict[Any, Any] = {}
+            for outcome, weight in unfold.weighted(t):
+                value = _exact(unfold, outcome)
+                law[value] = law.get(value, 0) + _exact(unfold, weight)
+            return law
+        if t.sort == "vector":  # entry by entry, the terms of a recursion are exact too
+            return tuple(_exact(unfold, t[k + 1]) for k in range(unfold.dimension))
         if not t.sort.startswith("fun "):
             return _python(unfold(t))
 
-    def function(*arguments: Any) -> Any:
-        terms = (vec(*a) if isinstance(a, Sequence) else term(a) for a in arguments)
+    def function(*values: Any) -> Any:
+        terms = (vec(*a) if isinstance(a, Sequence) else term(a) for a in values)
         return _exact(unfold, t(*terms))
 
     function.__name__ = function.__qualname__ = t.name
     return function
 
 
-def instances(claim: Claim | str, where: Sequence[str] = ()) -> st.SearchStrategy[dict[str, Any]]:
+def _law(unfold: Unfolding, meaning: Term) -> Any:
+    """Of a random variable that is one draw, or a sequence of like draws. None for any other."""
+    *bound, body = meaning.args
+    law = listed(body.args[1]) if body.op == "draw" else None
+    finite = law is not None and law.op != "named_law" and law.free.isdisjoint(bound)
+    return _exact(unfold, law) if law is not None and finite else None
+
+
+def _values(witness: Witness, claim: Claim) -> dict[str, Any]:
+    made, unfold = witness.instance, Unfolding(witness.evaluator(), claim.assumptions)
+    symbols = [
+        x for x in claim.symbols if made.has(x) and not {"set", "sample"} & {*x.sort.split()}
+    ]
+    if not is_drawn(made.definitions):
+        return {x.name: _exact(unfold, x) for x in symbols}
+    meanings = {x: made.definitions.get(x, x) for x in symbols if x is not Omega}
+    values = {
+        x.name: _law(unfold, t) if any(s.op == "draw" for s in subterms(t)) else _exact(unfold, x)
+        for x, t in meanings.items()
+    }
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def _on_quadratics(claim: Claim) -> Iterator[Instance]:
+    """The search takes a convex or smooth function as a table of values. Users need a formula."""
+
+    class Quadratic(Space):
+        def define(self, draft: Draft) -> None:
+            quadratics(draft, claim.assumptions)
+            super().define(draft)
+
+    class QuadraticWithSequences(Quadratic, Sequences):
+        pass
+
+    free = [a for a in sequences_in(*claim.propositions) if a in claim.symbols]
+    return (QuadraticWithSequences(claim, free) if free else Quadratic(claim)).instances()
+
+
+def _is_small(made: Instance) -> bool:
+    return len(made.knobs) <= MOST_KNOBS and made.shape.get("dimension", 1) <= MOST_KNOBS
+
+
+def _claim(claim: Any, where: Any) -> Claim:
+    if isinstance(claim, Claim):
+        return claim
+    where = arguments.listed(where)
+    if "sympy" in sys.modules:  # else none of them can be SymPy's
+        from verify.text.from_sympy import as_text
+
+        claim, where, _ = as_text(claim, where, None)
+    arguments.require_strings(claim, *where)
+    return claim_from_text(claim, where)
+
+
+def instances(
+    claim: "Claim | str | Basic", where: "Sequence[str | Basic]" = ()
+) -> st.SearchStrategy[dict[str, Any]]:
     """Dictionaries from a claim's names to exact values that certainly meet its hypotheses.
 
     A number is an int, a Fraction or, if it is irrational, a SymPy expression. A vector is a tuple
     and a matrix a tuple of rows. A law maps its outcomes to their probabilities. A function, a
-    sequence or a random variable is a callable. Sets and samples are left out.
+    sequence or a random variable is a callable. Sets and samples are left out. Where the claim
+    has independence or a named law, a random variable is given as its law, if that is finite.
     """
-    stated = claim_from_text(claim, where) if isinstance(claim, str) else claim
-    shapes = [made for made in generic.instances(stated) if len(made.knobs) <= MOST_KNOBS]
+    stated = _claim(claim, where)
+    every = [*generic.instances(stated)] or [*_on_quadratics(stated)]
+    shapes = [made for made in every if _is_small(made)]
     if not shapes:
         raise BadInput(f"{stated.id} has a symbol that no instance is known for: give it a family")
-    symbols = [x for x in stated.symbols if not ({"set", "sample"} & set(x.sort.split()))]
 
     @st.composite
     def drawn(draw: st.DrawFn) -> dict[str, Any]:
@@ -90,9 +167,8 @@ def instances(claim: Claim | str, where: Sequence[str] = ()) -> st.SearchStrateg
             made = shapes[draw(st.integers(0, len(shapes) - 1))]
             witness = Witness(made, {x: draw(_numbers(knob)) for x, knob in made.knobs.items()})
             if admission(stated, witness):
-                unfold = Unfolding(witness.evaluator(), stated.assumptions)
                 try:
-                    return {x.name: _exact(unfold, x) for x in symbols if made.has(x)}
+                    return _values(witness, stated)
                 except TooLarge:
                     continue
         return reject()

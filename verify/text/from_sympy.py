@@ -49,6 +49,10 @@ def _written(e: Any) -> str:
         return f"{_name(e.base.label)}({_written(e.indices[0])})"
     if isinstance(e, sympy.core.relational.Relational):
         return f"{_written(e.lhs)} {e.rel_op} {_written(e.rhs)}"
+    if isinstance(e, sympy.Contains) and isinstance(e.args[1], sympy.Interval):
+        return _written(e.args[1].as_relational(e.args[0]))
+    if isinstance(e, sympy.AppliedPredicate) and e.function.name in _SIGNS:
+        return f"{_written(e.arguments[0])} {_SIGNS[e.function.name]}"
     if isinstance(e, sympy.And | sympy.Or):
         if any(isinstance(part, sympy.And | sympy.Or) for part in e.args):
             raise BadInput("an And within an Or, or an Or within an And, is not supported")
