@@ -120,6 +120,14 @@ def test_a_special_case_in_the_prose_hides_no_slip(scan):
     assert step["status"] == "doubtful"
 
 
+@pytest.mark.parametrize("remark", ["k = n", "k < 0"])
+def test_a_case_where_the_step_is_undefined_hides_no_slip(scan, remark):
+    (step,) = scan(
+        rf"${remark}$. \[ \frac{{\sqrt k}}{{n-k}} + \sqrt k = \frac{{n-k+2}}{{n-k}}\sqrt k \]"
+    )
+    assert step["status"] == "doubtful"
+
+
 def test_shifted_sums_keep_their_values():
     """Each identity is evaluated here in Python, with a_k = k³ + 5 and T = 7."""
 
@@ -214,6 +222,7 @@ def test_a_step_that_may_be_meant_is_no_false_alarm(scan, latex):
         r"\log x^2 y = y \log x^2",
         r"\sum_{t=1}^T t a_{t+1} = \sum_{t=2}^{T+1} t a_t",
         r"\sum_{t=1}^T (a_t - b_{t+1}) = a_1 - b_{T+1}",
+        r"x > 0",
         r"a + b < b + a",
         r"\epsilon = \varepsilon",
     ],

@@ -10,6 +10,7 @@ from verify.scan.repair import Repair, nearest_repair
 from verify.scan.steps import Step
 from verify.scan.trial import Trial
 from verify.scan.views import View
+from verify.terms.build import ONE
 from verify.terms.term import Term, substitute, subterms
 from verify.text.latex.symbols import commands
 from verify.text.latex.tree import bound_by, stem
@@ -27,7 +28,7 @@ class Doubt(NamedTuple):
 
 def doubt(step: Step, view: View, trial: Trial) -> Doubt | None:
     r = step.relation
-    if len(trial.margins) < 10 or _may_be_rounded_or_complex(step, trial):
+    if len(trial.margins) < 10 or _may_be_complex(step, trial):
         return None
     asserted = _as_asserted(step, view, trial)
     lone, shared = trial.low.free ^ trial.high.free, trial.low.free & trial.high.free
@@ -56,16 +57,17 @@ def is_alike(trial: Trial) -> bool:
     return fewer == more or (fewer < more and (bool(fewer) or terms > 1))
 
 
-def _may_be_rounded_or_complex(step: Step, trial: Trial) -> bool:
+def _may_be_complex(step: Step, trial: Trial) -> bool:
     nodes = step.relation.nodes
     index = "i" in step.indices or any(n.op == "big" and "i" in bound_by(n.args[0]) for n in nodes)
-    imaginary = not index and any(q.node.text == "i" for q in trial.quantities)
-    return imaginary or any(n.op == "number" and "." in n.text for n in nodes)
+    return not index and any(q.node.text == "i" for q in trial.quantities)
 
 
 def _is_understood(step: Step) -> bool:
-    """With a floor, a step may be right for whole numbers alone."""
-    return not any(n.op in ("floor", "ceil", "unread") for n in step.relation.nodes)
+    """With a floor, a step may be right for whole numbers alone, and a decimal may be rounded."""
+    nodes = step.relation.nodes
+    decimal = any(n.op == "number" and "." in n.text for n in nodes)
+    return not decimal and not any(n.op in ("floor", "ceil", "unread") for n in nodes)
 
 
 def _as_asserted(step: Step, view: View, trial: Trial) -> Trial | None:
@@ -174,7 +176,15 @@ def _excuse(step: Step, trial: Trial, mended: bool) -> Relation | None:
         left, right = said.args
         if said.op == "eq" and left in trial.positive and right.op == "num" and mended:
             continue
-        freed = replace(trial, positive=trial.positive - said.free).assuming(said)
-        if not freed.refuted_by_search():
+        freed = replace(trial, positive=trial.positive - said.free)
+        if said.op == "eq" and left.op == "var" and left not in right.free:
+            low, high = (substitute(side, {left: right}) for side in (trial.low, trial.high))
+            may_hold = replace(freed, low=low, high=high, given=(), original=freed).seems_true
+        elif said.op != "eq" and len(replace(freed, given=(said,)).signs(ONE)) >= 10:
+            within = freed.assuming(said)  # where the step is undefined, it is not right either
+            may_hold = within.seems_true and not within.refuted_by_search()
+        else:
+            may_hold = not freed.assuming(said).refuted_by_search()
+        if may_hold:
             return remark
     return None

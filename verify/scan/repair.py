@@ -86,19 +86,20 @@ def _replacements(node: Node, parent: str, names: list[Node]) -> Iterator[tuple[
 
 
 def _shifts(node: Node) -> Iterator[Node]:
-    """With a subscript, an exponent or an end of a sum that is greater or less by 1."""
+    """With a subscript, an exponent or an end of a sum that is a little greater or less."""
     if node.op in ("sub", "pow") or (node.op, node.text) == ("big", "sum"):
         base, script, *rest = node.args
         raised = script.op == "group"  # as in x^(k)
         index = ungrouped(script)
         plain = index.op in ("symbol", "add") or (node.op == "sub" and index.text in ("0", "1"))
-        for new in (plus(index, 1), plus(index, -1)) if plain and index.text != "*" else ():
+        moves = (1, -1, 2, -2) if index.op == "add" else (1, -1)  # k − 1 for k + 1
+        for new in (plus(index, n) for n in moves if plain and index.text != "*"):
             yield node._replace(args=(base, script._replace(args=(new,)) if raised else new, *rest))
     if node.op == "big" and (below := node.args[0]).text == "=":
         for n in (1, -1):
             moved = below._replace(args=(below.args[0], plus(below.args[1], n)))
             yield node._replace(args=(moved, *node.args[1:]))
-    if node.op in ("accent", "mark", "nabla"):
+    if node.op in ("accent", "mark", "nabla", "call"):
         yield from (node._replace(args=(new, *node.args[1:])) for new in _shifts(node.args[0]))
 
 

@@ -43,6 +43,8 @@ def status(step: Step) -> Status:
         plain = Trial.of(r.left, r.sign, r.right)
     except Unread as cause:
         return unchecked("notation", f"notation that was not read: {cause}")
+    if {plain.low, plain.high} & plain.positive and not (plain.low.free and plain.high.free):
+        return _unchecked(step, plain)  # x > 0 would hold only because letters are taken to be so
     trials = {view: t for view in views(step) if (t := view.trial(r.left, r.sign, r.right))}
     likely = [
         (v, t) for v, natural in trials.items() for t in _readings(natural, r) if t.seems_true
