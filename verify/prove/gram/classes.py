@@ -15,7 +15,7 @@ from verify.prove.gram.given import Given, Said
 from verify.prove.gram.span import Span
 from verify.terms import maps
 from verify.terms import properties as has
-from verify.terms.build import Vectors, dot, named, placeholders, vec
+from verify.terms.build import ZERO, Vectors, dot, named, placeholders, vec
 from verify.terms.declared import Minimum, membership_in, minimum_in, qualities_in
 from verify.terms.forms import meant
 from verify.terms.interpolation import slope_symbol
@@ -59,6 +59,13 @@ def _readable(template: Term) -> Term:
     plain = simplified(replace(template, dict.fromkeys(zeros, vec(0))))
     squares = (p for p in meant(plain) if p.op == "dot" and p.args[0] is p.args[1])
     return replace(plain, {p: named(r"\|#1\|_2^2", p, p.args[0]) for p in squares})
+
+
+def _as_one_product(p: Term) -> Term:
+    """<g, s> <= <g, y> as 0 <= <g, y - s>, which shows that a translation does not change it."""
+    a, b = p.args
+    shared = a.op == b.op == "dot" and a.args[0] is b.args[0]
+    return Term(p.op, (ZERO, dot(a.args[0], b.args[1] - a.args[1]))) if shared else p
 
 
 class Classes:
@@ -221,7 +228,7 @@ class Classes:
                 member = tuple(w.says.args[0] if isinstance(w, Said) else w for w in way)
                 ways[member] = way
             members = _once_each(body, variables, list(ways)) if len(variables) == 2 else list(ways)
-            yield Family(body, variables, members, partial(self._at, said, ways))
+            yield Family(_as_one_product(body), variables, members, partial(self._at, said, ways))
 
     # Interpolation inequalities
 
@@ -253,7 +260,7 @@ class Classes:
         conclusion = t.TABLE[name].sequent.conclusion
         count = 2 if t.y in conclusion.free else 1
         theirs, ours = (t.x, t.u, t.y, t.v)[: 2 * count], (x, u, y, v)[: 2 * count]
-        template = substitute(conclusion, values | dict(zip(theirs, ours)))
+        template = _readable(substitute(conclusion, values | dict(zip(theirs, ours))))
         members = [sum(some, ()) for some in permutations(rows, count)]
 
         def said(member: Member) -> Said:
@@ -261,7 +268,7 @@ class Classes:
             cited = self.given.cite(name, values | dict(zip(theirs, member)), *premises, *slopes)
             if len(rows) > MOST_READ:
                 return cited
-            says = substitute(_readable(template), dict(zip(ours, map(self._labelled, member))))
+            says = substitute(template, dict(zip(ours, map(self._labelled, member))))
             return Said(says, lambda: self.given.step("restate", says, by=[cited.fact]), name)
 
         return Family(template, ours, _once_each(template, ours, members), said)
@@ -276,7 +283,11 @@ class Classes:
     def between_points(self) -> Iterator[Family]:
         for f in list(self.said):
             if f.sort == maps.FUNCTION:
-                yield from self._of_function(f, self.subgradients(f))
+                rows, first = self.subgradients(f), dict[object, Member]()
+                for row in rows:  # each once, however it is written
+                    with suppress(Rejected):
+                        first.setdefault(tuple(map(self.span.mark, row)), row)
+                yield from self._of_function(f, {row: rows[row] for row in first.values()})
             for _, said in self.said[f]["low"]:
                 if has.is_maximal_monotone.read(said.says):
                     yield self._cited("monotone_graph", {t.A: f}, self.rows[f], said)

@@ -19,6 +19,7 @@ from verify.prove.gram.shapes import UNITY, Shape
 from verify.prove.gram.span import Sample, Span
 from verify.terms.build import eq, lam
 from verify.terms.chance import Omega, outcome
+from verify.terms.declared import minimum_in
 from verify.terms.sorts import BINDERS
 from verify.terms.steps import Step, step_in
 from verify.terms.term import Like, Term, substitute, term
@@ -129,6 +130,7 @@ class Model:
 
     def note(self, *terms: Term) -> None:
         inside = [body for t in terms for body in bodies_in(t)] if self.noise else []
+        inside += [least.tilt for t in terms if t.op == "and" and (least := minimum_in(t))]
         for call in calls_in(*terms, *inside, seen=self._seen):
             self.calls[call.args[0]][call] = None
 

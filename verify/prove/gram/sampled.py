@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from itertools import groupby
 
 import numpy as np
-from flint import fmpq
+from flint import fmpq, fmpq_mat
 
 from verify.kernel.ring import Ratio, rational
 from verify.numeric.arrays import Array
@@ -23,6 +23,14 @@ NEGLIGIBLE = fmpq(1, 10**100)  # what the rounding of irrational coefficients le
 
 def zeros(*shape: int) -> Array:
     return np.full(shape, fmpq(0), object)
+
+
+def product(a: Array, b: Array) -> Array:
+    """Of two matrices. FLINT multiplies exact ones much sooner than NumPy."""
+    if not (a.dtype.hasobject and a.size and b.size):
+        return np.asarray(a @ b)
+    found = fmpq_mat(*a.shape, a.ravel().tolist()) * fmpq_mat(*b.shape, b.ravel().tolist())
+    return np.array(found.entries(), object).reshape(len(a), -1)
 
 
 @dataclass(frozen=True)
@@ -41,6 +49,10 @@ class Block:
         i, j = np.nonzero(np.triu(self.matrix != 0))
         sizes = self.matrix[i, j] * (1 + (i != j)).astype(object)
         return self.vectors[:, i], self.vectors[:, j], sizes
+
+    @cached_property
+    def rough_matrix(self) -> Array:
+        return self.matrix.astype(float)
 
     @cached_property
     def floats(self) -> tuple[Array, Array, float]:
@@ -103,7 +115,7 @@ class Sampled:
 
 def gaps(blocks: Sequence[Block], vectors: Array, values: Array) -> Array:
     """Of each inequality, with these vectors (as rows) and values, in their type of number."""
-    kind, gram = vectors.dtype, vectors @ vectors.T
+    kind, gram = vectors.dtype, product(vectors, vectors.T)
     found = [np.zeros(0, kind)]
     for b in blocks:
         one, other, exact = b.products

@@ -20,6 +20,7 @@ SOLVED = 1e-5  # the error up to which an iterate says anything
 MOST_ENTRIES = 8_000_000  # of all the matrices of one program
 MOST_PRECISE = 10_000  # likewise, for one that is solved in high precision
 PRICE = 1e-4  # as a share of the value
+FAR = 30  # times the size of the other vectors
 ROUNDS = 5
 VERY_FEW = 130  # inequalities, among which it does not pay to choose
 FEW = 600  # inequalities, which are as soon solved at once as round by round
@@ -40,6 +41,18 @@ def _remembered(reduced: Reduced, precisely: bool, start: Iterate | None = None)
             asked = (reduced.precise_program(), PRECISE_ERROR) if precisely else (program, error)
             _SOLVED[key.digest()] = [it for it in follow(*asked, start) if it.error < SOLVED]
     return _SOLVED[key.digest()]
+
+
+def _least(equations: Array, wanted: Array, room: Array) -> Array:
+    """A small u at which `equations @ u` is as wanted, or else at most `room` above that. Where the
+    worst cases are unbounded, the solver's own drift far away."""
+    exact = room == 0
+    while True:
+        found = np.linalg.lstsq(equations[exact], (wanted + room)[exact], 1e-7)[0]
+        excess = np.where(exact, 0, equations @ found - wanted - room)
+        if not excess.max() > 1e-12:
+            return found
+        exact[excess.argmax()] = True
 
 
 @dataclass(frozen=True)
@@ -123,22 +136,26 @@ class Solution:
         count = len(reduced.sampled.model.values)
         wanted = -np.tensordot(program.matrices, it.gram) - program.signs @ it.slacks
         wanted[1] += 1
-        for columns in (
-            count,
-            program.equations.shape[1],
-        ):  # if it can be, with no help from origins
-            unknowns = np.zeros(program.equations.shape[1])
-            unknowns[:columns] = np.linalg.lstsq(
-                program.equations[1:, :columns], wanted[1:], 1e-11
-            )[0]
-            if np.abs(program.equations[1:] @ unknowns - wanted[1:]).max() < 1e-11 + 10 * it.error:
-                break
         sizes, axes = np.linalg.eigh(it.gram)
         large = np.flatnonzero(sizes > cut * sizes.max(initial=0))[::-1]
-        sizes, axes = np.sqrt(sizes[large]), axes[:, large]
+        kept = axes[:, large] * np.sqrt(sizes[large])
+        shape = (len(wanted) - 1, len(reduced.origins), len(reduced.kept))
+        by_origins = program.equations[1:, count:].reshape(shape) @ kept
+        equations = np.hstack([program.equations[1:, :count], by_origins.reshape(shape[0], -1)])
+        for columns in (count, equations.shape[1]):  # if it can be, with no help from origins
+            unknowns = np.zeros(equations.shape[1])
+            unknowns[:columns] = np.linalg.lstsq(equations[:, :columns], wanted[1:], 1e-11)[0]
+            if np.abs(equations @ unknowns - wanted[1:]).max() < 1e-11 + 10 * it.error:
+                break
+        if np.abs(unknowns[count:]).max(initial=0) > FAR * np.abs(kept).max(initial=0):
+            room = np.zeros(len(wanted))
+            room[reduced.signed] = np.where(it.slacks > it.signs, it.slacks, 0)[
+                : len(reduced.signed)
+            ]
+            unknowns = _least(equations, wanted[1:], room[1:])
         atoms = np.zeros((len(reduced.sampled.basis), max(len(large), 1)), np.longdouble)
-        atoms[reduced.kept, : len(large)] = axes * sizes
-        origins = unknowns[count:].reshape(len(reduced.origins), len(reduced.kept)) @ axes / sizes
+        atoms[reduced.kept, : len(large)] = kept
+        origins = unknowns[count:].reshape(len(reduced.origins), len(large))
         atoms[:, : len(large)] += reduced.directions.astype(float).T @ origins
         unit = 1 if reduced.is_homogeneous else it.slacks[-1]
         return Configuration(atoms / np.sqrt(unit), unknowns[:count] / unit)

@@ -17,11 +17,11 @@ from verify.prove.gram.sampled import Sampled, zeros
 from verify.prove.gram.worst import Configuration
 from verify.prove.semidefinite.exact import repaired, simple
 from verify.terms import maps
-from verify.terms.build import dot, lam, placeholders, rows, vec
+from verify.terms.build import Vectors, dot, forall, lam, placeholders, rows, vec
 from verify.terms.term import Term
 
-(x,) = placeholders(__name__, "x", "vector")
-TURNS = [(0, 1), (fmpq(3, 5), fmpq(4, 5)), (fmpq(4, 5), fmpq(3, 5)), (fmpq(7, 25), fmpq(24, 25))]
+x, y = placeholders(__name__, "x y", "vector")
+TURNS = [(fmpq(64 - k * k, 64 + k * k), fmpq(16 * k, 64 + k * k)) for k in range(8, 0, -1)]
 Formulas = dict[Term, Term]
 
 
@@ -38,6 +38,19 @@ def affine_map(sampled: Sampled) -> tuple[Term, Term] | None:
     return None
 
 
+def within_one_disc(sampled: Sampled) -> dict[str, Term]:
+    """For each operator that is both monotone and Lipschitz, the narrower class in which its table
+    is known to extend."""
+    classes, found = sampled.model.classes, {}
+    for F, said in classes.said.items():
+        low, high = classes.best(F, "low"), classes.best(F, "high")
+        if F.sort == maps.OPERATOR and low and high and len(said["low"]) > 1:
+            run, rise = y - x, F(y) - F(x)
+            inside = dot(rise - low[0] * run, high[0] * run - rise) >= 0
+            found[f"the slopes of {F.name}"] = forall([x, y], Vectors, inside)
+    return {name: p for name, p in found.items() if name not in sampled.model.given.claim.given}
+
+
 def _slopes(sampled: Sampled, f: Term, runs: Array, rises: Array) -> Iterator[tuple[fmpq, fmpq]]:
     """Complex numbers by which to multiply: those that fit the worst case, and then extreme
     ones."""
@@ -51,7 +64,8 @@ def _slopes(sampled: Sampled, f: Term, runs: Array, rises: Array) -> Iterator[tu
         yield max(low, min(a, high)), b
     yield from ((low + (high - low) * fmpq(k, 4), fmpq(0)) for k in range(5))
     if f.sort == maps.OPERATOR:
-        yield low, simple(np.array([float(high**2 - low**2) ** 0.5 * (1 - 1e-5)]), 10**6)[0]
+        most = simple(np.array([float(high**2 - low**2) ** 0.5 * (1 - 1e-5)]), 10**6)[0]
+        yield from ((low, most * fmpq(k, 8)) for k in range(8, 0, -1))
         yield from ((high * c, high * s) for c, s in TURNS if high * c >= low)
 
 
@@ -59,6 +73,8 @@ def with_formula(sampled: Sampled, at: Configuration) -> Iterator[tuple[Configur
     """The free vectors lie on a line, about where `at` has them. The others follow exactly."""
     if not (found := affine_map(sampled)) or not (calls := list(sampled.model.calls[found[1]])):
         return
+    if any(said["prox"] for said in sampled.model.classes.said.values()):
+        return  # its points would not follow from the formula
     (f, slope), span, count = found, sampled.model.span, len(sampled.basis)
     points = np.array([sampled.coordinates(span.linear(c.args[1])) for c in calls])
     images = np.array([sampled.coordinates(span.linear(c)) for c in calls])

@@ -3,7 +3,8 @@ the worst case."""
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import chain, islice
 
@@ -19,7 +20,7 @@ from verify.prove.gram.fixed import Comparison, adverse_piece
 from verify.prove.gram.given import Given, Said
 from verify.prove.gram.worst import Configuration, Solution
 from verify.prove.proof import Proof
-from verify.search.gram.affine import Formulas, affine_map, with_formula
+from verify.search.gram.affine import Formulas, affine_map, with_formula, within_one_disc
 from verify.search.gram.configurations import CLOSE, is_attained, rounded, worst_cases
 from verify.search.gram.nonlinear import Nonlinear, derived
 from verify.search.gram.parameters import Parameters, Values, narrowed
@@ -36,7 +37,7 @@ NOISE = 2e-11  # an excess below this may be the solver's error
 HORIZONS = (1, 2, 3, 4, 6, 8, 11, 16, 23, 32, 45, 64)
 ALWAYS = 4  # the horizon up to which the search goes on, though the ratio falls
 SAMPLES, FOLLOWED = 12, 2  # values of the parameters at the first horizons, and at the later ones
-MOST_ON_TREE = 300  # inequalities, beyond which a tree has fewer forks
+MOST_ON_TREE = 400  # inequalities, beyond which a tree has fewer forks
 TABULATED, MOST_TABULATED = 10, 600  # horizons in a table, and inequalities at one of them
 MOST_FAILURES = 4  # of models that look false and give no counterexample
 CERTIFIED = 3  # configurations of one solution that are put to the kernel
@@ -67,6 +68,7 @@ class Trial:
     sides: Comparison
     values: Values = field(default_factory=dict)
     tree: Binary | None = None  # on which `sides` has written out a random claim
+    is_narrowed: bool = False  # whether `sides` has narrower classes, for the sake of a table
 
     @cached_property
     def solution(self) -> Solution | None:
@@ -134,7 +136,16 @@ class Trial:
         at = found.configuration(found.iterates[-1], 1e-7) if found else None
         at = at or scattered(System(sampled, self.sides.model.goals[2], None), [1], 0)[0]
         readings = filter(None, (self._read(*pair) for pair in with_formula(sampled, at)))
-        return sorted(readings, key=lambda r: (r.broken is None, -(r.ratio or 0)))
+        return sorted(readings, key=_by_ratio)
+
+    def _in_narrower(self, hypotheses: dict[str, Term], loss: float) -> Iterator[Reading]:
+        claim = self.sides.given.claim
+        given = given_by(replace(claim, given={**claim.given, **hypotheses}))
+        cases = (
+            replace(self, sides=c, is_narrowed=True) for c in comparisons(given, claim.conclusion)
+        )
+        found = max(cases, key=_excess)
+        return found.readings(min(loss, max(found.excess / 4, CLOSE)))
 
     def readings(self, loss: float = CLOSE, exact: bool = False) -> Iterator[Reading]:
         """Of the witnesses that the kernel admits, the likeliest to be worst first."""
@@ -143,7 +154,14 @@ class Trial:
             return
         sampled, found = self.sides.sampled, self.solution
         with suppress(Rejected, ArithmeticError, TooLarge, np.linalg.LinAlgError):
-            if affine := affine_map(sampled):
+            if narrower := within_one_disc(sampled):
+                readings = [
+                    *self._with_formulas()[:1],
+                    *islice(self._in_narrower(narrower, loss), 1),
+                ]
+                yield from sorted(readings, key=_by_ratio)
+                return
+            if (affine := affine_map(sampled)) and not self.is_narrowed:
                 yield from self._with_formulas()[:1]
             if affine and affine[0] is not affine[1]:  # no table is known to be of a quadratic
                 return
@@ -166,6 +184,10 @@ class Trial:
         by_difference = self.solution is not None and self.solution.reduced.bound is None
         found = self.readings(0.25 if by_difference else max(loss, 1e-12)) if self.is_false else ()
         return next((r.witness for r in found if r.broken is not None), None)
+
+
+def _by_ratio(reading: Reading) -> tuple[bool, Fraction]:
+    return reading.broken is None, -(reading.ratio or Fraction(0))
 
 
 def _excess(found: Trial) -> float:

@@ -145,6 +145,9 @@ def _attaining(
     tolerance: float,
 ) -> Configuration | None:
     for found in on_face(system, solution, at, span, tolerance):
+        rough = Configuration(found.atoms.astype(float), found.values.astype(float))
+        if not system.meets(system.gaps(rough) * system.scales, 1e-9):
+            continue
         if system.meets(exact := system.gaps(found)) and system.reached(exact) >= least:
             return found
     return None
@@ -260,11 +263,15 @@ def nearly_worst(
 
 def interior(system: System, solution: Solution) -> Iterator[Configuration]:
     """An iterate of the solver lies strictly inside, at the price of a dimension for each atom."""
-    for it in solution.iterates[::-1][:6] if len(solution.reduced.kept) <= MOST_INSIDE else ():
-        at = solution.configuration(it)
-        span = zeros(1, 1) + np.eye(len(solution.reduced.kept), dtype=int)
-        found = rounded(system, at, -np.inf) if system.meets(system.gaps(at), 1e-13) else None
-        yield from filter(None, [found or _attaining(system, solution, at, span, -np.inf, -np.inf)])
+    latest = solution.iterates[::-1][:6] if len(solution.reduced.kept) <= MOST_INSIDE else []
+    inside = [solution.configuration(it) for it in latest]
+    for at, it in zip(inside, latest):
+        level = _level(system, solution, at)
+        moved = system.polished(at, level - (CLOSE + 10 * it.error) * abs(level), it.error / 1000)
+        yield from filter(None, [moved and rounded(system, moved, -np.inf)])
+    span = zeros(1, 1) + np.eye(len(solution.reduced.kept), dtype=int)
+    for at in inside if system.equal.any() else ():  # which no rounded vectors would meet
+        yield from filter(None, [_attaining(system, solution, at, span, -np.inf, -np.inf)])
 
 
 def worst_cases(
@@ -288,7 +295,7 @@ def worst_cases(
             yield simplest if simplest and simplest.atoms.shape[1] > d else None
         yield widest_worst(system, solution.complete, False) if rational and not exact else None
         yield next(interior(system, solution.complete), None)
-        for worse in (1e-8, 1e-6, 1e-3):
+        for worse in (w for w in (1e-8, 1e-6, 1e-3) if w > solution.iterates[-1].error):
             yield from (
                 nearly_worst(system, solution, d, worse) for d in dimensions if worse > loss
             )

@@ -7,7 +7,7 @@ import numpy as np
 
 from verify.numeric.arrays import Array
 from verify.prove.gram.model import Inequality
-from verify.prove.gram.sampled import Block, Sampled, gaps
+from verify.prove.gram.sampled import Block, Sampled, gaps, product
 from verify.prove.gram.worst import Configuration
 
 STEPS, PATIENCE = 60, 8
@@ -35,7 +35,7 @@ class System:
     def gaps(self, at: Configuration) -> Array:
         """Unscaled, and exact if the configuration is."""
         coordinates = self.sampled.exact if at.atoms.dtype == object else self.sampled.floats
-        return gaps(self.blocks, coordinates @ at.atoms, at.values)
+        return gaps(self.blocks, product(coordinates, at.atoms), at.values)
 
     def meets(self, found: Array, tolerance: float = 0) -> bool:
         own = found[:-2]
@@ -47,20 +47,23 @@ class System:
         return left if not self.has_bound else left / bound if bound > 0 else -np.inf
 
     def slopes(self, at: Configuration, wanted: Array) -> Array:
-        vectors, start, found = self.sampled.floats @ at.atoms, 0, []
+        vectors, start = self.sampled.floats @ at.atoms, 0
+        found = [np.zeros((0, at.atoms.size + len(at.values)))]
         for block in self.blocks:
             chosen = wanted[start : start + len(block.vectors)]
             start += len(block.vectors)
-            found.append(self._of_block(block, chosen, vectors, len(at.values)))
+            found += (
+                [self._of_block(block, chosen, vectors, len(at.values))] if chosen.any() else []
+            )
         return np.asarray(np.vstack(found) * self.scales[wanted, None])
 
     def _of_block(self, block: Block, chosen: Array, vectors: Array, count: int) -> Array:
         places = block.vectors[chosen]
-        pulls = 2 * block.matrix.astype(float) @ vectors[places]
+        pulls = 2 * block.rough_matrix @ vectors[places]
         by_atoms = self.sampled.floats[places].transpose(0, 2, 1) @ pulls
         by_values = np.zeros((len(places), count))
         where = np.arange(len(places))[:, None], block.values[chosen]
-        np.add.at(by_values, where, block.weights.astype(float))
+        np.add.at(by_values, where, block.floats[1])
         return np.hstack([by_atoms.reshape(len(places), np.prod(by_atoms.shape[1:])), by_values])
 
     def polished(self, start: Configuration, target: float, margin: float) -> Configuration | None:
@@ -103,7 +106,7 @@ def onto_face(
     equations `flat`. Those describe the worst cases. Unlike the ratio, which is level there, they
     let the method converge fast."""
     at = Configuration(start.atoms.astype(float), start.values.astype(float))
-    both_ways, least = np.append(tight | system.equal, [False, False]), np.inf
+    both_ways, least = np.append(tight | system.equal, [False, False]), [np.inf] * 2 * PATIENCE
     linear = np.kron(flat, np.eye(at.atoms.shape[1]))
     linear = np.hstack([linear, np.zeros((len(linear), len(at.values)))])
     size_of = np.linalg.norm(at.atoms)
@@ -115,9 +118,11 @@ def onto_face(
         slopes = np.vstack([slopes * weights[:, None], linear])
         short = np.append(found[wanted] * weights, flat @ at.atoms)
         size = float(np.linalg.norm(short))
-        if size < 1e-13 or not np.isfinite(size) or (size < 1e-7 and size > least / 2):
+        if size < 1e-13 or not np.isfinite(size) or (size < 1e-7 and size > least[-1] / 2):
             break
-        least = min(least, size)
+        least.append(min(least[-1], size))
+        if least[-1] > 0.7 * least[-2 * PATIENCE]:
+            break
         damping = np.eye(slopes.shape[1]) * (size / 10 + 1e-13)
         at = _moved(at, np.linalg.solve(slopes.T @ slopes + damping, -slopes.T @ short))
     return at if size < 1e-7 else None
