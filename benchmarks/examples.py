@@ -24,27 +24,67 @@ SMOOTH, COMPOSITE = "unconstrained_convex_minimization.wc_", "composite_convex_m
 AVERAGED = "fixed_point_problems.wc_krasnoselskii_mann_"
 INCLUSIONS = "monotone_inclusions_variational_inequalities.wc_"
 FLOW, LOW_RANK = "continuous_time_models.wc_", "low_dimensional_worst_cases_scenarios.wc_"
-NONCONVEX, RANDOM = "nonconvex_optimization.wc_", "stochastic_and_randomized_convex_minimization.wc_"
+NONCONVEX, RANDOM = (
+    "nonconvex_optimization.wc_",
+    "stochastic_and_randomized_convex_minimization.wc_",
+)
 CONVEX, Z, G = "f convex, 1-smooth", "z sequence of vectors", "g sequence of vectors"
 SLOPE, SUM = "g(k) in subgrad f(x(k)) for k = 0..N", f"{GAP} + h(x(N)) - h(xs)"
 SETS = [*NEAR, "K convex set", "M convex set", "xs in K", "xs in M"]
-GROWTH = [*NEAR, G, SLOPE, "f convex", LEAST, 
-          "f(x(k)) + <g(k), xs - x(k)> + norm(g(k))^2/2 <= f(xs) for k = 0..N"]  # quadratic growth
+GROWTH = [
+    *NEAR,
+    G,
+    SLOPE,
+    "f convex",
+    LEAST,
+    "f(x(k)) + <g(k), xs - x(k)> + norm(g(k))^2/2 <= f(xs) for k = 0..N",
+]  # quadratic growth
 ONE_STEP = ["N integer", "x, y, xs vector"]
 PAIR = [*ONE_STEP, "norm(x - y) <= 1"]
 TWO = [*ONE_STEP, STRONG, STRONG.replace("f", "h", 1), "xs minimizes f + h", "norm(x - xs) <= 1"]
-ONLINE = [*X, Y, "K convex set", "diam(K) <= 1", "xs in K", "x(0) in K", "norm(y(k)) <= 1 for k = 0..N-1"]
+ONLINE = [
+    *X,
+    Y,
+    "K convex set",
+    "diam(K) <= 1",
+    "xs in K",
+    "x(0) in K",
+    "norm(y(k)) <= 1 for k = 0..N-1",
+]
 REGRET, MONOTONE = "sum(<y(k), x(k) - xs>, k=0..N-1)", "F operator, monotone, 1-Lipschitz"
-VARIATIONAL = [*X, Y, Z, "K convex set", "xs in lmo(K, F(xs))", "norm(z(0) - xs) <= 1",
-               "x(0) = proj(K, z(0))", "y(0) = x(0)"]
+VARIATIONAL = [
+    *X,
+    Y,
+    Z,
+    "K convex set",
+    "xs in lmo(K, F(xs))",
+    "norm(z(0) - xs) <= 1",
+    "x(0) = proj(K, z(0))",
+    "y(0) = x(0)",
+]
 THETA = ["t sequence", "t(0) = 1", "t(k+1) = (1 + sqrt(1 + 4*t(k)^2))/2 for k = 0..N-1"]
-LAST = ["t sequence", "t(0) = 1", "t(k+1) = (1 + sqrt(1 + 4*t(k)^2))/2 for k = 0..N-2",
-        "t(N) = (1 + sqrt(1 + 8*t(N-1)^2))/2"]
-ORTHOGONAL = [f"<g({k}), {v}> = 0" for k in (1, 2, 3) for j in range(k)
-              for v in (f"g({j})", f"x({j + 1}) - x({j})")]
-MIRROR = [*X, "f convex, differentiable", "d convex, differentiable", "K convex set", f"{LEAST} over K",
-          "f(xs) + d(xs) - f(x(0)) - d(x(0)) - <grad f(x(0)) + grad d(x(0)), xs - x(0)> <= 1",
-          "x(k+1) in lmo(K, grad f(x(k+1)) + grad d(x(k+1)) - grad f(x(k))/2 - grad d(x(k))) for k = 0..N-1"]
+LAST = [
+    "t sequence",
+    "t(0) = 1",
+    "t(k+1) = (1 + sqrt(1 + 4*t(k)^2))/2 for k = 0..N-2",
+    "t(N) = (1 + sqrt(1 + 8*t(N-1)^2))/2",
+]
+ORTHOGONAL = [
+    f"<g({k}), {v}> = 0"
+    for k in (1, 2, 3)
+    for j in range(k)
+    for v in (f"g({j})", f"x({j + 1}) - x({j})")
+]
+MIRROR = [
+    *X,
+    "f convex, differentiable",
+    "d convex, differentiable",
+    "K convex set",
+    f"{LEAST} over K",
+    "f(xs) + d(xs) - f(x(0)) - d(x(0)) - <grad f(x(0)) + grad d(x(0)), xs - x(0)> <= 1",
+    "x(k+1) in lmo(K, grad f(x(k+1)) + grad d(x(k+1)) - grad f(x(k))/2 - grad d(x(k)))"
+    " for k = 0..N-1",
+]
 
 
 def steps(*conditions):
@@ -127,7 +167,8 @@ EXAMPLES = [
      f"{COMPOSITE}accelerated_proximal_gradient", {"mu": 0, "L": 1}),
     ("f(y(N-1)) + h(y(N-1)) - f(xs) - h(xs)",
      [*NEAR, Y, Z, CONVEX, "h convex", "xs minimizes f + h",
-      *steps("x(k) = prox(1*f, z(k))", "y(k) = prox(1*h, 2*x(k) - z(k))", "z(k+1) = z(k) + y(k) - x(k)")],
+      *steps("x(k) = prox(1*f, z(k))", "y(k) = prox(1*h, 2*x(k) - z(k))",
+       "z(k+1) = z(k) + y(k) - x(k)")],
      f"{COMPOSITE}douglas_rachford_splitting", {"L": 1, "alpha": 1, "theta": 1}),
     ("f(y(N-1)) + h(y(N-1)) - f(xs) - h(xs)",
      [*X, Y, Z, "w sequence of vectors", STRONG, "h convex", "xs minimizes f + h",
@@ -150,10 +191,13 @@ EXAMPLES = [
      [*APART, STRONG, "h convex", "q convex, 1-smooth",
       *of_both("x(k+1) = x(k) + prox(1*f, 2*prox(1*h, x(k)) - x(k) - grad q(prox(1*h, x(k))))"
                " - prox(1*h, x(k))")],
-     f"{COMPOSITE}three_operator_splitting", {"mu1": 0.1, "L1": 1, "L3": 1, "alpha": 1, "theta": 1}),
-    ("f(x) - f(xs) - 2*norm(y)^2 - <x - xs, y>", [*ONE_STEP, "f convex", LEAST, "y in subgrad f(x)"],
+     f"{COMPOSITE}three_operator_splitting", {"mu1": 0.1, "L1": 1, "L3": 1, "alpha": 1,
+      "theta": 1}),
+    ("f(x) - f(xs) - 2*norm(y)^2 - <x - xs, y>", [*ONE_STEP, "f convex", LEAST,
+     "y in subgrad f(x)"],
      f"{FLOW}gradient_flow_convex", {"t": 2}),
-    ("-norm(y)^2", [*ONE_STEP, "f (1/10)-strongly convex", LEAST, "y in subgrad f(x)", "f(x) - f(xs) = 1"],
+    ("-norm(y)^2", [*ONE_STEP, "f (1/10)-strongly convex", LEAST, "y in subgrad f(x)",
+     "f(x) - f(xs) = 1"],
      f"{FLOW}gradient_flow_strongly_convex", {"mu": 0.1}),
     ("4*(f(x) - f(xs)) + 4*<v, y> - 4*<x - xs + v, y>",
      [*ONE_STEP, "v vector", "f convex", LEAST, "y in subgrad f(x)"],
@@ -173,7 +217,8 @@ EXAMPLES = [
     (GAP, [*NEAR, G, "f convex", LEAST,
            *steps("g(k) in subgrad f(x(k+1))",
                   "norm(x(k+1) - x(k) + g(k)) <= norm(x(k+1) - x(k))/2")],
-     "inexact_proximal_methods.wc_relatively_inexact_proximal_point_algorithm", {"gamma": 1, "sigma": 0.5}),
+     "inexact_proximal_methods.wc_relatively_inexact_proximal_point_algorithm", {"gamma": 1,
+      "sigma": 0.5}),
     ("norm(z(N) - xs - grad f(xs))^2",
      [*X, Y, Z, STRONG, "h convex", "xs minimizes f + h", "norm(z(0) - xs - grad f(xs)) <= 1",
       *steps("y(k) = prox(1*h, x(k) - grad f(x(k)))", "z(k+1) = z(k) + y(k) - x(k)",
@@ -201,7 +246,8 @@ EXAMPLES = [
     (between("@ - resolvent(1*B, @) + resolvent(1*F, 2*resolvent(1*B, @) - @)"),
      [*PAIR, "F operator, 1-cocoercive", "B maximal monotone, (1/10)-strongly monotone"],
      f"{INCLUSIONS}douglas_rachford_splitting_2", {"beta": 1, "mu": 0.1, "alpha": 1, "theta": 1}),
-    (between("@ - resolvent(1*F, @) + resolvent(1*A, 2*resolvent(1*F, @) - @ - grad f(resolvent(1*F, @)))"),
+    (between("@ - resolvent(1*F, @) + resolvent(1*A, 2*resolvent(1*F, @) - @"
+     " - grad f(resolvent(1*F, @)))"),
      [*PAIR, "F operator, 1-cocoercive", "A maximal monotone", STRONG],
      f"{INCLUSIONS}three_operator_splitting", {**CURVED, "beta": 1, "alpha": 1, "theta": 1}),
     ("norm(y(N-1) - x(N))^2",
@@ -228,13 +274,16 @@ EXAMPLES = [
       "f(x(0)) - h(x(0)) - m <= 1", *steps("grad f(x(k+1)) = grad h(x(k))"),
       "m <= f(x(k)) - h(x(k)) - norm(grad f(x(k)) - grad h(x(k)))^2/3.8 for k = 0..N"],
      f"{NONCONVEX}difference_of_convex_algorithm", {"mu1": 0.5, "mu2": 0.1, "L1": 2, "L2": 1}),
-    ("4*(f(x - grad f(x)) - f(xs)) + norm(x - grad f(x) - xs)^2/2 - 3*(f(x) - f(xs)) - norm(x - xs)^2/2",
-     [*ONE_STEP, CONVEX, LEAST], "potential_functions.wc_gradient_descent_lyapunov_1", {"L": 1, "gamma": 1}),
+    ("4*(f(x - grad f(x)) - f(xs)) + norm(x - grad f(x) - xs)^2/2 - 3*(f(x) - f(xs)) - norm(x"
+     " - xs)^2/2",
+     [*ONE_STEP, CONVEX, LEAST], "potential_functions.wc_gradient_descent_lyapunov_1", {"L": 1,
+      "gamma": 1}),
     ("9*(f(y) - f(xs)) + 24*norm(grad f(y))^2 + norm(y - xs)^2"
      " - 7*(f(x) - f(xs)) - 15*norm(grad f(x))^2 - norm(x - xs)^2",
      [*ONE_STEP, CONVEX, LEAST, "y = x - grad f(x)"],
      "potential_functions.wc_gradient_descent_lyapunov_2", {"L": 1, "gamma": 1}),
-    ("4*(f(y - grad f(y)) - f(xs)) + norm(z - 2*grad f(y) - xs)^2/2 - 2*(f(x) - f(xs)) - norm(z - xs)^2/2",
+    ("4*(f(y - grad f(y)) - f(xs)) + norm(z - 2*grad f(y) - xs)^2/2 - 2*(f(x) - f(xs)) - norm(z"
+     " - xs)^2/2",
      [*ONE_STEP, "z vector", CONVEX, LEAST, "y = (x + z)/2"],
      "potential_functions.wc_accelerated_gradient_method", {"L": 1, "gamma": 1, "lam": 2**0.5}),
     ("(norm(x - grad f(x) - xs)^2 + norm(x - grad h(x) - xs)^2)/2", [*TWO, "norm(grad f(xs)) <= 1"],
@@ -242,13 +291,15 @@ EXAMPLES = [
     ("(norm(x - grad f(x) - xs)^2 + norm(x - grad h(x) - xs)^2)/2", [*TWO, "grad f(xs) = 0"],
      f"{RANDOM}sgd_overparametrized", {**CURVED, "gamma": 1, "n": 2}),
     (GAP, [*NEAR, Y, *THETA, CONVEX, LEAST, "y(0) = x(0)",
-           *steps("x(k+1) = y(k) - grad f(y(k))", "y(k+1) = x(k+1) + (t(k) - 1)*(x(k+1) - x(k))/t(k+1)")],
+           *steps("x(k+1) = y(k) - grad f(y(k))",
+            "y(k+1) = x(k+1) + (t(k) - 1)*(x(k+1) - x(k))/t(k+1)")],
      f"{SMOOTH}accelerated_gradient_convex", {"mu": 0, "L": 1}),
     (GAP, [*X, Y, STRONG, LEAST, "f(x(0)) - f(xs) + norm(x(0) - xs)^2/20 <= 1", "y(0) = x(0)",
            *steps("x(k+1) = y(k) - grad f(y(k))",
                   "y(k+1) = x(k+1) + (sqrt(10) - 1)*(x(k+1) - x(k))/(sqrt(10) + 1)")],
      f"{SMOOTH}accelerated_gradient_strongly_convex", CURVED),
-    (GAP, [*X, Y, Z, "a, b sequences", "f convex", LEAST, "f(x(0)) - f(xs) + norm(x(0) - xs)^2/2 <= 1",
+    (GAP, [*X, Y, Z, "a, b sequences", "f convex", LEAST,
+     "f(x(0)) - f(xs) + norm(x(0) - xs)^2/2 <= 1",
            "z(0) = x(0)", "b(0) = 1",
            *steps("a(k) = (sqrt(b(k)^2 + 4*b(k)) - b(k))/2", "b(k+1) = (1 - a(k))*b(k)",
                   "y(k) = (1 - a(k))*x(k) + a(k)*z(k)", "x(k+1) = prox(1*f, y(k))",
@@ -272,7 +323,8 @@ EXAMPLES = [
                   "y(k+1) = x(k+1) + k*(x(k+1) - x(k))/(k + 3)")],
      f"{SMOOTH}inexact_accelerated_gradient", {"L": 1, "epsilon": 0.1}),
     (GAP, [*LOW, G, STRONG, LEAST,
-           *steps("norm(g(k) - grad f(x(k))) <= norm(grad f(x(k)))/10", "<grad f(x(k+1)), g(k)> = 0",
+           *steps("norm(g(k) - grad f(x(k))) <= norm(grad f(x(k)))/10",
+            "<grad f(x(k+1)), g(k)> = 0",
                   "<grad f(x(k+1)), x(k+1) - x(k)> = 0")],
      f"{SMOOTH}inexact_gradient_exact_line_search", {**CURVED, "epsilon": 0.1}),
     ("norm(z(N) - xs)^2",
@@ -289,7 +341,8 @@ EXAMPLES = [
     ("norm(grad f(x(N)))^2",
      [*LOW, Y, *LAST, CONVEX, LEAST, "y(0) = x(0)",
       *steps("y(k+1) = x(k) - grad f(x(k))",
-             "x(k+1) = y(k+1) + (2*t(N-k-1) - 1)*((t(N-k) - 1)*(y(k+1) - y(k))/t(N-k) + y(k+1) - x(k))"
+             "x(k+1) = y(k+1) + (2*t(N-k-1) - 1)*((t(N-k) - 1)*(y(k+1) - y(k))/t(N-k) + y(k+1)"
+              " - x(k))"
              "/(2*t(N-k) - 1)")],
      f"{SMOOTH}optimized_gradient_for_gradient", {"L": 1}),
     ("norm(x(N) - xs)^2",
@@ -313,7 +366,9 @@ def theirs(example, arguments):
 
 def ours(left, where):
     """The proved end, and how near to it the refuted one is."""
-    found = check(f"{left} <= C", [*where, "N = 3"], sharpen="C", effort="quick").finding["constant"]
+    found = check(f"{left} <= C", [*where, "N = 3"], sharpen="C", effort="quick").finding[
+        "constant"
+    ]
     low, high = (Fraction(found[end]) if found[end] else None for end in ("low", "high"))
     if low is None or high is None:
         return high, "one end" if high is not None else "no proof"

@@ -8,7 +8,9 @@ import pytest
 ROOT = Path(__file__).parents[1]
 
 
-@pytest.mark.parametrize("page", ["tutorial.md", "claims.md", "modules.md", "scan.md"])
+@pytest.mark.parametrize(
+    "page", ["tutorial.md", "claims.md", "modules.md", "scan.md", "gallery.md"]
+)
 def test_the_examples_of_a_page_give_what_it_shows(page, cli):
     blocks = re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.DOTALL)
     assert blocks
@@ -25,7 +27,8 @@ def test_the_examples_of_a_page_give_what_it_shows(page, cli):
 
 
 def test_the_examples_get_their_verdicts_and_are_short(cli):
-    ran = cli("run", ROOT / "examples", "--json", "--effort", "quick", "--jobs", 1)
+    files = [p for p in sorted((ROOT / "examples").glob("*.*")) if p.name != "methods.toml"]
+    ran = cli("run", *files, "--json", "--effort", "quick", "--jobs", 1)
     verdicts = {
         name: ran.claims[name]["verdict"] for name in ("sgd", "massart", "squares_keep_order")
     }

@@ -152,3 +152,18 @@ def test_the_proof_has_the_inequalities_and_weights_of_drori_and_teboulle():
     *lines, last = found["derivation"]
     assert sum(line["why"] == "two_points" and "0*" not in line["text"] for line in lines) == 7
     assert {"1/6", "2/5", "3/4"} <= {use["times"]["text"] for use in last["from"] if use["times"]}
+
+
+def test_an_operator_in_a_variational_inequality_is_known_at_its_solution():
+    """A projected step of a cocoercive operator comes no further from a solution."""
+    where = ["F operator, 1-cocoercive", "K convex set", "x, xs vector", "xs in lmo(K, F(xs))"]
+    found = check("norm(proj(K, x - F(x)) - xs) <= norm(x - xs)", where, effort="quick")
+    assert found.verdict == "proved"
+
+
+def test_halpern_s_worst_case_is_found_on_a_line_without_the_whole_program():
+    """Lieder's example attains 4/(N + 1)²."""
+    where = [*START, "N = 24", "T operator, nonexpansive", "T(xs) = xs"]
+    where += ["x(k+1) = (x(0) + (k + 1)*T(x(k)))/(k + 2) for k >= 0"]
+    found = check("norm(x(N) - T(x(N)))^2 <= (1 - 1e-9)*4/625", where, effort="quick").finding
+    assert found["counterexample"]["shape"] == {"dimension": 1}

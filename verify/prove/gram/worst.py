@@ -51,7 +51,7 @@ def _least(equations: Array, wanted: Array, room: Array) -> Array:
         found = np.linalg.lstsq(equations[exact], (wanted + room)[exact], 1e-7)[0]
         excess = np.where(exact, 0, equations @ found - wanted - room)
         if not excess.max() > 1e-12:
-            return found
+            return np.asarray(found)
         exact[excess.argmax()] = True
 
 

@@ -29,6 +29,8 @@ def _named(
     (a, g, value), last = min(rows), max(rows)
     if a == last[0]:
         return None
+    if all(shown(u) == "0" for _, u, _ in rows):
+        return "a constant"
     q = (last[1] - g) / (last[0] - a)
     if _fits(rows, lambda x: (x, g + q * (x - a), value + (g + q * (x - a) / 2) * (x - a)), share):
         is_flat = shown(q) == "0"
