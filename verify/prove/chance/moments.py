@@ -317,6 +317,7 @@ class Moments(Prover):
         return all(g.op in ("le", "lt") and g.args[0].sort in ("int", "real") for g in goals)
 
     def goals(self, claim: Claim, p: Proof) -> Goals:
+        p.use_closed_forms = True
         for name, goal in claim_goals(claim).items():
             with p.scope():
                 yield name, finished(p, goal, _proved(p, goal, claim.assumptions))

@@ -115,6 +115,22 @@ def bounds_on_sum(p: Steps, whole: Term, upper: bool, start: Term) -> Iterator[L
         yield lemma(kept + (G(k) - G(start)), why)
 
 
+def along_running_sum(p: Steps, whole: Term, upper: bool) -> Iterator[Lemma]:
+    """Terms b(k) f(S(k)), where S is the running sum of b, are near the integral of f."""
+    (i, span, body), k, y = whole.args, p.new("m", "int"), fresh(variable("y"), whole)
+    first, last = span.args
+    for running in (t for t in indexed(body) if t.op == "sum" and i in position(t).free):
+        j, inner, added = running.args
+        f = p.simplest(replaced(body, {running: y}) / at(added, j, i))
+        F = suggestions.antiderivative(f, y) if is_closed_form(f) and i not in f.free else None
+        if F is not None:
+            start, end = (Sum(j, inner.args[0], index, added) for index in (first - 1, k))
+            rise = replace(F, {y: end}) - replace(F, {y: normal(start)})
+            partial = Sum(i, first, k, body)
+            statement = partial <= rise if upper else rise <= partial
+            yield by_induction(p, k, statement, first, last, "compare with an integral")
+
+
 def _coefficient(t: Term, atom: Term) -> Term:
     plain = ratio(t).term()
     return normal(replace(plain, {atom: ONE}) - replace(plain, {atom: ZERO}))

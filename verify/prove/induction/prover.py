@@ -18,6 +18,7 @@ from verify.prove.induction.indices import (
     indexed,
     is_ranged,
     position,
+    previous,
     tidy,
 )
 from verify.prove.induction.lemmas import Lemma
@@ -111,6 +112,10 @@ class Search:
                 others = (self._bounds(t, n, low) for t in sums if t is not whole)
                 if weights := [found for each in others for found in islice(each, 1)]:
                     yield self._with([lemma, *weights])
+        for whole in sums:  # a recursion may be needed only before the last term
+            for lemma in islice(lemmas.summed_recursions(p, previous(whole)), 1):
+                yield self._with([lemma], position(previous(whole)))
+            yield from (self._with([lemma]) for lemma in lemmas.along_running_sum(p, whole, lemmas.side_of(gap(goal), whole) < 0))
         for small, large in permutations(sums, 2):
             if lemmas.side_of(gap(goal), small) < 0 < lemmas.side_of(gap(goal), large):
                 both = [substitute(q, {n: k}) for q in (goal, small <= large)]
@@ -165,26 +170,25 @@ class Search:
             self.missing = self.missing or error
         return None
 
-    def _with(self, chosen: Sequence[Lemma]) -> Fact | None:
+    def _with(self, chosen: Sequence[Lemma], floor: Term | None = None) -> Fact | None:
         """The goal from these lemmas, which are shown only if they would give it."""
         p = self.p
         with suppress(Rejected):
             says = [q for lemma in chosen for q in lemma.says]
-            self._concluded([p.step("assume", q) for q in says])
-            return self._concluded([fact for lemma in chosen for fact in lemma.show()])
+            self._concluded([p.step("assume", q) for q in says], floor)
+            return self._concluded([fact for lemma in chosen for fact in lemma.show()], floor)
         return None
 
-    def _concluded(self, facts: Sequence[Fact]) -> Fact:
+    def _concluded(self, facts: Sequence[Fact], floor: Term | None) -> Fact:
         """Sums that differ only by constant factors are matched by their normal forms."""
         p, parts = self.p, indexed(self.goal, *(tidy(fact.says) for fact in facts))
         sums = [t for t in parts if t.op == "sum"]
         split = [eq(t, normal(t)) for t in sums if not same(t, tidy(normal(t)))] if sums[1:] else []
         with suppress(Rejected):
             if split:
-                return p.direct(self.goal, *facts)
-        return p.direct(
-            self.goal, *facts, *(p.line("linearity", p.step("combine", q)) for q in split)
-        )
+                return p.direct(self.goal, *facts, floor=floor)
+        links = (p.line("linearity", p.step("combine", q)) for q in split)
+        return p.direct(self.goal, *facts, *links, floor=floor)
 
 
 class Induction(Prover):

@@ -31,7 +31,7 @@ from verify.terms.sequences import Rule, rule_in
 from verify.terms.term import Term, skeleton, substitute
 
 SIDE, USUAL = 30_000, 150_000  # budgets of the closed-form prover, for a side condition and a step
-MOST_WORK, OVERHEAD = 700_000, 4000  # in those units: for one claim, and for posing one step
+MOST_WORK, OVERHEAD = 1_200_000, 4000  # in those units: for one claim, and for posing one step
 FEW = 10  # premises
 MOST_UNROLLED = 40  # terms
 

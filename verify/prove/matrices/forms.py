@@ -11,6 +11,7 @@ from verify.kernel.algebra import ratio
 from verify.kernel.checker import Fact, gap
 from verify.kernel.rejection import Rejected
 from verify.prove.context import Stuck
+from verify.prove.inner_products import cauchy_schwarz
 from verify.prove.matrices.algebra import EXTREMES, Algebra, is_gram, nodes
 from verify.prove.numbers import shown
 from verify.terms.build import dot, transpose
@@ -79,6 +80,9 @@ def _facts(
         for extreme in nodes(EXTREMES, goal, *said):
             if is_gram(square := extreme.args[0]):
                 yield algebra.projected(square.args[1] * v, v)
+        images = [t.args[0].args[1] * v for t in nodes(EXTREMES, goal) if is_gram(t.args[0])]
+        for pair in combinations(images[:3], 2):
+            yield algebra.expanded(cauchy_schwarz(algebra.p, *pair))
     for v in islice((v for v in _distinct(algebra, _vectors(goal)) if v not in units), 2):
         for order in (None, *algebra.semidefinite()):
             with suppress(Rejected):

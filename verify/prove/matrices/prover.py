@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from verify.kernel import trusted
+from verify.kernel.algebra import is_zero
 from verify.kernel.certificate import claim_goals
 from verify.kernel.checker import Fact, gap
 from verify.kernel.rejection import Rejected
@@ -76,6 +77,7 @@ class MatrixSearch:
         steps += self._updated_determinants(goal)
         products = (t for t in _products(goal) if algebra.multiplied_out(t) is not t)
         steps += [p.line("multiply out", algebra.expansion(t)) for t in products]
+        p.hide(*(step for step in steps if is_zero(gap(step.says))))
         values = {step.says.args[0]: step.says.args[1] for step in steps}
         plain = replaced(goal, values)
         for need in (need for need in conditions(goal, simple=True) if need.op in RELATIONS):

@@ -15,16 +15,15 @@ from verify.prove.inner_products import direction_row, products_in
 from verify.prove.numbers import MOST_WORK, by_way_of, compares_numbers, shown, unseen
 from verify.prove.pointwise.combinations import Bound, Combinations
 from verify.prove.pointwise.sampling import replaced, solved_for
-from verify.prove.pointwise.totals import Combination, Total, Totals
+from verify.prove.pointwise.totals import Combination, Total, Totals, spelt
 from verify.prove.proof import Proof
 from verify.prove.prover import Goals, Prover
 from verify.terms.build import ONE, ZERO, Range, dot, eq, norm, sqrt, unnamed
 from verify.terms.claim import Claim
 from verify.terms.defined import conditions
-from verify.terms.entrywise import entry
 from verify.terms.linear import dimension_of
 from verify.terms.sorts import BINDERS, RELATIONS
-from verify.terms.term import Term, replace, substitute, subterms, variable
+from verify.terms.term import Term, replace, substitute, variable
 
 QUICK = 20_000  # of the closed-form prover, for a step that is easy if it is true
 MOST_ATTEMPTS = 3  # combinations that go to the closed-form prover, for one bound
@@ -61,21 +60,10 @@ def dimension_in(p: Proof) -> Term | None:
     return d
 
 
-def _spelt(t: Term) -> Term:
-    """With x[i] - y[i] for (x - y)[i]."""
-    if (t := unnamed(t)).op == "entry":
-        return t if _has_matrix(t) else entry(t.args[0], t.args[1], Term.__getitem__)
-    return Term(t.op, tuple(map(_spelt, t.args)), t.data)
-
-
 def _unconditional(t: Term) -> Term:
     """Without the provisos of terms such as norm(x, p), which would hide what they are."""
     inner = {u: _unconditional(u.args[1]) for u in map(unnamed, parts(t)) if u.op == "provided"}
     return replaced(t, inner)
-
-
-def _has_matrix(t: Term) -> bool:
-    return any(u.sort == "matrix" for u in subterms(t))
 
 
 def totals_of(p: Proof, goal: Term, *first: Term) -> Totals:
@@ -93,15 +81,15 @@ def totals_of(p: Proof, goal: Term, *first: Term) -> Totals:
     for t in binders:
         x, over, body = unnamed(t).args
         if same(over, domain) and _is_total(t):
-            totals.add(t, _spelt(substitute(body, {x: i})))
+            totals.add(t, spelt(substitute(body, {x: i})))
         elif same(over, domain):
-            totals.add_supremum(unnamed(t), _spelt(substitute(body, {x: i})))
+            totals.add_supremum(unnamed(t), spelt(substitute(body, {x: i})))
     if d is not None and same(domain, Range(1, d)):
         for t in (t for t in found if t.op == "dot"):
             u, v = t.args
             row = p.instance(trusted.entries.id, {trusted.d: d, trusted.u: u, trusted.v: v})
             link = p.step("part", row.says.args[1], by=[row])
-            totals.add(t, _spelt(u[i] ** 2 if u is v else u[i] * v[i]), link)
+            totals.add(t, spelt(u[i] ** 2 if u is v else u[i] * v[i]), link)
     for t in binders:  # such as E[X + Y], beside E[X] and E[Y]
         atoms = ratio(t).atoms()
         if (
@@ -135,9 +123,12 @@ class Search:
                 with suppress(Rejected), unseen(self.p):
                     p.know(totals.summed({t: ONE}))
                     self.nonnegative.append(t)
-        for supremum in totals.suprema:
+        for supremum, value in totals.suprema.items():
             with suppress(Rejected):
                 p.know(p.prove(supremum >= 0))
+            if totals.op == "sum" and suggest.samples.allow(suggest.plain(value < 0)):
+                with suppress(Rejected), unseen(p):
+                    p.know(totals.strict_bound(supremum, ZERO))
 
     def _combinations(self, goal: Term) -> Combinations:
         with self.totals.at_point():

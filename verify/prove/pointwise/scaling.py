@@ -55,9 +55,10 @@ def _scaled(
 ) -> Fact:
     change, values, given = dict[Term, Term](), dict[Term, Term](), list[Term]()
     for k, (whole, summand) in enumerate(powers):
-        (z, e), norm, u = unnamed(summand).args, p.new(f"A{k}"), p.new(f"u{k}")
+        (z, e), norm, u = unnamed(summand).args, p.new(f"A{k + 1}"), p.new(f"u{k + 1}")
         change[unnamed(whole)] = norm**e if count is ONE else count * norm**e
         values[norm] = (whole if count is ONE else whole / count) ** (1 / e)
+        change |= {values[norm]: norm} if count is ONE else {}
         given.append(norm > 0)
         if z not in change:
             change[z], values[u] = norm * u, z / values[norm]
@@ -68,7 +69,12 @@ def _scaled(
     given += [q for q in moved if names(q).free <= names(general).free]
     facts = [shown(p, substitute(q, values), *steps) for q in given]
 
-    def proof(*supposed: Fact) -> Fact:
-        return shown(p, general, *supposed, budget=3 * BUDGET)
+    scaled: list[Fact] = []
 
-    return shown(p, goal, in_general(p, general, given, values, *facts, by=proof))
+    def proof(*supposed: Fact) -> Fact:
+        scaled.append(shown(p, general, *supposed, budget=3 * BUDGET))
+        return scaled[0]
+
+    fact = in_general(p, general, given, values, *facts, by=proof)
+    p.line("closed-form inequality, for a norm A and an entry A*u", scaled[0])
+    return shown(p, goal, fact)

@@ -11,11 +11,13 @@ from verify.kernel.algebra import ratio
 from verify.kernel.checker import Fact, gap, same
 from verify.kernel.rejection import Rejected
 from verify.prove.context import Stuck
+from verify.prove.inner_products import products_in
 from verify.prove.numbers import BUDGET, compares_numbers, shown
 from verify.prove.pointwise.scaling import at_norm_one, has_real_power
 from verify.prove.proof import Proof
-from verify.terms.build import ONE, Every, eq, forall, lam, node, total, unnamed
+from verify.terms.build import ONE, Every, Range, eq, forall, lam, node, total, unnamed
 from verify.terms.defined import conditions
+from verify.terms.entrywise import entry
 from verify.terms.term import Term, substitute, subterms
 
 
@@ -29,6 +31,17 @@ class Total:
 
 
 Combination = Mapping[Total, Term]
+
+
+def spelt(t: Term) -> Term:
+    """With x[i] - y[i] for (x - y)[i]."""
+    if (t := unnamed(t)).op == "entry":
+        return t if _has_matrix(t) else entry(t.args[0], t.args[1], Term.__getitem__)
+    return Term(t.op, tuple(map(spelt, t.args)), t.data)
+
+
+def _has_matrix(t: Term) -> bool:
+    return any(u.sort == "matrix" for u in subterms(t))
 
 
 def at_points(combination: Combination) -> Term:
@@ -68,6 +81,8 @@ class Totals:
     def add(self, term: Term, summand: Term, link: Fact | None = None) -> None:
         if not any(same(term, t.term) for t in self.members):
             self.members.append(Total(term, summand, link))
+            squares = (t for t in products_in(summand) if same(*t.args))
+            self.facts += [self.p.axiom("inner_square", v=t.args[0]) for t in squares]
 
     def add_supremum(self, supremum: Term, value: Term) -> None:
         if not any(same(supremum, t) for t in self.suprema):
@@ -101,8 +116,8 @@ class Totals:
         with suppress(Rejected):
             return self.p.prove(need)
         with self.at_point():
-            fact = self._provided(substitute(need.args[2], {need.args[0]: self.point}))
-            return self.p.for_all(self.point, fact)
+            said = substitute(need.args[2], {need.args[0]: self.point})
+            return self.p.for_all(self.point, self.p.convert(self._provided(spelt(said)), said))
 
     def _provided(self, need: Term) -> Fact:
         if need.op != "implies":
@@ -208,6 +223,26 @@ class Totals:
                 steps = [p.at(fact, lam(self.point, t.summand)), *filter(None, [t.link])]
             fact = p.step("combine", t.summand <= t.term, *[1, -1][: len(steps)], by=steps)
         return p.line("no term is negative", fact)
+
+    def strict_bound(self, supremum: Term, bound: Term) -> Fact:
+        """A maximum over a range is below a number if each value is, by induction on the range."""
+        p, (x, span, body) = self.p, supremum.args
+        with self.at_point():
+            each = shown(p, self.suprema[supremum] < bound)
+            always = p.for_all(self.point, p.convert(each, substitute(body, {x: self.point}) < bound))
+        (first, last), k = span.args, p.new("k", "int")
+
+        def upto(end: Term) -> Term:
+            return node("sup", x, Range(first, end), body)
+
+        with p.scope():
+            base = shown(p, upto(first) < bound, p.step("peel", upto(first), data="one"), p.at(always, first))
+            p.fix({k: Range(first, last - 1)})
+            with p.suppose(upto(k) < bound) as before:
+                steps = [p.step("peel", upto(k + 1), data="last"), p.at(always, k + 1)]
+                steps.append(p.convert(before, upto(k + 1 - 1) < bound))
+                whole = p.induction(k, base, before, shown(p, upto(k + 1) < bound, *steps))
+        return p.at(whole, last)
 
     def least_bound(self, supremum: Term, bound: Term, *steps: Fact) -> Fact:
         """The supremum is at most a bound on each of its values."""
