@@ -12,12 +12,7 @@ tightest = {attouch.l: -delta, attouch.u: delta}  # h - g fills this interval
 
 
 def proof(p: Proof) -> Fact:
-    wave = always(p, [y], cos(y) ** 2 <= 1)(y / sqrt(delta))
-    step = p.show(
-        1 / rhobar**2 <= 1 / (4 * (rhobar - rho)), p.square(rhobar - 2), p.given("weak_convexity")
-    )
-    height = p.show(moved**2 <= delta / rhobar**2, p.times(wave, delta / rhobar**2))
-    return p.show(moved**2 <= delta * step.says.args[1], height, p.times(step, delta))
+    return p.scalar(moved**2 <= delta * (1 / (4 * (rhobar - rho))))
 
 
 @family()

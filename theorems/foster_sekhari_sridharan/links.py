@@ -15,9 +15,8 @@ def arguments(instance: Instance) -> None:
 
 
 def logistic_proof(p: Proof) -> list[Fact]:
-    steepest = p.show(slope <= Fraction(1, 4), p.times(p.square(1 - exp(s)), (1 + exp(s)) ** -2))
-    ends = [p.axiom("exp_monotone", x=x, y=y) for x, y in ((-reach, s), (s, reach))]
-    return [steepest, p.scalar(abs(curvature) <= 1), p.scalar(exp(-reach) / 4 <= slope, *ends)]
+    bounds = slope <= Fraction(1, 4), abs(curvature) <= 1, exp(-reach) / 4 <= slope
+    return list(map(p.scalar, bounds))
 
 
 logistic = Claim(

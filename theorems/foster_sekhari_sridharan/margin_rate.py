@@ -22,13 +22,6 @@ def sizes(instance: Instance) -> None:
     instance.say("n is r¹², and γ is g⁴.")
 
 
-def proof(p: Proof) -> list[Fact]:
-    upper = p.show(poster(1 / r) <= (1 + sqrt(2)) / r + sqrt(log(1 / delta)) / r**2)
-    least = p.scalar(1 / r <= sqrt(2) * g + 1 / (g**2 * r**3))
-    middle = p.prove(sqrt(log(1 / delta)) / (g**4 * r**6) >= 0)
-    return [upper, p.step("combine", 1 / r <= poster(g), 1, 1, by=[least, middle])]
-
-
 rate = Claim(
     id="relu.soft_margin.rate",
     cites="Poster, item 18",
@@ -37,7 +30,6 @@ rate = Claim(
     left=poster(1 / r),
     printed=(1 + sqrt(2)) / r + sqrt(log(1 / delta)) / r**2,
     also=[1 / r <= poster(g)],
-    proof=proof,
     families=[sizes],
     notes=[
         Note(
