@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from itertools import chain, islice
-from math import ceil
+from math import ceil, floor, log2
 
 from verify.errors import BadInput
 from verify.explain.forms import closed_form
@@ -54,6 +54,8 @@ def sharpened(claim: Claim, seed: int, effort: Effort) -> tuple[Bracket, Term | 
         return _with_path(found, found.refuted and found.refuted[1]), None
     conjecture = _conjecture(threshold)
     values = [*([] if conjecture is None else [conjecture]), *_beyond(threshold)]
+    if not is_closed_form(claim.conclusion):
+        values += _round_values(threshold)
     return _best_proved([replace(found, value=value) for value in values], seed, effort), conjecture
 
 
@@ -125,6 +127,15 @@ def _beyond(threshold: Threshold) -> Iterator[Term]:
     for digits in MARGINS:
         unit = size(value) / 10**digits
         yield term(way * (way * value // unit + 2) * unit)
+
+
+def _round_values(threshold: Threshold) -> list[Term]:
+    """The next two powers of 2 on the safe side. A method such as Chernoff's loses a factor."""
+    if not 2**-20 < threshold.value < 2**20:
+        return []
+    way = threshold.way
+    nearest = way * (floor(way * log2(threshold.value)) + 1)
+    return [term(Fraction(2) ** (nearest + way * step)) for step in (0, 1)]
 
 
 def _at_equality(threshold: Threshold) -> Iterator[Term]:

@@ -57,7 +57,7 @@ class Search:
             lemmas.learn_signs(p, goal)
             for n, low in starts:
                 with suppress(Rejected):
-                    return self._from(n, low, 0, LATER_STARTS)
+                    return self._from(n, low, 0, LATER_STARTS[: 1 if products_in(goal) else None])
         if not indexed(goal):
             raise Stuck("expanding, with the inequality of Cauchy and Schwarz, does not give", goal)
         raise self.missing or Stuck("the conditions at its own indices do not give", goal)
@@ -115,7 +115,12 @@ class Search:
         for whole in sums:  # a recursion may be needed only before the last term
             for lemma in islice(lemmas.summed_recursions(p, previous(whole)), 1):
                 yield self._with([lemma], position(previous(whole)))
-            yield from (self._with([lemma]) for lemma in lemmas.along_running_sum(p, whole, lemmas.side_of(gap(goal), whole) < 0))
+            yield from (
+                self._with([lemma])
+                for lemma in lemmas.along_running_sum(
+                    p, whole, lemmas.side_of(gap(goal), whole) < 0
+                )
+            )
         for small, large in permutations(sums, 2):
             if lemmas.side_of(gap(goal), small) < 0 < lemmas.side_of(gap(goal), large):
                 both = [substitute(q, {n: k}) for q in (goal, small <= large)]

@@ -27,6 +27,7 @@ from verify.prove.numbers import coefficient, compares_numbers
 from verify.prove.pointwise.sampling import Variables
 from verify.prove.proof import Proof
 from verify.terms.build import ZERO, eq, lam
+from verify.terms.defined import conditions
 from verify.terms.sequences import Rule, rule_in
 from verify.terms.term import Term, skeleton, substitute
 
@@ -286,6 +287,10 @@ class Steps(Proof):
     def _closed(self, goal: Term, facts: list[Fact], budget: int) -> Fact:
         """Of the other known relations, those are taken that lead on from the goal's parts."""
         known = [f for f in self.relevant(goal) if compares_numbers(f.says) and f not in facts]
+        if self._nested:  # a premise must be defined, which may be just what is being shown
+            known = [
+                f for f in known if all(c in self.proved for c in conditions(f.says, simple=True))
+            ]
         wanted, *said = abstracted(goal, *(f.says for f in (*facts, *known)))
         linked = wanted.free.union(*(p.free for p in said[: len(facts)]))
         others = [(f, p) for f, p in zip(known, said[len(facts) :]) if is_closed_form(p)]

@@ -229,14 +229,18 @@ class Totals:
         p, (x, span, body) = self.p, supremum.args
         with self.at_point():
             each = shown(p, self.suprema[supremum] < bound)
-            always = p.for_all(self.point, p.convert(each, substitute(body, {x: self.point}) < bound))
+            always = p.for_all(
+                self.point, p.convert(each, substitute(body, {x: self.point}) < bound)
+            )
         (first, last), k = span.args, p.new("k", "int")
 
         def upto(end: Term) -> Term:
             return node("sup", x, Range(first, end), body)
 
         with p.scope():
-            base = shown(p, upto(first) < bound, p.step("peel", upto(first), data="one"), p.at(always, first))
+            base = shown(
+                p, upto(first) < bound, p.step("peel", upto(first), data="one"), p.at(always, first)
+            )
             p.fix({k: Range(first, last - 1)})
             with p.suppose(upto(k) < bound) as before:
                 steps = [p.step("peel", upto(k + 1), data="last"), p.at(always, k + 1)]
