@@ -167,7 +167,7 @@ class InFloats(Objective):
     """Its outcomes are only what floats say, to a few digits. They steer a quick polish."""
 
     def exact(self, points: Sequence[Point]) -> list[Outcome]:
-        scores = self.scores_at(points).clip(None, 700) if points else np.zeros(0)
+        scores = self.scores_at(points).clip(None, 600) if points else np.zeros(0)
         return [
             Outcome(Fraction(round(np.expm1(s), 6)) if s > INADMISSIBLE else None, False)
             for s in scores
