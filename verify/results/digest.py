@@ -1,6 +1,7 @@
 """A digest of each field of a finding, by which a replay notices an edit. It is no signature."""
 
 import json
+from collections.abc import Mapping
 from hashlib import blake2b
 from typing import Any
 
@@ -33,9 +34,11 @@ def _as_in_0_1(key: str, value: Any, floats: bool = False) -> Any:
     return float(value) if floats and type(value) is int else value
 
 
-def sealed(finding: Finding) -> Finding:
+def sealed(finding: Finding, known: Mapping[str, str] = {}) -> Finding:
+    """`known` holds the digests of fields that have not changed since they were taken."""
     fields = {key: value for key, value in finding.items() if key not in _UNSEALED}
-    return finding | {"digest": {key: _digest(_by_value(value)) for key, value in fields.items()}}
+    digests = {key: known.get(key) or _digest(_by_value(value)) for key, value in fields.items()}
+    return finding | {"digest": digests}
 
 
 def altered(finding: Finding) -> list[str]:

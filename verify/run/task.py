@@ -122,4 +122,5 @@ class Task:
         finding = finding | {"source": self.entry.source_name, "command": self.command}
         if isinstance(origin := self.entry.origin, File):
             finding["file"] = {"name": origin.name, "sha256": origin.sha256}
-        return sealed(finding)
+        kept = {} if isinstance(outcome, Failure) else outcome["digest"]
+        return sealed(finding, {key: kept[key] for key in kept.keys() - {"source", "command"}})
