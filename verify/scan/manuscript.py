@@ -15,6 +15,7 @@ from verify.scan.draft import Statement, statement
 from verify.scan.source import Source
 from verify.scan.status import Status, status, unchecked
 from verify.scan.steps import Step, steps
+from verify.text.latex.symbols import RELATIONS, SPELLINGS
 
 STEPS = 20_000
 TIME_LIMIT = 10.0  # seconds for one step
@@ -31,10 +32,14 @@ class Manuscript:
     def read(cls, path: Path) -> "Manuscript":
         source = Source(path)
         document = Document(source.tokens, source.theorems)
-        if len(document.formulas) > STEPS or len(found := steps(document.formulas)) > STEPS:
-            raise BadInput(f"{path.name} is too large: the limit is {STEPS:,} formulas or steps")
+        tokens = (t for formula in document.formulas if formula.displayed for t in formula.tokens)
+        signs = sum(SPELLINGS.get(t.text, t.text) in RELATIONS for t in tokens)
+        if max(len(document.formulas), signs) > STEPS:
+            raise BadInput(
+                f"{path.name} is too large: the limit is {STEPS:,} formulas or relations"
+            )
         statements = [statement(theorem) for theorem in document.theorems]
-        return cls(path.name, found, statements, source.notes + document.notes)
+        return cls(path.name, steps(document.formulas), statements, source.notes + document.notes)
 
 
 @dataclass(frozen=True)

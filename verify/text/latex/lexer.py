@@ -7,6 +7,8 @@ from typing import NamedTuple
 from pylatexenc.latexwalker import LatexWalker, LatexWalkerEndOfStream
 from pylatexenc.macrospec import LatexContextDb
 
+_PLAIN = re.compile(r"[^\\%$\n]*[^\\%$\s]")
+
 
 class Token(NamedTuple):
     """A command with its backslash, or one character. Any run of white space is one blank."""
@@ -25,6 +27,10 @@ def tokenize(source: str, file: str = "") -> Iterator[Token]:
     walker = LatexWalker(source, latex_context=LatexContextDb())
     at, counted, line = 0, 0, 1
     while True:
+        if plain := _PLAIN.match(source, at):  # the walker is slow, and most text is not for it
+            line += source.count("\n", counted, at)
+            yield from (Token(c, file, line) for c in " ".join(f".{plain[0]}".split())[1:])
+            at = counted = plain.end()
         try:
             found = walker.get_token(at, environments=False)
         except LatexWalkerEndOfStream:
