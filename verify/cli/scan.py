@@ -43,7 +43,8 @@ def command(paper: Path, jobs: int | None, timeout: float | None, out: Path, as_
     for note in manuscript.notes:
         click.echo(f"verify: {printable(note)}", err=True)
     steps: list[dict[str, Any]] = [{}] * len(manuscript.steps)
-    click.echo(f"Checking {len(steps)} steps of {printable(manuscript.name)}.", err=True)
+    counted = f"{len(steps)} step{'s' * (len(steps) != 1)}"
+    click.echo(f"Checking {counted} of {printable(manuscript.name)}.", err=True)
     with terminal.progress(0, len(steps)) as advance:
         for number, step in checked(manuscript.steps, Machines(jobs, timeout=timeout)):
             steps[number] = step

@@ -163,6 +163,8 @@ def shown(node: Node) -> str:
             return _tight(args[0], "mul", "div", "pow") + ("²" if power == "^2" else power)
         case "sub":
             return shown(args[0]) + _script("_", args[1])
+        case "accent" if args[0].op == "sub":
+            return shown(args[0].args[0]) + node.text + _script("_", args[0].args[1])
         case "accent" | "mark":
             return shown(args[0]) + node.text
         case "transpose" | "factorial":
