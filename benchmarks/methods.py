@@ -14,8 +14,11 @@ import resource
 import subprocess
 import sys
 from fractions import Fraction
+from math import ceil
 from time import process_time
 
+ENOUGH = 20  # times our seconds, after which PEPit is stopped
+LOADING = 5  # seconds that it is given beside those, for its first run
 START = ["N integer", "xs vector", "norm(x(0) - xs) <= 1"]
 SMOOTH = [*START, "f convex, 1-smooth"]
 # Our claim and conditions, then PEPit's own example and its arguments beside the horizon.
@@ -123,8 +126,11 @@ def main():
     for n in asked.horizons:
         for method in asked.methods:
             mine, memory, bracket = timed("ours", method, n, asked.limit)
-            theirs, _, value = timed("pepit", method, n, asked.limit)
-            sooner = f"{'over ' * (not theirs)}{(theirs or asked.limit) / mine:.1f}" if mine else ""
+            limit = min(asked.limit, ceil(ENOUGH * (mine or asked.limit)) + LOADING)
+            theirs, _, value = timed("pepit", method, n, limit)
+            sooner = (
+                f"{'over ' * (not theirs)}{(theirs or limit - LOADING) / mine:.1f}" if mine else ""
+            )
             mine, theirs = (f"{t:.2f}" if t else "" for t in (mine, theirs))
             print(
                 "",

@@ -64,7 +64,7 @@ def _provers(claim: Claim) -> Iterator[Prover]:
 
 
 @contextmanager
-def _seldom_collecting_garbage() -> Iterator[None]:
+def seldom_collecting_garbage() -> Iterator[None]:
     """A proof makes millions of small objects that stay in caches. At its usual pace, Python's
     cycle collector would spend a sixth of the time walking through them."""
     before = gc.get_threshold()
@@ -76,7 +76,7 @@ def _seldom_collecting_garbage() -> Iterator[None]:
 
 
 @lru_cache(maxsize=256)
-@_seldom_collecting_garbage()
+@seldom_collecting_garbage()
 def derive(claim: Claim) -> Argument:
     """The first argument that proves the claim; failing that, the first that gets part of the way,
     or the obstacle of the first prover that suits it. It is found and checked once, however many

@@ -13,7 +13,7 @@ from verify.kernel.witness import Witness, read
 from verify.numeric import balls
 from verify.options import EFFORTS, Effort, Options
 from verify.prove.contradiction import is_contradictory
-from verify.prove.derive import derive
+from verify.prove.derive import derive, seldom_collecting_garbage
 from verify.results import horizons
 from verify.results.constant import shown_constant, write_bracket
 from verify.results.coverage import rising
@@ -79,6 +79,7 @@ def _first_horizons(argument: Argument, found: Attack, effort: Effort) -> list[h
 
 
 @balls.precision(53)  # whatever the caller has set, and for one thread at a time
+@seldom_collecting_garbage()
 def audit(claim: Claim, options: Options) -> Finding:
     """The finding on one claim, as an entry of results.json."""
     start, effort = perf_counter(), EFFORTS[options.effort]

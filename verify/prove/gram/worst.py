@@ -35,7 +35,7 @@ def _remembered(reduced: Reduced, precisely: bool, start: Iterate | None = None)
     )
     if key.digest() not in _SOLVED:
         if len(_SOLVED) > 20:
-            _SOLVED.clear()
+            del _SOLVED[next(iter(_SOLVED))]
         error = ERROR if program.matrices.size < LARGE else LARGE_ERROR
         with balls.precision(BITS):
             asked = (reduced.precise_program(), PRECISE_ERROR) if precisely else (program, error)
@@ -101,6 +101,16 @@ class Solution:
         last, signed = self.iterates[-1], self.reduced.signed
         idle = {k for k, y, slack in zip(signed, last.signs, last.slacks) if y < max(slack, 1e-9)}
         return self.on([row for k, row in enumerate(self.reduced.rows, 2) if k not in idle])
+
+    @property
+    def most_accurate(self) -> "Solution":
+        """A large program may stall early, on account of inequalities that no proof uses."""
+        error = self.iterates[-1].error
+        if error < 10 * LARGE_ERROR or self.reduced.program.matrices.size < LARGE:
+            return self
+        other = self.sparser.iterates[-1:]
+        is_better = other and other[0].error < error and self.sparser.value <= self.value
+        return self.sparser if is_better else self
 
     @cached_property
     def shortest(self) -> "Solution":
@@ -206,4 +216,4 @@ def solved(
         if len(wanted) == len(rows):
             break
         rows = [row for row in sampled.rows if row in wanted]
-    return best
+    return best and best.most_accurate
