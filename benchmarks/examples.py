@@ -372,7 +372,9 @@ def ours(left, where):
     low, high = (Fraction(found[end]) if found[end] else None for end in ("low", "high"))
     if low is None or high is None:
         return high, "one end" if high is not None else "no proof"
-    return high, "exact" if found["exact"] else f"{float((high - low) / (abs(high) or 1)):.0e}"
+    return high, "exact" if found[
+        "exact"
+    ] else f"{float((high - low) / (abs(high) if abs(high) > 1e-9 else 1)):.0e}"
 
 
 if __name__ == "__main__":

@@ -167,3 +167,10 @@ def test_halpern_s_worst_case_is_found_on_a_line_without_the_whole_program():
     where += ["x(k+1) = (x(0) + (k + 1)*T(x(k)))/(k + 2) for k >= 0"]
     found = check("norm(x(N) - T(x(N)))^2 <= (1 - 1e-9)*4/625", where, effort="quick").finding
     assert found["counterexample"]["shape"] == {"dimension": 1}
+
+
+def test_a_potential_that_never_rises_has_the_best_constant_0():
+    rise = "f(y) - f(xs) + norm(y - xs)^2/2 - norm(x - xs)^2/2"
+    where = ["f convex, 1-smooth", "x, y, xs vector", "xs minimizes f", "y = x - grad f(x)"]
+    found = check(f"{rise} <= C", where, sharpen="C", effort="quick").finding["constant"]
+    assert -1e-9 < Fraction(found["low"]) <= 0 <= Fraction(found["high"]) < 1e-9

@@ -8,7 +8,7 @@ from collections.abc import Container, Mapping
 from dataclasses import dataclass, replace
 from itertools import combinations
 
-from verify.terms.build import ZERO, all_of, eq, indicator, placeholders, total
+from verify.terms.build import TRUE, ZERO, all_of, eq, indicator, placeholders, total
 from verify.terms.chance import Omega, body_of, mean_given, outcome, sources, surely
 from verify.terms.forms import meant
 from verify.terms.properties import DETERMINED
@@ -30,7 +30,7 @@ class Tree:
         """1 if what is known is the same on these two outcomes, and else 0."""
         time, sequences, others = sources(known)
         seen = others + [X(k, outcome) for X in sequences for k in range(_whole(time))]
-        return indicator(all_of(eq(ZERO, ZERO), *(eq(self(t, i), self(t, j)) for t in seen)))
+        return indicator(all_of(TRUE, *(eq(self(t, i), self(t, j)) for t in seen)))
 
     def __call__(self, t: Term, j: int | None = None) -> Term:
         """On the outcome j. ValueError if `t` speaks of chance in any way but these."""
@@ -46,23 +46,18 @@ class Tree:
             return total(parts) / self.size if t.op == "E" else all_of(*parts)
         if t.op == "holds" and t.data == DETERMINED and t.args[2] is Omega:
             equal = eq(body := body_of(t.args[0]), mean_given(body, t.args[1]))
-            return eq(ZERO, ZERO) if self.is_late else self(surely(equal))
+            return TRUE if self.is_late else self(surely(equal))
         if t.op == "given" and t.args[0] is Omega and t.args[3] is outcome and j:
             if self.is_late:
                 return self(body_of(t.args[1]), j)
             weights = {i: self.alike(t.args[2], i, j) for i in range(1, self.size + 1)}
-            top = total(
-                w * self(body_of(t.args[1]), i) for i, w in weights.items() if w is not ZERO
-            )
-            return top / total(weights.values())
+            parts = [w * self(body_of(t.args[1]), i) for i, w in weights.items() if w is not ZERO]
+            return total(parts) / total(weights.values())
         if t.op in ("var", "lam"):
             raise ValueError(f"`{t}` has no meaning on a tree")
-        cases = cases_of(t) if t.op == "forall" else None
-        return (
-            all_of(*(self(p, j) for p in cases))
-            if cases
-            else Term(t.op, tuple(self(u, j) for u in t.args), t.data)
-        )
+        if t.op == "forall" and (cases := cases_of(t)):
+            return all_of(*(self(p, j) for p in cases))
+        return Term(t.op, tuple(self(u, j) for u in t.args), t.data)
 
     def parts(self, p: Term) -> list[Term]:
         """Statements that together give `p`. One that goes on for ever does so on each outcome."""

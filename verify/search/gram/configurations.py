@@ -168,6 +168,11 @@ def _level(system: System, solution: Solution, at: Configuration) -> float:
     return solution.value if system.has_bound else system.reached(system.gaps(at))
 
 
+def _size(level: float) -> float:
+    """Of which a share may be given up, even where the worst value is 0."""
+    return abs(level) if abs(level) > 1e-9 else 1e-3
+
+
 def _dimensions(at: Configuration) -> list[int]:
     most = at.atoms.shape[1]
     return [
@@ -203,7 +208,7 @@ def in_few_dimensions(system: System, solution: Solution, dimension: int) -> Con
     for seed in _seeds(whole):
         moved = onto_face(system, truncated(whole, dimension, seed), *face)
         is_large = moved and np.linalg.norm(moved.atoms) > 1e-2 * np.linalg.norm(whole.atoms)
-        if moved and is_large and system.reached(system.gaps(moved)) >= level - 1e-5 * abs(level):
+        if moved and is_large and system.reached(system.gaps(moved)) >= level - 1e-5 * _size(level):
             return moved
     return None
 
@@ -218,7 +223,7 @@ def exactly_worst(system: System, solution: Solution, dimension: int) -> Configu
     if (at := in_few_dimensions(system, solution, dimension)) is None:
         return None
     level = _level(system, solution, at)
-    least = level - max(CLOSE, 2 * solution.iterates[-1].error) * abs(level)
+    least = level - max(CLOSE, 2 * solution.iterates[-1].error) * _size(level)
     tries = (_attaining(system, solution, at, span, least, 1e-8) for span in _spans(solution, at))
     return next(filter(None, tries), None)
 
@@ -231,7 +236,7 @@ def widest_worst(system: System, solution: Solution, precisely: bool) -> Configu
     at = solution.configuration(solution.iterates[-1], 1e-7)
     level = _level(system, solution, at)
     spans = (span for _, span in ranges(solution, precisely))
-    least = level - CLOSE * abs(level)
+    least = level - CLOSE * _size(level)
     tries = (
         _attaining(system, solution, at, s, least, near) for s in spans for near in (1e-9, 1e-6)
     )
@@ -246,14 +251,14 @@ def nearly_worst(
     last = solution.iterates[-1]
     whole = solution.configuration(last, 1e-7)
     level, found = _level(system, solution, whole), system.gaps(whole)
-    spare = loss * abs(found[-2]) * system.scales[-2]
+    spare = loss * _size(found[-2]) * system.scales[-2]
     margin = spare / (2 * np.abs(last.multipliers[1:]).sum() + 2)
     starts = [in_few_dimensions(system, solution, dimension) or truncated(whole, dimension)] * 2
     starts += [truncated(whole, dimension, seed) for seed in range(1, 4) if loss > 1e-3]
     for share, start in zip(chain([1], repeat(0.02)), starts):
-        at = system.polished(start, level - 0.9 * loss * abs(level), share * margin)
+        at = system.polished(start, level - 0.9 * loss * _size(level), share * margin)
         if at is not None:
-            least = level - loss * abs(level)
+            least = level - loss * _size(level)
             span = simple(eliminated(_kept_part(solution, at).T, 1e-12)[0], 10**17)
             return rounded(system, at, least) or _attaining(
                 system, solution, at, span, least, -np.inf
@@ -267,7 +272,7 @@ def interior(system: System, solution: Solution) -> Iterator[Configuration]:
     inside = [solution.configuration(it) for it in latest]
     for at, it in zip(inside, latest):
         level = _level(system, solution, at)
-        moved = system.polished(at, level - (CLOSE + 10 * it.error) * abs(level), it.error / 1000)
+        moved = system.polished(at, level - (CLOSE + 10 * it.error) * _size(level), it.error / 1000)
         yield from filter(None, [moved and rounded(system, moved, -np.inf)])
     span = zeros(1, 1) + np.eye(len(solution.reduced.kept), dtype=int)
     for at in inside if system.equal.any() else ():  # which no rounded vectors would meet
