@@ -85,6 +85,7 @@ MIRROR = [
     "x(k+1) in lmo(K, grad f(x(k+1)) + grad d(x(k+1)) - grad f(x(k))/2 - grad d(x(k)))"
     " for k = 0..N-1",
 ]
+SLOW = ("refined_cocoercive", "lojasiewicz_expensive")  # on which PEPit is not run
 
 
 def steps(*conditions):
@@ -358,6 +359,8 @@ EXAMPLES = [
 
 
 def theirs(example, arguments):
+    if example.endswith(SLOW):
+        return float("nan")
     folder, name = example.split(".")
     solve = getattr(import_module(f"PEPit.examples.{folder}"), name)
     horizon = {"n": 3} if "n" in signature(solve).parameters else {}
