@@ -109,6 +109,11 @@ def test_a_nonnegative_sequence_is_built_with_no_negative_term():
     assert made.knobs[variable("a_ratio")].low == 0
 
 
+def test_an_equation_is_solved_for_a_real_number_before_an_integer():
+    made = next(instances(claim_from_text("h <= 1 where n integer; n >= 1; h = sqrt(2/n)")))
+    assert list(made.knobs) == [variable("n", "int")]
+
+
 def test_a_sum_to_a_square_is_kept_short():
     claim = claim_from_text("sum(1/k, k=1..n^2) <= n where n >= 1")
     assert max(i.knobs[variable("n", "int")].high for i in instances(claim)) ** 2 <= 20_000

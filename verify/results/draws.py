@@ -2,7 +2,7 @@
 
 from verify.numeric.draws import Draws, draws_in
 from verify.numeric.instance import Instance
-from verify.terms.build import function
+from verify.terms.build import function, minimum
 from verify.terms.chance import outcome
 from verify.terms.draws import random_recursion
 from verify.terms.sorts import element
@@ -28,4 +28,7 @@ def random_terms(x: Term, instance: Instance) -> list[tuple[Term, Term]]:
         if not any(k in t.free for t in (blind, *(d.args[1] for d in draws))):
             return [(name(k), body)]
         indices = range(instance.shape.get("first", 0), instance.shape.get("length", 1) + 1)
+        steps = len(body.args) - 2
+        if body.op == "pick" and body.args[0] is written(minimum(k, steps) + 1):  # then it stops
+            indices = range(steps + 1)
     return [(name(j), written(x(term(j), outcome))) for j in indices[:MOST_SHOWN]]

@@ -119,7 +119,10 @@ class Unknowns:
     def _by_roots(self, p: Term, rational: bool = False) -> Iterator[dict[Term, Term]]:
         """Solve for one unknown. A knob that is 0 or 1 chooses the sign of an even root."""
         choice = self._new("branch", "int")
-        for x in self._unknowns(p):
+        unknowns = self._unknowns(p)
+        if rational:  # a rounded integer seldom meets the equation, so a root is better
+            unknowns = [x for x in unknowns if x.sort == unknowns[0].sort]
+        for x in unknowns:
             found = solution(p, x, 2 * choice - 1, self._is_negative)
             if found is None or (rational and not is_rational(found.value)):
                 continue

@@ -8,7 +8,7 @@ from typing import NoReturn
 
 from verify.errors import BadInput
 from verify.terms import chance
-from verify.terms.claim import Hypothesis, dimension
+from verify.terms.claim import Hypothesis, dimension, stated
 from verify.terms.classes import psd, symmetric
 from verify.terms.forms import meant
 from verify.terms.sequences import rule_in
@@ -240,7 +240,9 @@ class _Reading:
         kinds = {name: str(scope.kind(key)) for name, key in names.items()}
         variables = {name: maps.symbol(scope, key) for name, key in names.items()}
         given = {
-            f"{name}_{kind}": (psd if kind == "psd" else symmetric)(variables[name])
+            f"{name}_{kind}": stated(
+                f"{name} {kind}", *(psd if kind == "psd" else symmetric)(variables[name]).parts
+            )
             for name, kind in kinds.items()
             if kind in ("psd", "symmetric")
         }

@@ -5,11 +5,8 @@ from contextlib import suppress
 from verify.kernel.rejection import Unworkable
 from verify.numeric.arrays import TooLarge
 from verify.results.description.writer import WIDEST, Writer, cell_of, equation
-from verify.terms.build import (
-    holds,
-    named,
-    unnamed,
-)
+from verify.terms.build import holds, named, rows, unnamed, vec
+from verify.terms.sequences import is_recursive
 from verify.terms.sorts import BINDERS
 from verify.terms.term import Term, replace, subterms, term
 
@@ -29,10 +26,10 @@ def describe_sequence(w: Writer, x: Term, meaning: Term) -> None:
             stretches, end = [], max(last + 1, start)
         stretches.append((k >= max(last + 1, start), step.args[2]))
     indices = list(map(term, range(first, max(end, start))))
-    values = [cell_of(w.value(x(j))) for j in indices]
+    values = [cell_of(w.value(_by_entries(w, x(j)))) for j in indices]
     w.add(tuple(indices), [[k, *indices], [x(k), *values]])
     defined = any(
-        p.op == "eq" and x in p.args[0].free
+        p.op == "eq" and p.args[0].op == "apply" and p.args[0].args[0] is x
         for p in subterms(*w.said[1:])
         if k.name in {v.name for v in p.free}
     )
@@ -41,6 +38,17 @@ def describe_sequence(w: Writer, x: Term, meaning: Term) -> None:
             value = _step(w, k, formula)
             label = r"#1 \text{ for } #2"
             w.found.formulas.append(named(label, value, equation(x(k), value), where))
+
+
+def _by_entries(w: Writer, t: Term) -> Term:
+    """A term of a recursion has no formula, but each of its entries has a value."""
+    if t.sort not in ("vector", "matrix") or not is_recursive(w.ev.definition(t.args[0])):
+        return t
+    places = range(1, len(w.ev(t)) + 1)
+    if t.sort == "vector":
+        return vec(*(t[i] for i in places))
+    columns = [t * vec(*(int(i == j) for i in places)) for j in places]
+    return rows(*(vec(*(column[i] for column in columns)) for i in places))
 
 
 def _step(w: Writer, k: Term, formula: Term) -> Term:
