@@ -119,6 +119,9 @@ STEP = "x(k+1) = x(k)/2 for k >= 0"
          ["x(k+1) = x(k)/(4*s(k)) for k >= 0", "s(k+1) = s(k) - 1/8 for k >= 0"]),
         ([STEP, "g(k) = x(k) for k >= 1"],
          ["x(k) = g(k) + (k - 1)*a for k >= 1", "g(k) = x(k) for k >= 1"]),
+        (["x(k+1) = x(1) + b for k >= 4"], ["x(k+1) = x(5) + b for k >= 4"]),
+        (["s(k) = s(0) + 1 for k >= 3"], ["s(k) = s(2^3) + 1 for k >= 3"]),
+        (["g(k) = x(9) + b for k >= 4"], ["g(k) = x(9) + b for k >= 4", "x(k) = g(9) for k >= 4"]),
     ],
 )  # fmt: skip
 def test_a_sequence_must_go_on_for_ever(true, false):

@@ -11,6 +11,7 @@ from verify.kernel.rejection import require
 from verify.numeric.evaluate import Evaluator
 from verify.terms.build import TRUE, all_of, eq, implies
 from verify.terms.defined import conditions
+from verify.terms.forms import meant
 from verify.terms.signs import plainly_nonnegative
 from verify.terms.steps import Step, is_polynomial, step_in
 from verify.terms.term import Term, replace
@@ -62,7 +63,9 @@ def beginnings(ev: Evaluator, hypotheses: Iterable[Term]) -> dict[Term, Term]:
             listed = (j - step.ahead for j in ev.calls.indices({a}.__contains__))
             last = max([step.first - 1, *listed])
             order.add(a, *(other for other, d in reads if d == step.ahead))
-            require(all(d <= step.ahead for _, d in reads), "it reads a later term")
+            fixed = (t for t in meant(*step.sources) if t.op == "apply" and t not in step.reads)
+            known = all(t in ev.definitions for t in fixed if t.args[0] in made)
+            require(known and all(d <= step.ahead for _, d in reads), "it reads a later term")
             total = all(x is not a and is_polynomial(ev.definitions[x]) for x in explicit)
             require(total and step.is_plain and _stays_defined(step, last, made), "it may stop")
         found[p] = ev.calls.written(all_of(TRUE, *map(step.at, range(step.first, last + 1))))
