@@ -187,6 +187,9 @@ class Steps(Proof):
             if len(facts) == count:
                 break
         opened = {skeleton(f.says.args[0]) for f in facts.values() if f.says.op == "eq"}
+        opened -= {
+            skeleton(c.args[0]) for c in conditions(goal) if c.op == "ne" and not self._nested
+        }
         unopened = (part for part in parts if is_ranged(part) and skeleton(part) not in opened)
         numbers = [fact for fact in facts.values() if compares_numbers(fact.says)]
         equations = [fact for fact in facts.values() if fact not in numbers]
@@ -282,7 +285,6 @@ class Steps(Proof):
                     sign = names.restored((ours / theirs).term()) >= 0
                     if fact.says.op == "eq" or self.holds(sign):
                         yield fact, ours / theirs
-                    break
 
     def _closed(self, goal: Term, facts: list[Fact], budget: int) -> Fact:
         """Of the other known relations, those are taken that lead on from the goal's parts."""

@@ -10,7 +10,9 @@ from verify.kernel.algebra import normal, ratio
 from verify.kernel.certificate import claim_goals
 from verify.kernel.checker import Fact, same
 from verify.kernel.rejection import Rejected
-from verify.prove.context import Stuck
+from verify.prove.context import Stuck, Unsuited
+from verify.prove.induction.carry import for_every_index
+from verify.prove.induction.steps import Spent, Steps
 from verify.prove.inner_products import direction_row, products_in
 from verify.prove.numbers import MOST_WORK, by_way_of, compares_numbers, shown, unseen
 from verify.prove.pointwise.combinations import Bound, Combinations
@@ -18,7 +20,7 @@ from verify.prove.pointwise.sampling import replaced, solved_for
 from verify.prove.pointwise.totals import Combination, Total, Totals, spelt
 from verify.prove.proof import Proof
 from verify.prove.prover import Goals, Prover
-from verify.terms.build import ONE, ZERO, Range, dot, eq, norm, sqrt, unnamed
+from verify.terms.build import ONE, ZERO, Prod, Range, Sum, dot, eq, exp, log, norm, sqrt, unnamed
 from verify.terms.claim import Claim
 from verify.terms.defined import conditions
 from verify.terms.linear import dimension_of
@@ -291,7 +293,7 @@ class Pointwise(Prover):
         goals = claim_goals(claim).values()
         numbers = all(goal.op in ("le", "lt", "eq") and compares_numbers(goal) for goal in goals)
         ops = ("sup", "dot") if dimension_of(claim.assumptions) is not None else ("sup",)
-        return numbers and any(unnamed(t).op in ("sum", "E", *ops) for t in parts(*goals))
+        return numbers and any(unnamed(t).op in ("sum", "prod", "E", *ops) for t in parts(*goals))
 
     def goals(self, claim: Claim, p: Proof) -> Goals:
         p.use_closed_forms = True
@@ -301,7 +303,13 @@ class Pointwise(Prover):
 
 
 def by_totals(p: Proof, goal: Term) -> Fact:
-    """The length of a sum or a mean of vectors is its inner product with a unit vector."""
+    """A product is the exponential of a sum. The length of a sum or a mean of vectors is its inner
+    product with a unit vector."""
+    for factors in (t for t in parts(goal) if t.op == "prod" and t.args[1].op == "range"):
+        value = _by_logarithms(p, factors)
+        p.know(shown(p, factors > 0, value))
+        summed = by_totals(p, replaced(goal, {factors: value.says.args[1]}))
+        return p.step("restate", goal, by=[p.line("that is", shown(p, goal, summed, value))])
     lengths = [
         t for t in products_in(goal) if same(*t.args) and _vector_total(t.args[0]) is not None
     ]
@@ -331,6 +339,18 @@ def by_totals(p: Proof, goal: Term) -> Fact:
     p.know(shown(p, along >= 0, link, *signs))
     fact = shown(p, goal, Search(totals).prove(plain), link, *signs)
     return p.step("restate", goal, by=[p.without_choices(p.line("that is", fact))])
+
+
+def _by_logarithms(p: Proof, whole: Term) -> Fact:
+    (i, span, body), k = whole.args, p.new("m", "int")
+    (first, last), steps = span.args, Steps(p)
+    said = eq(Prod(i, first, k, body), exp(Sum(i, first, k, log(body))))
+    try:
+        with unseen(p), steps.scope():
+            fact = steps.at(for_every_index(steps, k, [said], first, last), last)
+    except (Spent, Stuck):
+        raise Unsuited("cannot show that each factor is positive in", whole) from None
+    return p.line("by induction, as each factor is positive", fact)
 
 
 def _vector_total(v: Term) -> Term | None:
