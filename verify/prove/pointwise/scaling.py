@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+from verify.kernel.abstraction import is_closed_form
 from verify.kernel.algebra import normal
 from verify.kernel.checker import Fact, gap
 from verify.kernel.rejection import Rejected
@@ -66,7 +67,7 @@ def _scaled(
     general = replaced(goal, change)
     names = Variables().plain
     moved = [new for f in steps if (new := replaced(f.says, change)) is not f.says]
-    given += [q for q in moved if names(q).free <= names(general).free]
+    given += [q for q in moved if is_closed_form(q) or names(q).free <= names(general).free]
     facts = [shown(p, substitute(q, values), *steps) for q in given]
 
     scaled: list[Fact] = []
