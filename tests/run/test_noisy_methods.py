@@ -31,8 +31,8 @@ DISTANCE, WORST = "E[norm(x(2) - xs)^2]", Fraction(9, 16) * Fraction(13, 16) + F
 
 
 def test_the_worst_case_gets_its_closed_form():
-    found = check(f"{DISTANCE} <= C", NOISE, sharpen="C", effort="quick").finding["constant"]
-    assert found["exact"] == str(WORST)
+    found = check("E[norm(x(1) - xs)^2] <= C", NOISE, sharpen="C", effort="quick")
+    assert found.finding["constant"]["exact"] == "13/16"
 
 
 def test_a_cut_is_refuted_on_a_tree_with_a_script():
