@@ -73,10 +73,12 @@ def instances(given: Given, terms: Sequence[Term], facts: Sequence[Said], back: 
     rules = [(s, rule) for s in said if (rule := rule_in(s.says))]
     found, taken = [s for s in said if not rule_in(s.says)], set[tuple[Said, Term]]()
     waiting = reads(*terms, *(s.says for s in found))
-    floors = [index - back for _, index in waiting if index.free]
+    floors = [(a.sort, index - back) for a, index in waiting if index.free]
+    numbers = [index for _, index in floors]
+    vectors = [index for sort, index in floors if sort == "fun vector"]
     for read in waiting:
         for s, rule in rules:
-            for place in _places(rule, read, floors):
+            for place in _places(rule, read, vectors if read[0].sort == "fun vector" else numbers):
                 ends = [rule.first <= place, *([] if rule.last is None else [place <= rule.last])]
                 if (s, place) not in taken and all(_holds(given, end) for end in ends):
                     taken.add((s, place))

@@ -172,8 +172,15 @@ class Parameters:
         self.count, self._values = len(kept), {t: x[kept] for t, x in drawn.items()}
 
     def varied(self, count: int, part: int = 4) -> list[int]:
-        """Some samples from the most moderate `part`-th of them."""
-        return list(dict.fromkeys(k * k * self.count // (part * count**2) for k in range(count)))
+        """Samples from the most moderate `part`-th of them, each far from the others."""
+        some = -(-self.count // part)
+        drawn = (x[:some] for t, x in self._values.items() if [*leaves(t)] == [t])
+        sizes = np.log(np.abs([np.ones(some), *drawn]) + 0.05).T
+        found, away = [0][:some], np.full(some, np.inf)
+        while 0 < len(found) < min(count, some):
+            away = np.minimum(away, np.abs(sizes - sizes[found[-1]]).sum(1))
+            found.append(int(np.nan_to_num(away).argmax()))
+        return list(dict.fromkeys(found))
 
     def at(self, place: int) -> "Point":
         return Point(self, place)

@@ -11,6 +11,7 @@ from verify.kernel.algebra import factors, is_zero, normal, ratio
 from verify.kernel.checker import gap
 from verify.kernel.rejection import Rejected
 from verify.kernel.ring import Ratio, ordered
+from verify.prove.gram.shapes import by_unknowns
 from verify.prove.induction.indices import distance, is_ranged, moved_to, position, reindexed
 from verify.prove.parametric.instances import reads
 from verify.prove.parametric.parameters import is_scalar
@@ -54,6 +55,8 @@ def _summands(t: Term, factor: Term = ONE) -> Iterator[tuple[Term, Term]]:
         yield from _summands(t.args[0], factor / t.args[1])
     elif t.op == "mul" and len(inner := [a for a in t.args if not is_scalar(a)]) == 1:
         yield from _summands(inner[0], factor * replace(t, {inner[0]: ONE}))
+    elif t.op == "dot" and any(map(is_ranged, meant(t))):  # an average within an inner product
+        yield from ((factor * c.term(), q) for q, c in by_unknowns(ratio(t), is_scalar).items())
     else:
         yield factor, t
 
@@ -64,19 +67,19 @@ class Candidates:
         self.p, self.given = horizon.question.p, horizon.question.given
         self.goal, self.recursions = horizon.question.goal, recursions(horizon)
         self.parts = list(_summands(-gap(self.goal)))
-        self.sums = [t for t in meant(self.goal) if is_ranged(t) and self.n in position(t).free]
+        inside = meant(*(t for pair in self.parts for t in pair))
+        self.sums = [t for t in inside if is_ranged(t) and self.n in position(t).free]
 
     def _scales(self) -> list[Term]:
         """Each makes one coefficient of the goal free of N: a sum's, or that of the start."""
         summed = [c for c, q in self.parts if any(t in meant(q) for t in self.sums)]
         early = [-c for c, q in self.parts if self.n not in q.free and q is not ONE]
-        early.sort(key=lambda c: self.n not in c.free)
         constant = ratio(-total(c for c, q in self.parts if q is ONE))
         early += [
             Ratio.of({m: constant.top[m]}, constant.bottom).term() for m in ordered(constant.top)
         ]
         found = list[Term]()
-        for c in summed[:1] or early:
+        for c in summed[:1] or [c for c in early if self.n in c.free] or early:
             if not is_zero(c) and not any(self.n not in normal(c * s).free for s in found):
                 found += islice(self._inverses(c), 1)
         return found[:MOST_SCALES] or [ONE]
@@ -144,15 +147,16 @@ class Candidates:
         numbers = [a(k) for a in self.recursions if a.sort != "fun vector"]
         own = [g for x in numbers for g in ((1 / x, 1 / x**2) if self._is_small(x) else (x, x**2))]
         found = [ONE, *(own or [k, k**2])]
-        is_polynomial = all(a is k for a in ratio(main).atoms()) and len(ratio(main).bottom) == 1
+        r = ratio(main)
+        is_polynomial = len(r.bottom) == 1 and all(a is k or k not in a.free for a in r.atoms())
         return found + [main] * (k in main.free and not own and not is_polynomial)
 
     def _is_small(self, x: Term) -> bool:
         return any((x <= 1) is t for s in self.horizon.question.facts for t in meant(s.says))
 
-    def plan(self, first: int, beyond: int, scale: Term, wide: bool) -> Plan:
-        """A narrow one has the goal's own terms, distances and values. A wide one has every inner
-        product of the iterates and of what the method computes at them."""
+    def plan(self, first: int, beyond: int, scale: Term, width: int) -> Plan:
+        """At the width 0 it has the goal's own terms, distances and values. At 1 it has every inner
+        product of the iterates, and at 2 also of what the method computes at them."""
         k, n, index = self.k, self.n, reindexed(self.k - beyond)
 
         def moved(t: Term) -> Term:
@@ -160,25 +164,24 @@ class Candidates:
 
         late = [(moved(scale * c), moved(q)) for c, q in self.parts if n in q.free]
         main = reindexed(self.p.simplest(late[0][0])) if late else ONE
-        fixed = [(c, q) for c, q in self.parts if n not in q.free]
-        # The least value goes with the value at N, though it is itself the same at every index.
-        beside = [
-            (moved(scale * c), q) for c, q in fixed if n in normal(scale * c).free and q is not ONE
-        ]
-        alike = [(c, q) for c, q in beside if k not in normal(c / main).free]
+        # What stays the same, such as the least value, goes with the value at N if it grows alike.
+        early = [(moved(scale * c), q) for c, q in self.parts if n not in q.free and q is not ONE]
+        early += [(moved(scale * total(c for c, q in self.parts if q is ONE)), ONE)]
+        beside = [(reindexed(self.p.simplest(c)), q) for c, q in early if k in normal(c).free]
+        alike = [(c, q) for c, q in beside if q is not ONE and k not in normal(c / main).free]
         own = total(_times(self.p.simplest(c / main), q) for c, q in (*late, *alike))
-        still = [
-            c * q
-            for c, q in fixed
-            if n in normal(scale * c).free and (moved(scale * c), q) not in alike
-        ]
-        found = [Candidate(own, main)] + [Candidate(moved(scale * total(still)), ONE)] * bool(still)
+        found = [Candidate(own, main), *(Candidate(q, c) for c, q in beside if (c, q) not in alike)]
+        if any(a.sort != "fun vector" and a not in main.free for a in self.recursions):
+            found = []  # a bound in N only stands for one in the method's own sequence
         states, anchors, growths = self._states(), self._anchors(), self._growths(main)
         vectors = (
             [x - anchors[0] for x in states] if anchors else [x - states[0] for x in states[1:]]
         )
         squares = [norm(v) ** 2 for v in vectors]
-        if wide:
+        if width:  # momentum is a multiple of a difference of iterates
+            vectors = [*vectors[: bool(anchors)], *(x - states[0] for x in states[1:])]
+            squares = []
+        if width > 1:
             inside = (v for _, q in late for t in meant(q) if t.op == "dot" for v in t.args)
             vectors += [v for v in inside if v.free <= own.free]
             vectors += [F(x) for x in states[:2] for F in self._maps().values() if F is not None]
@@ -189,20 +192,23 @@ class Candidates:
                 for x in anchors[:1]
                 if a.sort == "fun vector"
             ]
+        if width:
             pairs = combinations_with_replacement(_independent(vectors)[:MOST_VECTORS], 2)
             squares += [norm(u) ** 2 if u is v else dot(u, v) for u, v in pairs]
-        quantities = [*dict.fromkeys([*squares, *self._values(states)]), ONE]
+        quantities = [*dict.fromkeys([*squares, *self._values(states), *[own] * (not found)]), ONE]
         quantities = [mean(q) if is_random(q) else q for q in quantities]
         more = [Candidate(q, g) for q in quantities for g in growths if k in (q * g).free]
-        found += sorted(more, key=lambda c: quantities.index(c.quantity) >= len(states))
+        found += more
         return Plan(
             term(first), reindexed(n + beyond), scale, [c for c in found if _starts(c, k, first)]
         )
 
-    def plans(self, wide: bool) -> Iterator[Plan]:
+    def plans(self, width: int) -> Iterator[Plan]:
+        if width == 1 and len(self._states()) < 2:
+            return
         for first, beyond in self._spans():
             for scale in self._scales():
-                yield self.plan(first, beyond, scale, wide)
+                yield self.plan(first, beyond, scale, width)
 
 
 def _with_index_j(t: Term) -> Term:

@@ -81,10 +81,10 @@ def _attempts(horizon: Horizon, hint: Term | None) -> Iterator[tuple[Summed, Att
         )
     if not any(is_ranged(t) and not is_scalar(t) for t in meant(goal)):
         yield square, partial(horizon.by_induction, substitute(square.goal, {horizon.n: k}))
-    for wide in (False, True):
+    for width in range(3):
         for form in forms:
             own = horizon.about(form.goal)
-            yield from ((form, partial(_by_search, own, p)) for p in Candidates(own).plans(wide))
+            yield from ((form, partial(_by_search, own, p)) for p in Candidates(own).plans(width))
 
 
 def _for_every_horizon(question: Question, potential: Term | None) -> Fact:
