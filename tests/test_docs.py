@@ -27,7 +27,8 @@ def test_the_examples_of_a_page_give_what_it_shows(page, cli):
 
 
 def test_the_examples_get_their_verdicts_and_are_short(cli):
-    files = [p for p in sorted((ROOT / "examples").glob("*.*")) if p.name != "methods.toml"]
+    tested_apart = ("methods.toml", "weakly_convex.toml")
+    files = [p for p in sorted((ROOT / "examples").glob("*.*")) if p.name not in tested_apart]
     ran = cli("run", *files, "--json", "--effort", "quick", "--jobs", 1)
     verdicts = {
         name: ran.claims[name]["verdict"] for name in ("sgd", "massart", "squares_keep_order")

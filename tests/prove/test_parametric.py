@@ -1,6 +1,8 @@
 """A lemma about a few points is proved for all its parameters, with weights that are formulas."""
 
+import tomllib
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 
@@ -64,6 +66,12 @@ def test_the_reason_gives_parameters_at_which_it_does_not_follow():
     reason = derive(claim_from_text(f"{MOVED} <= (1 - t*mu)*norm(x - y)", where)).obstacle
     values = dict(pair.split(" = ") for pair in reason[3 : reason.index(", the")].split(", "))
     assert float(values["t"]) >= 2 / (float(values["L"]) + float(values["mu"]))
+
+
+def test_the_euclidean_lemmas_on_weakly_convex_functions_need_no_written_proof():
+    listed = Path(__file__).parents[2] / "examples" / "weakly_convex.toml"
+    for case in tomllib.loads(listed.read_text("utf-8"))["claim"]:
+        assert derive(claim_from_text(case["claim"], case["where"])).proves, case["id"]
 
 
 def test_the_simplest_fraction_between_two_numbers():

@@ -50,7 +50,7 @@ def _bounds(horizon: Horizon, a: Term, start: int) -> Iterator[Said]:
     p, k = horizon.question.p, horizon.k
     x, steps = a(k), reindexed(k - start)
     growing = [x >= a(start) + steps / 2, x * (steps * a(start) + 2) <= 2 * a(start)]
-    for kinds in ([x >= 1, x > 0, x >= 0], [x <= 1], [*growing, 4 * x >= steps**2]):
+    for kinds in ([x >= 1, x > 0, x >= 0], [x <= 1], growing, [4 * x >= steps**2]):
         for statement, last in ((s, last) for s in kinds for last in _ends(horizon)):
             with suppress(Rejected), p.aside():
                 always = for_every_index(p, k, [statement], term(start), last, budget=2 * SIDE)

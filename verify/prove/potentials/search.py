@@ -8,7 +8,6 @@ solve it, and their coefficients are then recognised as formulas, one by one.
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from dataclasses import replace
 from functools import cache, cached_property
 from itertools import islice
 
@@ -62,7 +61,11 @@ class Condition:
         with horizon.question.p.aside():
             # The step before the last bounds the last term of a sequence of numbers.
             earlier = [a(ends[1] - 1) for a in recursions(horizon) if a.sort != "fun vector"]
-            about = [*numbers, *sorted(growths, key=lambda t: t.key), *earlier * (index is not self.k)]
+            about = [
+                *numbers,
+                *sorted(growths, key=lambda t: t.key),
+                *earlier * (index is not self.k),
+            ]
             question = horizon.asking(goal >= 0, about=about)
             said, self.parameters = question.posed(*about)
             self.model = question.model(numbers, said, self.parameters)
@@ -77,7 +80,9 @@ class Condition:
         bounds = [p for p in parameters.conditions if any(i.free for _, i in reads(p))]
         room = sum((parameters.room(p) for p in bounds if p.op != "eq"), np.zeros(len(indices)))
         places = [np.lexsort((room, np.abs(indices - i)))[0] for i in wanted]
-        for place in dict.fromkeys(map(int, [*places, *(parameters.varied(3, 2) if bounds else ())])):
+        for place in dict.fromkeys(
+            map(int, [*places, *(parameters.varied(3, 2) if bounds else ())])
+        ):
             with suppress(ZeroDivisionError):
                 yield Sampled(self.model, parameters.at(place))
 
@@ -156,13 +161,15 @@ class Search:
         return shortfall, found[: len(free)]
 
     def _sparse(self, sample: int, free: Sequence[int]) -> tuple[Array, dict[Condition, Array]]:
-        """The sizes of the coefficients and of each part's multipliers, where their sum is small."""
+        """The sizes of the coefficients and of each part's multipliers, in a short proof."""
         program, n = self._program(sample, free, {}, len(free)), len(free)
         both = np.hstack([np.eye(n), -np.eye(n)])
         program.nonnegative(np.vstack([np.zeros(2 * n), both, np.abs(both)]), range(2 * n))
         parts = [part for part, _ in self.instances(sample)]
         signed = [not part.rows[k].is_equation for part in parts for k in part.kept]
-        found = np.abs(program.solved(np.r_[np.zeros(n), np.ones(n), 0.3 * np.array(signed)] * 2e-6)[1])
+        found = np.abs(
+            program.solved(np.r_[np.zeros(n), np.ones(n), 0.3 * np.array(signed)] * 2e-6)[1]
+        )
         sizes, start = dict[Condition, Array](), 2 * n
         for part in parts:
             own = found[start : (start := start + len(part.kept))]
