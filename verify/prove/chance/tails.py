@@ -52,7 +52,7 @@ def _cases(event: Term, true: bool) -> list[Case]:
 
 def _rates(exponent: Term, rate: Term, p: Proof) -> Iterator[Term]:
     """Where the exponent is least as a function of the rate, where its parabola at 0 is, and
-    that rate as it is damped by the third derivative."""
+    for a rational exponent that rate as it is damped by the third derivative."""
     names = Variables()
     with suppress(Rejected, ArithmeticError):
         first = slope(names.plain(normal(exponent)), rate)
@@ -61,7 +61,8 @@ def _rates(exponent: Term, rate: Term, p: Proof) -> Iterator[Term]:
         second = normal(slope(first, rate))
         a, b, c = (substitute(t, {rate: ZERO}) for t in (first, second, slope(second, rate)))
         yield names.restored(p.simplest(-a / b))
-        yield names.restored(p.simplest(-a / (b - a * c / (3 * b))))
+        if all(atom is rate or rate not in atom.free for atom in ratio(first).atoms()):
+            yield names.restored(p.simplest(-a / (b - a * c / (3 * b))))
 
 
 def _roots(r: Ratio, rate: Term, p: Proof) -> Iterator[Term]:
