@@ -145,6 +145,45 @@ def test_a_computed_sequence_is_random_but_for_its_first_value_and_is_known_in_t
     assert same(statement.conditions[2], for_each(k, 0, None, chance.surely(step)))
 
 
+NOISY = ["f, h convex", "z, g sequences of vectors", "w random sequence of vectors"]
+WALK = "z(k+1) = z(k) + w(k)"
+
+
+@pytest.mark.parametrize(
+    ("choice", "lags"),
+    [
+        ("g(k) in subgrad f(z(k)) + w(k)", {"z": 0, "u": 0, "g": 1}),
+        ("g(k) in subgrad f(z(k)) + subgrad h(z(k)) + w(k)", {"z": 0, "u": 0, "v": 0, "g": 1}),
+        ("g(k) - w(k) in subgrad f(z(k))", {"z": 0, "g": 1}),
+    ],
+)
+def test_a_membership_computes_its_subject_and_not_the_point_of_its_set(choice, lags):
+    given = read("E[f(z(n))] <= f(z(0))", *NOISY, choice, "z(k+1) = z(k) - g(k)").given
+    assert "z_start" in given
+    for name, lag in lags.items():
+        known = chance.past(k + lag if lag else k, [w])
+        said = chance.is_determined(b.function(name, "vector")(k, outcome), known)
+        assert same(given[f"{name}_adapted"].parts[0], for_each(k, 0, None, said))
+
+
+@pytest.mark.parametrize(
+    ("where", "advice"),
+    [
+        ([WALK, "2*g(k) = z(k+1) + z(k)"], "put `g(k)` alone on the left"),
+        ([WALK, "z(k) = g(k)"], "put `g(k)` alone on the left"),
+        ([WALK, "a sequence", "a(k)^2 = norm(z(k))^2"], "put `a(k)` alone on the left"),
+        (["z(k) = w(k) + z(k+1)/2"], "forward or backward"),
+        ([WALK, "Z random vector", "Z = z(0)"], "`z(0)` is a first value"),
+        (["w(k) in subgrad f(z(k)) + subgrad h(z(k))"], "may be random or not"),
+        (["Z random vector", "Z in subgrad f(x) + subgrad h(x)"], "may be random or not"),
+        (["Z random vector", "0 in 2*subgrad f(x) + Z"], "may be random or not"),
+    ],
+)
+def test_a_condition_that_would_silently_rule_the_noise_out_is_refused(where, advice):
+    with pytest.raises(BadInput, match=re.escape(advice)):
+        read("E[norm(w(0))^2] <= 0", *NOISY, *where)
+
+
 def test_a_bound_on_a_random_sequence_is_not_random_and_its_sum_is_not_in_the_past():
     where = ["X martingale differences", "a sequence", "abs(X(k)) <= a(k)", "Y = sum(X(k), k=1..n)"]
     statement = read("P[Y >= t] <= a(n)", *where)

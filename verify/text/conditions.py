@@ -8,7 +8,9 @@ from verify.terms.term import Term
 from verify.text import maps
 from verify.text.declarations import DEFINITE, Kind, Word, space_in
 from verify.text.grammar import Node, arguments, first, rule, ungrouped
+from verify.text.indices import is_term
 from verify.text.names import spelt
+from verify.text.randomness import declared_random, is_choice_of, is_first_value
 from verify.text.reader import at, infinity
 from verify.text.relations import FALLING, RISING, Link, Said, echo, noun, related
 from verify.text.scope import Rule, Scope
@@ -44,6 +46,9 @@ def _linked(scope: Scope, sides: Sequence[Node], signs: Sequence[str]) -> list[L
             scope.adopt(sides[k], right.sort, right)
             if noun(left) != noun(right):
                 scope.adopt(sides[k + 1], left.sort, left)
+            if chance.is_random(left) and is_first_value(scope, right):
+                why = f"`{echo(right)}` is a first value, so it is not random"
+                first(sides[k + 1]).refuse(f"{why}: to make it so, put it on the left of the =")
         _note(scope, sides[k], sign, left, right)
         found.append(at(sides[k], related, left, str(sign), right, scope))
     return found
@@ -79,7 +84,7 @@ def _point(scope: Scope, subject: Node, sort: str, *sources: Term) -> Term:
 
 
 def _member(scope: Scope, place: Node, x: Term, choice: maps.Choice) -> Said:
-    _note(scope, place, "==", x, *choice.sources)
+    _note(scope, place, "in", x, *choice.sources)
     return choice.has(x)
 
 
@@ -114,8 +119,17 @@ def _in_sum_of_sets(scope: Scope, subject: Node, summands: Node) -> Iterator[Sai
     sources = [t for _, choice in sets for t in choice.sources] + [t for _, t in rest]
     x = _point(scope, subject, sort, *sources)
     kept = next((pair for pair in sets[::-1] if pair[0] is ONE), None)
+    is_chosen = is_choice_of(scope, x, [t for _, t in rest])
+    if is_chosen and is_term(scope, x) and declared_random(scope, *(t for _, t in rest)):
+        kept = None  # or its member could depend on the noise beside it
+    may_follow = not scope.bound or chance.conditional_mean_in(x) is not None  # if it is random
     for pair in sets:
         if pair is not kept:
+            if not (is_chosen or (may_follow and any(map(chance.is_random, pair[1].sources)))):
+                first(summands).refuse(
+                    "the members of these sets may be random or not: name one of each, and "
+                    "declare those that are"
+                )
             rest.append((pair[0], _some_member(scope, summands, pair[1])))
             yield _member(scope, subject, rest[-1][1], pair[1])
     terms = [t if c is ONE else -t if c is -ONE else c * t for c, t in rest]

@@ -1,19 +1,22 @@
 """Which sequences are random because they are computed from random things, and when each term
 is known."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 from verify.terms import chance
 from verify.terms.claim import Hypothesis, defining, stated
 from verify.terms.forms import apart
 from verify.terms.sequences import for_each
 from verify.terms.term import Term, subterms, term
+from verify.text.declarations import Kind
 from verify.text.indices import Unclear, index_at, is_term, latest, position
 from verify.text.names import spelt
-from verify.text.relations import noun
+from verify.text.relations import echo, noun
 from verify.text.scope import Computed, Rule, Scope
 
 MOST_LAG = 50
+Headed = tuple[Rule, Term | None]
 
 
 def _key(t: Term) -> str:
@@ -23,6 +26,25 @@ def _key(t: Term) -> str:
 def _plain(t: Term) -> Term:
     """A first value as the term of its sequence."""
     return t.args[1] if t.op == "named" and t.data == "#1" else t
+
+
+def is_first_value(scope: Scope, t: Term) -> bool:
+    """Whether `t` is a free, and so not random, first term of a sequence that later is random."""
+    return _plain(t) is not t and not chance.is_random(t) and is_term(scope, _plain(t))
+
+
+def declared_random(scope: Scope, *terms: Term) -> set[Term]:
+    kinds = scope.declared.kinds
+    return {x for t in terms for x in t.free if kinds.get(spelt(x.name), Kind()).random}
+
+
+def is_choice_of(scope: Scope, subject: Term, others: Sequence[Term]) -> bool:
+    """Whether `subject in others + sets` hands its randomness on to something that it computes.
+    Otherwise the members of the sets must make up for it, and cannot be chosen beforehand."""
+    said = subject.args[:1] if subject.op == "apply" else (subject, *others)
+    declared = declared_random(scope, *said)
+    kinds = (scope.kind(spelt(x.name)) for t in said for x in t.free - declared)
+    return not declared or any(kind.sequence or kind.random for kind in kinds)
 
 
 def _head(scope: Scope, rule: Rule) -> Term | None:
@@ -39,9 +61,7 @@ def _head(scope: Scope, rule: Rule) -> Term | None:
         alike = (u for u in terms if u.args[0] is t.args[0] and position(u.args[1])[0] is base)
         return sorted({u.args[1]: u for u in alike}.values(), key=lambda u: position(u.args[1])[1])
 
-    if (
-        rule.sign != "=="
-    ):  # an inequality is a recursion if one side is a term, the other an earlier
+    if not rule.determines:  # it is a recursion if one side is a term, the other an earlier
         return next(
             (t for t in sides if t in terms and kin(t)[1:] and kin(t)[-1].args[1] is t.args[1]),
             None,
@@ -50,11 +70,12 @@ def _head(scope: Scope, rule: Rule) -> Term | None:
         return None
     likely = [t for t in sides[:1] if is_open(t)] + [t for t in terms if kin(t)[1:]]
     if chance.conditional_mean_in(rule.head) is None:  # E[g(k) | past] = b(k) is about g
+        likely += [t for t in subterms(sides[0]) if t in terms and rule.sign == "in"]
         likely += [t for t in sides[1:2] if t in terms] + terms * (noun(rule.head) != "number")
     return kin(likely[0])[-1] if likely else None
 
 
-def _heads(scope: Scope) -> Iterator[tuple[Rule, Term | None]]:
+def _heads(scope: Scope) -> Iterator[Headed]:
     """Each rule with its head. A sequence that steps forward, as by `x(k+1) = …`, is not also
     determined by a remark on every x(k), which would make its first value random."""
     pairs = [(rule, _head(scope, rule)) for rule in scope.rules]
@@ -101,13 +122,46 @@ def _computed(scope: Scope, rule: Rule, head: Term, sources: list[Term]) -> Comp
     return Computed(first, max(lags, default=None))
 
 
+def _is_backward(rule: Rule, head: Term) -> bool:
+    """Whether it is solved for an earlier term than its head, as `V(k) = r(k) + V(k+1)/2` is."""
+    left, moves = _plain(rule.head), position(head.args[1])[0] is not None
+    same = rule.determines and left.op == "apply" and left.args[0] is head.args[0]
+    return same and moves and left.args[1] is not head.args[1]
+
+
+def _left_fixed(scope: Scope, heads: Sequence[Headed]) -> Iterator[tuple[Rule, Term]]:
+    """Each equation that computes nothing of its own, with a term in it that it may be meant to
+    compute. Were that term read as not random, the equation would rule the noise out."""
+
+    def terms(*sides: Term) -> dict[str, Term]:
+        return {_key(t): t for t in subterms(*sides) if is_term(scope, t)}
+
+    moving = [(r, h) for r, h in heads if r.determines and (h is None or h.args[1].free)]
+    rules_of = defaultdict(list)
+    for rule, head in moving:
+        rules_of[None if head is None else _key(head)].append(rule)
+    settled = {_key(h) for _, h in heads if h is not None} | scope.inferred.computed.keys()
+    for rule, head in moving:
+        sides, is_number = (rule.head, *rule.sources), noun(rule.head) == "number"
+        if not any(map(chance.is_random, sides)) or any(map(chance.conditional_mean_in, sides)):
+            continue
+        rivals = [] if head is None else [r for r in rules_of[_key(head)] if r is not rule]
+        if head is None and is_term(scope, rule.head):
+            continue  # it is about a sequence that is declared random
+        if rivals or (head is None and not (is_number and chance.is_random(rule.head))):
+            shared = {key for r in rivals if is_number for key in terms(r.head, *r.sources)}
+            for key, t in terms(*sides).items():
+                if not chance.is_random(t) and key not in settled | shared:
+                    yield from [(rule, t)] * (noun(t) == noun(rule.head))
+
+
 def infer(scope: Scope) -> None:
     """Bring `scope.inferred` up to date with the conditions that have been read."""
-    unclear = []
-    for rule, head in _heads(scope):
+    unclear, backward, heads = [], [], list(_heads(scope))
+    for rule, head in heads:
         if not any(map(chance.is_random, (rule.head, *rule.sources))):
             continue
-        if rule.sign == "==" and rule.head.op == "apply" and rule.head.args[1] is chance.outcome:
+        if rule.determines and rule.head.op == "apply" and rule.head.args[1] is chance.outcome:
             try:
                 derived = bool(latest(scope, *rule.sources))
             except Unclear:
@@ -120,6 +174,17 @@ def infer(scope: Scope) -> None:
                     scope.inferred.computed[_key(head)] = _computed(scope, rule, head, sources)
                 except Unclear:
                     unclear.append((rule.place, head.args[0].name))
+                backward += [(rule.place, head)] * _is_backward(rule, head)
+    for place, head in backward:
+        place.refuse(
+            f"this may run forward or backward: put `{echo(head)}` on the left, "
+            f"or declare `{head.args[0].name} random sequence`"
+        )
+    for rule, t in _left_fixed(scope, heads):
+        rule.place.refuse(
+            f"it is unclear whether this makes `{t.args[0].name}` random: "
+            f"put `{echo(t)}` alone on the left"
+        )
     for place, name in unclear:
         place.refuse(
             f"it is unclear on which random terms `{name}` depends: start its rule at a number, "

@@ -41,10 +41,14 @@ class Rule(NamedTuple):
     """A condition that may say what `head` is, in terms of `sources`."""
 
     place: Piece
-    sign: str  # "==" for an equation or a membership
+    sign: str  # of the relation, or "in" for a membership
     head: Term
     sources: tuple[Term, ...]
     firsts: dict[Term, Term]  # where the indices that it ranges over begin
+
+    @property
+    def determines(self) -> bool:
+        return self.sign in ("==", "in")
 
 
 class Scope(Reader):
