@@ -8,8 +8,8 @@ from verify.kernel.checker import Fact, gap, same
 from verify.kernel.rejection import Rejected
 from verify.kernel.ring import Ratio
 from verify.prove.context import Stuck
-from verify.prove.pointwise.sampling import Variables, replaced
 from verify.prove.proof import Proof
+from verify.prove.sampling import Variables, replaced
 from verify.prove.scalar_steps import closed_form
 from verify.terms.build import Every, unnamed
 from verify.terms.defined import conditions, negation

@@ -15,8 +15,8 @@ from verify.kernel.checker import Fact
 from verify.kernel.rejection import Rejected
 from verify.prove.chance.steps import comparisons, seems_true, tidy, value_of
 from verify.prove.numbers import easily, in_general, shown
-from verify.prove.pointwise.sampling import Variables
 from verify.prove.proof import Proof
+from verify.prove.sampling import Variables
 from verify.terms.build import ONE, ZERO, exp, lam, log, placeholders, total, unnamed, where
 from verify.terms.chance import is_random, law_in
 from verify.terms.defined import negation

@@ -10,8 +10,8 @@ from verify.kernel.rejection import Rejected
 from verify.kernel.ring import Ratio
 from verify.prove.numbers import coefficient, easily, shown
 from verify.prove.pointwise.prover import parts, relations
-from verify.prove.pointwise.sampling import Samples, Variables
 from verify.prove.proof import Proof
+from verify.prove.sampling import Samples, Variables
 from verify.terms.build import ONE, eq, unnamed, within
 from verify.terms.chance import Omega, is_random, outcome
 from verify.terms.sorts import BINDERS, fits

@@ -22,8 +22,8 @@ from verify.prove.context import Stuck, Unsuited
 from verify.prove.numbers import coefficient, easily, in_general, shown, unseen
 from verify.prove.pointwise.combinations import slope
 from verify.prove.pointwise.prover import parts
-from verify.prove.pointwise.sampling import Variables, solved_for
 from verify.prove.proof import Proof
+from verify.prove.sampling import Variables, solved_for
 from verify.terms.build import ZERO, Every, exp, log, minimum, node, total
 from verify.terms.chance import Omega, is_random, mean, outcome
 from verify.terms.defined import negation

@@ -22,7 +22,7 @@ from verify.prove.induction.indices import (
     tidy,
 )
 from verify.prove.induction.steps import SIDE, Steps
-from verify.prove.pointwise.sampling import Variables, replaced, solved_for
+from verify.prove.sampling import Variables, replaced, solved_for
 from verify.terms.build import ONE, ZERO, Range, Sum, eq, lam, node, unnamed
 from verify.terms.term import Term, fresh, replace, substitute, subterms, term, variable
 

@@ -26,9 +26,9 @@ from verify.prove.induction.limits import Limit, by_partial_sums, limits_in
 from verify.prove.induction.steps import SIDE, Spent, Steps
 from verify.prove.inner_products import products_in
 from verify.prove.numbers import compares_numbers
-from verify.prove.pointwise.sampling import solved_for
 from verify.prove.proof import Proof
 from verify.prove.prover import Goals, Prover
+from verify.prove.sampling import solved_for
 from verify.terms.build import eq
 from verify.terms.claim import Claim
 from verify.terms.sequences import sequences_in

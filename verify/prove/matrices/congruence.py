@@ -10,7 +10,7 @@ from verify.prove.matrices.algebra import Algebra, nodes
 from verify.prove.matrices.spectrum import Eigenbasis
 from verify.prove.numbers import shown, unseen
 from verify.prove.pointwise.prover import Search
-from verify.prove.pointwise.sampling import replaced
+from verify.prove.sampling import replaced
 from verify.terms.build import ONE, ZERO, det, dot, eigmin, eq, inv, log, sqrt, trace
 from verify.terms.linear import identity
 from verify.terms.term import Term

@@ -16,8 +16,8 @@ from verify.prove.context import Stuck
 from verify.prove.matrices.algebra import Algebra, nodes, part
 from verify.prove.matrices.spectrum import Eigenbasis
 from verify.prove.numbers import shown
-from verify.prove.pointwise.sampling import Variables, replaced
 from verify.prove.pointwise.totals import Totals
+from verify.prove.sampling import Variables, replaced
 from verify.terms.build import (
     ONE,
     Range,

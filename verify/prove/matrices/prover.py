@@ -19,9 +19,9 @@ from verify.prove.matrices.potential import Potential, updates_among
 from verify.prove.matrices.spectrum import by_spectrum
 from verify.prove.numbers import BUDGET, MOST_WORK, shown
 from verify.prove.pointwise.prover import QUICK, relations
-from verify.prove.pointwise.sampling import Samples, Variables, replaced
 from verify.prove.proof import Proof
 from verify.prove.prover import Goals, Prover
+from verify.prove.sampling import Samples, Variables, replaced
 from verify.terms.build import inv
 from verify.terms.claim import Claim
 from verify.terms.defined import conditions

@@ -10,8 +10,8 @@ from verify.kernel.rejection import Rejected
 from verify.prove.matrices.algebra import EXTREMES, Algebra, is_gram, letters, nodes, part
 from verify.prove.numbers import shown
 from verify.prove.pointwise.prover import Search
-from verify.prove.pointwise.sampling import replaced
 from verify.prove.pointwise.totals import Totals
+from verify.prove.sampling import replaced
 from verify.terms.build import Range, dot, eq, lam, log, ne, transpose
 from verify.terms.properties import is_symmetric
 from verify.terms.term import Term

@@ -5,5 +5,5 @@ a coefficient to some totals over one domain; the coefficients may hold the tota
 the combination of the summands is nonnegative at each point, so is that of the totals.
 
 `totals.py` takes the kernel's steps, `combinations.py` suggests combinations and tests them on
-the samples of `sampling.py`, and `prover.py` ties them together.
+the samples of `prove/sampling.py`, and `prover.py` ties them together.
 """

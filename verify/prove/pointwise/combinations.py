@@ -15,8 +15,8 @@ from verify.kernel.algebra import is_zero, normal
 from verify.kernel.derivatives import derivative
 from verify.numeric.arrays import Array
 from verify.numeric.ranges import ranges, sign
-from verify.prove.pointwise.sampling import Samples, Variables
 from verify.prove.pointwise.totals import Combination, Total, Totals, at_points
+from verify.prove.sampling import Samples, Variables
 from verify.terms.build import ONE, ZERO, exp, log, total
 from verify.terms.solving import bounds
 from verify.terms.term import Term, replace, substitute, subterms, term

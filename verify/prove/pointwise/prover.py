@@ -16,10 +16,10 @@ from verify.prove.induction.steps import Spent, Steps
 from verify.prove.inner_products import direction_row, products_in
 from verify.prove.numbers import MOST_WORK, by_way_of, compares_numbers, shown, unseen
 from verify.prove.pointwise.combinations import Bound, Combinations
-from verify.prove.pointwise.sampling import replaced, solved_for
 from verify.prove.pointwise.totals import Combination, Total, Totals, spelt
 from verify.prove.proof import Proof
 from verify.prove.prover import Goals, Prover
+from verify.prove.sampling import replaced, solved_for
 from verify.terms.build import ONE, ZERO, Prod, Range, Sum, dot, eq, exp, log, norm, sqrt, unnamed
 from verify.terms.claim import Claim
 from verify.terms.defined import conditions

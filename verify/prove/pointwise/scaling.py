@@ -8,8 +8,8 @@ from verify.kernel.algebra import normal
 from verify.kernel.checker import Fact, gap
 from verify.kernel.rejection import Rejected
 from verify.prove.numbers import BUDGET, in_general, shown
-from verify.prove.pointwise.sampling import Variables, replaced
 from verify.prove.proof import Proof
+from verify.prove.sampling import Variables, replaced
 from verify.terms.build import ONE, unnamed
 from verify.terms.term import Term, substitute
 
