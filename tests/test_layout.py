@@ -18,9 +18,8 @@ def printed(code):
     return ran.stdout.split()
 
 
-def test_the_kernel_does_not_grow_unnoticed():
-    """It is meant to have at most 6,000 lines, and is over. Lower this limit as it shrinks."""
-    assert 0 < sum(len(path.read_bytes().splitlines()) for path in KERNEL.rglob("*.py")) <= 6500
+def test_the_kernel_is_small_enough_to_read():
+    assert 0 < sum(len(path.read_bytes().splitlines()) for path in KERNEL.rglob("*.py")) <= 6000
 
 
 def test_the_kernel_loads_no_tactic_search_library_or_parser():

@@ -10,6 +10,7 @@ from flint import fmpz
 from verify.kernel import algebra
 from verify.kernel.closed import ring as closed
 from verify.kernel.rejection import Rejected
+from verify.prove.factors import factors
 from verify.terms.build import cos, dot, exp, sin, sqrt, total, variables
 from verify.terms.term import term
 
@@ -96,7 +97,7 @@ def test_a_normal_form_has_the_exact_value_of_its_term(kind):
 
 def test_factors_and_summands_give_back_the_term():
     for u, point, value in defined_terms("general", 100):
-        c, parts = algebra.factors(u)
+        c, parts = factors(u)
         assert c * prod(point(base) ** n for base, n in parts) == value, u
     for u, point, value in defined_terms("closed", 100, depth=2):
         assert sum(c * point(m) for c, m in closed.summands(u)) == value, u

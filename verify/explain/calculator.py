@@ -6,7 +6,6 @@ from contextlib import suppress
 from verify.errors import BadInput
 from verify.explain.concrete import rational
 from verify.explain.threshold import holds, threshold, value
-from verify.kernel.abstraction import is_closed_form
 from verify.kernel.algebra import normal
 from verify.numeric.enclosures import Enclosures
 from verify.numeric.evaluate import Evaluator
@@ -14,6 +13,7 @@ from verify.prove.derive import derive
 from verify.results.closed_forms import neat
 from verify.results.finding import Data
 from verify.results.numbers import rounded_up
+from verify.terms.abstraction import is_closed_form
 from verify.terms.claim import Claim, suggestion
 from verify.terms.printing import text
 from verify.terms.sorts import BINDERS, fits

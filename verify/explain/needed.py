@@ -9,7 +9,6 @@ from operator import itemgetter
 import numpy as np
 
 from verify.errors import BadInput, Fault, Unanswered
-from verify.kernel.abstraction import is_closed_form
 from verify.kernel.argument import Argument
 from verify.kernel.verdict import Judgement
 from verify.kernel.witness import Witness
@@ -24,6 +23,7 @@ from verify.search.objective import OPPOSITE_SIGNS, Objective
 from verify.search.population import FULL_SIZE, Population
 from verify.search.seeds import random_stream
 from verify.search.shrink import shrink, simpler_values
+from verify.terms.abstraction import is_closed_form
 from verify.terms.chance import Omega
 from verify.terms.claim import Claim, Verdict
 from verify.terms.declared import is_about_methods

@@ -13,7 +13,6 @@ from verify.errors import Unanswered
 from verify.explain.concrete import Concrete, rational
 from verify.explain.flat import Flat
 from verify.explain.python import SIGNS, Python
-from verify.kernel.abstraction import is_closed_form
 from verify.kernel.witness import PRECISIONS, Reading, Witness
 from verify.numeric import balls
 from verify.numeric.draws import written_out
@@ -21,6 +20,7 @@ from verify.numeric.sequences import Table
 from verify.numeric.symmetry import ignored_indices, without_indices
 from verify.numeric.tables import is_table
 from verify.results.closed_forms import size
+from verify.terms.abstraction import is_closed_form
 from verify.terms.claim import Claim
 from verify.terms.printing import text
 from verify.terms.sequences import is_recursive

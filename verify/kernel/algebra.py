@@ -43,12 +43,6 @@ def ratio(t: Term) -> Ratio:
     return _ratio(normal(t), ())
 
 
-@lru_cache(maxsize=10_000)
-def factors(t: Term) -> tuple[Fraction, tuple[tuple[Term, int], ...]]:
-    """`t` as a constant times whole powers of irreducible factors."""
-    return ratio(t).factors()
-
-
 def _normal(t: Term, scope: Scope) -> Term:
     if fits(t.sort, "real") or t.sort == "vector":
         return _ratio(t, scope).term(t.sort)

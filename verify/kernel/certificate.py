@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from verify.kernel.abstraction import is_closed_form
 from verify.kernel.axioms import AXIOMS
 from verify.kernel.checker import Fact, Sequent, Step, infer, same
 from verify.kernel.closed.certificate import is_evident
 from verify.kernel.finiteness import mentioned
 from verify.kernel.rejection import Rejected
 from verify.terms import store
+from verify.terms.abstraction import is_closed_form
 from verify.terms.claim import Claim
 from verify.terms.defined import conditions
 from verify.terms.term import Term

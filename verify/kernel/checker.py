@@ -15,24 +15,17 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from verify.errors import BadInput
-from verify.kernel import limits
-from verify.kernel.abstraction import abstracted
+from verify.kernel import finiteness, limits
 from verify.kernel.algebra import normal, ratio
 from verify.kernel.closed import certificate as closed
-from verify.kernel.finiteness import (
-    absolutely,
-    at_each_level,
-    finitely_many,
-    is_law,
-    needed_by_algebra,
-    termwise,
-)
+from verify.kernel.finiteness import absolutely, at_each_level, finitely_many, is_law
 from verify.kernel.products import Products
 from verify.kernel.rejection import Rejected, require
 from verify.numeric.arrays import TooLarge
 from verify.numeric.squares import Equations
 from verify.terms import build
 from verify.terms import properties as has
+from verify.terms.abstraction import abstracted
 from verify.terms.build import E, Range, Sum, eq, forall, implies, node, put, unnamed, within
 from verify.terms.defined import conditions, negation
 from verify.terms.sorts import RELATIONS, is_domain
@@ -165,7 +158,7 @@ class _Rules:
                 if conditions(t) == conditions(t, simple=True):
                     raise
                 self._need(*conditions(t))
-            self._need(*needed_by_algebra(t))
+            self._need(*finiteness.needed_by_algebra(t))
 
     def _finite(self, t: Term) -> None:
         if finitely_many(t.args[1]) != ():
@@ -528,7 +521,7 @@ class _Rules:
         """A mean or a supremum is finite if those of the parts of its body are."""
         whole = has.finite(t)
         self._defined(t)
-        self._need(*termwise(unnamed(t), known))
+        self._need(*finiteness.termwise(unnamed(t), known))
         return whole
 
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from verify.kernel.abstraction import is_closed_form
 from verify.kernel.closed.limits import limit
 from verify.kernel.closed.obligations import unfold
 from verify.kernel.closed.region import BITS, Region
 from verify.kernel.derivatives import derivative
 from verify.kernel.rejection import require
 from verify.numeric import balls
+from verify.terms.abstraction import is_closed_form
 from verify.terms.build import Sum, all_of, between, ends, implies, lam
 from verify.terms.defined import conditions
 from verify.terms.forms import apart

@@ -59,14 +59,14 @@ def _multiply(p: Polynomial, q: Polynomial) -> Polynomial:
     if p is _ONE or q is _ONE:
         return q if p is _ONE else p
     limit(len(p) * len(q), MOST_PRODUCTS)
-    if min(len(p), len(q)) > 16 and len(atoms := _atoms(p, q)) <= 16:  # then FLINT is faster
-        flint, a, b = Flint(atoms, p, q), _common(p), _common(q)
-        product = flint.to_flint(_divided(p, a)) * flint.to_flint(_divided(q, b))
+    if min(len(p), len(q)) > 16 and len(atoms := atoms_in(p, q)) <= 16:  # then FLINT is faster
+        flint, a, b = Flint(atoms, p, q), common_monomial(p), common_monomial(q)
+        product = flint.to_flint(divided(p, a)) * flint.to_flint(divided(q, b))
         p, q = flint.from_flint(product), {_times(a, b): fmpq(1)}
     return _collect([(_times(a, b), c * d) for a, c in p.items() for b, d in q.items()])
 
 
-def _atoms(*polynomials: Polynomial) -> list[Term]:
+def atoms_in(*polynomials: Polynomial) -> list[Term]:
     return sorted({atom for p in polynomials for m in p for atom, _ in m}, key=lambda a: a.key)
 
 
@@ -79,7 +79,7 @@ def ordered(p: Polynomial) -> list[Monomial]:
     return sorted(p, key=_place)
 
 
-def _common(p: Polynomial) -> Monomial:
+def common_monomial(p: Polynomial) -> Monomial:
     """The greatest monomial that divides `p` and leaves no negative exponent."""
     found: dict[Term, list[Any]] = {}
     for m in p:
@@ -89,7 +89,7 @@ def _common(p: Polynomial) -> Monomial:
     return frozenset(pair for pair in least if pair[1])
 
 
-def _divided(p: Polynomial, by: Monomial) -> Polynomial:
+def divided(p: Polynomial, by: Monomial) -> Polynomial:
     return {_times(m, by, -1): c for m, c in p.items()} if by else p
 
 
@@ -152,11 +152,11 @@ class Ratio:
         require(bottom, "a division by zero", Unworkable)
         if not top or bottom is _ONE:
             return Ratio(top, _ONE)
-        common = _common(bottom)
-        top, bottom = _divided(top, common), _divided(bottom, common)
+        common = common_monomial(bottom)
+        top, bottom = divided(top, common), divided(bottom, common)
         if len(bottom) > 1 and len(top) > 1:
-            rest = _divided(top, common := _common(top))
-            flint = Flint(_atoms(rest, bottom), rest, bottom)
+            rest = divided(top, common := common_monomial(top))
+            flint = Flint(atoms_in(rest, bottom), rest, bottom)
             p, q = flint.lowest(flint.to_flint(rest), before := flint.to_flint(bottom))
             if q.total_degree() < before.total_degree():
                 top, bottom = _multiply(flint.from_flint(p), {common: fmpq(1)}), flint.from_flint(q)
@@ -189,25 +189,12 @@ class Ratio:
         return rational(self.top[min(self.top, key=_place)]) if self.top else Fraction(1)
 
     def atoms(self) -> list[Term]:
-        return _atoms(self.top, self.bottom)
+        return atoms_in(self.top, self.bottom)
 
     def cleared(self) -> tuple[Polynomial, Polynomial]:
         """The numerator and the denominator, without negative exponents."""
-        below = frozenset(pair for pair in _common(self.top) if pair[1] < 0)
-        return _divided(self.top, below), _divided(self.bottom, below)
-
-    def factors(self) -> tuple[Fraction, tuple[tuple[Term, int], ...]]:
-        """A constant, and whole powers of irreducible polynomials, whose product this is."""
-        common, c, found = _common(self.top), fmpq(1), []
-        for atom, e in sorted(common, key=lambda pair: pair[0].key):
-            found.append((Ratio.atom(atom, e).term(), 1) if atom.op == "exp" else (atom, e))
-        for p, side in ((_divided(self.top, common), 1), (self.bottom, -1)):
-            flint = Flint(_atoms(p), p)
-            limit(max([0, *(whole := flint.to_flint(p)).degrees()]), MOST_DEGREE)
-            d, parts = whole.factor()
-            c *= d**side
-            found += [(_polynomial_term(flint.from_flint(q)), side * int(e)) for q, e in parts]
-        return rational(c), tuple(found)
+        below = frozenset(pair for pair in common_monomial(self.top) if pair[1] < 0)
+        return divided(self.top, below), divided(self.bottom, below)
 
     def scaled(self, c: Fraction | int) -> Ratio:
         factor = fmpq(c.numerator, c.denominator)
@@ -232,8 +219,8 @@ class Ratio:
     def term(self, sort: str = "real") -> Term:
         if not self.top:
             return vec(0) if sort == "vector" else ZERO
-        top = _polynomial_term(self.top)
-        return top if len(self.bottom) == 1 else top / _polynomial_term(self.bottom)
+        top = polynomial_term(self.top)
+        return top if len(self.bottom) == 1 else top / polynomial_term(self.bottom)
 
 
 def arithmetic(t: Term, part: Callable[[Term], Ratio]) -> Ratio:
@@ -266,5 +253,5 @@ def monomial_term(m: Monomial, c: fmpq) -> Term:
     return out if c > 0 else -out
 
 
-def _polynomial_term(p: Polynomial) -> Term:
+def polynomial_term(p: Polynomial) -> Term:
     return total(monomial_term(m, p[m]) for m in sorted(ordered(p), key=lambda m: p[m] < 0))

@@ -1,9 +1,9 @@
 """The automatic prover for a claim about numbers alone. `prove/closed/` does the work."""
 
-from verify.kernel.abstraction import is_closed_form
 from verify.kernel.certificate import claim_goals
 from verify.prove.proof import Proof
 from verify.prove.prover import Goals, Prover
+from verify.terms.abstraction import is_closed_form
 from verify.terms.claim import Claim
 
 

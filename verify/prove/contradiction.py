@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from verify.kernel.abstraction import abstracted, is_closed_form
 from verify.kernel.argument import Argument
 from verify.kernel.certificate import granted
 from verify.kernel.closed.certificate import check
 from verify.kernel.rejection import Rejected
 from verify.prove.closed import DEFAULT, prove
 from verify.prove.context import Context
+from verify.terms.abstraction import abstracted, is_closed_form
 from verify.terms.build import ONE
 from verify.terms.defined import negation
 from verify.terms.signs import plainly_nonnegative

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from functools import lru_cache
 
 from verify.kernel import certificate
-from verify.kernel.abstraction import is_closed_form
 from verify.kernel.argument import Argument
 from verify.kernel.axioms import AXIOMS
 from verify.kernel.checker import Fact, Sequent
@@ -17,6 +16,7 @@ from verify.prove.proof import Proof
 from verify.prove.prover import Prover
 from verify.prove.written import Written
 from verify.terms import chance
+from verify.terms.abstraction import is_closed_form
 from verify.terms.claim import Claim
 from verify.terms.declared import is_about_vectors
 from verify.terms.linear import dimension_of

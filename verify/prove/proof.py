@@ -7,8 +7,7 @@ from contextlib import contextmanager, suppress
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from verify.kernel.abstraction import is_closed_form
-from verify.kernel.algebra import factors, is_zero, normal, ratio
+from verify.kernel.algebra import is_zero, normal, ratio
 from verify.kernel.certificate import Line
 from verify.kernel.checker import PIECEWISE, Fact, Sequent, branches, choice, gap, same
 from verify.kernel.finiteness import is_law
@@ -16,8 +15,10 @@ from verify.kernel.rejection import Rejected
 from verify.kernel.ring import Ratio
 from verify.prove import recursions, signs
 from verify.prove.context import Context, Stuck
+from verify.prove.factors import factors
 from verify.prove.linear import multipliers
 from verify.prove.scalar_steps import closed_form
+from verify.terms.abstraction import is_closed_form
 from verify.terms.build import ONE, E, Every, Sup, eq, lam, quotient, sqrt, total, unnamed, within
 from verify.terms.claim import Claim, Hypothesis
 from verify.terms.term import Like, Term, fresh, substitute, term, variable

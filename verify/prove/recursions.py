@@ -1,7 +1,8 @@
 """Reads the factor off a step of a recursion, and suggests the weight that makes it telescope."""
 
-from verify.kernel.algebra import factors, is_zero, normal, ratio
+from verify.kernel.algebra import is_zero, normal, ratio
 from verify.kernel.checker import gap
+from verify.prove.factors import factors
 from verify.terms.build import ONE, ZERO, lam, product
 from verify.terms.term import Term, substitute
 

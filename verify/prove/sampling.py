@@ -6,12 +6,12 @@ from functools import partial
 
 import numpy as np
 
-from verify.kernel.abstraction import is_closed_form
 from verify.numeric.arrays import Array, TooLarge
 from verify.numeric.evaluate import Evaluator
 from verify.numeric.floats import Floats
 from verify.numeric.ranges import ranges, sign
 from verify.prove.context import Context
+from verify.terms.abstraction import is_closed_form
 from verify.terms.build import ONE, unnamed
 from verify.terms.operators import SCALAR
 from verify.terms.solving import bounds, solution

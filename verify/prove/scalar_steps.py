@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from verify.kernel.abstraction import abstracted, is_closed_form
 from verify.kernel.checker import Fact
 from verify.prove.closed import DEFAULT
 from verify.prove.closed.effort import Effort
+from verify.terms.abstraction import abstracted, is_closed_form
 from verify.terms.sorts import RELATIONS
 from verify.terms.term import Term
 

@@ -12,10 +12,11 @@ from fractions import Fraction
 from functools import lru_cache, reduce
 from typing import TYPE_CHECKING
 
-from verify.kernel.algebra import BOUNDED, factors, normal, ratio
+from verify.kernel.algebra import BOUNDED, normal, ratio
 from verify.kernel.checker import PIECEWISE, Fact, branches, gap
 from verify.kernel.rejection import Rejected
 from verify.kernel.ring import Ratio, monomial_term, ordered, rational
+from verify.prove.factors import factors
 from verify.prove.scalar_steps import closed_form
 from verify.terms.build import ZERO, forall, unnamed
 from verify.terms.term import Term, term

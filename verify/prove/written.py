@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from verify.kernel import certificate
-from verify.kernel.abstraction import is_closed_form
 from verify.kernel.algebra import normal, ratio
 from verify.kernel.checker import Fact, same
 from verify.kernel.rejection import Rejected
 from verify.prove.context import Stuck
 from verify.prove.proof import Proof
 from verify.prove.prover import Goals, Prover
+from verify.terms.abstraction import is_closed_form
 from verify.terms.build import sqrt
 from verify.terms.claim import Claim
 from verify.terms.term import Term

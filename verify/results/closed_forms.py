@@ -8,11 +8,12 @@ from functools import lru_cache
 
 from flint import arb
 
-from verify.kernel.algebra import factors, normal
+from verify.kernel.algebra import normal
 from verify.kernel.rejection import Unworkable
 from verify.kernel.ring import ARITHMETIC
 from verify.numeric import balls
 from verify.numeric.ranges import constant
+from verify.prove.factors import factors
 from verify.results.numbers import exactly
 from verify.terms.build import named, quotient
 from verify.terms.printing import text

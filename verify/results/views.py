@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from verify.kernel.abstraction import is_closed_form
 from verify.kernel.certificate import Derivation
 from verify.kernel.checker import Fact
 from verify.prove.closed.description import describe
 from verify.results.finding import Given, HypothesisKind, Step, Trusted, Use
 from verify.results.formulas import formula
 from verify.results.judging import suppositions
+from verify.terms.abstraction import is_closed_form
 from verify.terms.build import ONE
 from verify.terms.claim import Claim, Hypothesis
 

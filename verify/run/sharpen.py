@@ -11,7 +11,6 @@ from math import ceil, floor, log2
 from verify.errors import BadInput
 from verify.explain.forms import closed_form
 from verify.explain.undefined import where_undefined
-from verify.kernel.abstraction import is_closed_form
 from verify.kernel.constant import Bracket, at, fails_along, symbol
 from verify.kernel.witness import Witness, read
 from verify.options import Effort
@@ -23,6 +22,7 @@ from verify.search.constant import search_constant
 from verify.search.domain import undefined
 from verify.search.threshold import BEYOND, Threshold, size
 from verify.search.unbounded import paths
+from verify.terms.abstraction import is_closed_form
 from verify.terms.build import ONE, eq
 from verify.terms.chance import Omega
 from verify.terms.claim import Claim

@@ -6,7 +6,6 @@ from itertools import islice, product
 
 from flint import arb
 
-from verify.kernel.abstraction import is_closed_form
 from verify.kernel.witness import PRECISIONS, Witness, admission
 from verify.numeric import balls
 from verify.numeric.arrays import TooLarge
@@ -15,6 +14,7 @@ from verify.numeric.tails import NoBound, Tail
 from verify.search.lattice import lattices
 from verify.search.objective import Objective
 from verify.search.seeds import random_stream
+from verify.terms.abstraction import is_closed_form
 from verify.terms.build import ONE, ZERO, all_of, ends, unnamed
 from verify.terms.claim import Claim
 from verify.terms.sorts import BINDERS

@@ -8,7 +8,6 @@ from itertools import islice
 
 import numpy as np
 
-from verify.kernel.abstraction import is_closed_form
 from verify.kernel.witness import PRECISIONS, Witness, read
 from verify.numeric import balls
 from verify.numeric.arrays import TooLarge
@@ -22,6 +21,7 @@ from verify.search.generic import instances
 from verify.search.population import Population
 from verify.search.shape_by_shape import ShapeByShape, SimplePoints
 from verify.search.unknowns import is_rational
+from verify.terms.abstraction import is_closed_form
 from verify.terms.build import ONE, ZERO, Sum, floor, lam, sqrt, total
 from verify.terms.claim import Claim
 from verify.terms.classes import Recurrence

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from itertools import combinations, product
 
-from verify.kernel.abstraction import is_closed_form
 from verify.kernel.constant import RATES, STEP, Path, at, fails_along, symbol
 from verify.kernel.witness import PRECISIONS, Witness
 from verify.numeric import balls
@@ -11,6 +10,7 @@ from verify.numeric.enclosures import Enclosures
 from verify.numeric.evaluate import Evaluator
 from verify.numeric.knobs import Knob
 from verify.numeric.ranges import constant, ranges
+from verify.terms.abstraction import is_closed_form
 from verify.terms.build import ONE, ceil, exp, lam
 from verify.terms.claim import Claim
 from verify.terms.order import order_of

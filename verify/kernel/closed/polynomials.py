@@ -1,6 +1,5 @@
 """The question that is put to z3: polynomials in atoms, of which it is told only true things."""
 
-from collections.abc import Callable
 from functools import reduce
 from operator import eq, ge, gt, le, lt, mul, ne
 from typing import Any
@@ -9,6 +8,7 @@ from verify.kernel.closed.region import Region
 from verify.kernel.closed.ring import Polynomial, Ring
 from verify.numeric import balls
 from verify.numeric.intervals import outward
+from verify.numeric.smt import answer_to
 from verify.terms import signs as sign
 from verify.terms.term import Term, subterms
 
@@ -95,30 +95,3 @@ def _ends(region: Region, atom: Term) -> list[tuple[Any, int]]:
         ends = outward(+span[0], +span[1])
     sides = zip(ends, (sign.NONNEGATIVE, sign.NONPOSITIVE))
     return [(balls.rational(end), side) for end, side in sides if 2.0**-100 < abs(end) < 2**100]
-
-
-def answer_to(
-    posed: Callable[[Any], Any], context: Any, effort: int, seconds: int
-) -> tuple[str, int]:
-    """The answer of the solver that `posed` makes in this context, and the effort that it used.
-
-    z3 runs in a thread, so that Ctrl-C reaches this one: in z3's own calls and destructors it would
-    be lost.
-    """
-    from concurrent.futures import ThreadPoolExecutor, wait
-
-    def solve(context: Any) -> tuple[str, int]:
-        solver = posed(context)
-        solver.set(rlimit=effort, timeout=1000 * seconds, ctrl_c=False)
-        answer, used = str(solver.check()), int(getattr(solver.statistics(), "rlimit_count", 0))
-        timed_out = answer == "unknown" and solver.reason_unknown() == "timeout"
-        return "timeout" if timed_out else answer, used
-
-    with ThreadPoolExecutor(1) as thread:
-        answer = thread.submit(solve, context)
-        try:
-            return answer.result()
-        finally:
-            while not answer.done():  # z3 forgets an interruption that comes before it starts
-                context.interrupt()
-                wait([answer], 0.01)

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Mapping
 from graphlib import TopologicalSorter
 
-from verify.kernel.abstraction import abstracted, is_closed_form
 from verify.kernel.algebra import normal
 from verify.kernel.checker import gap
 from verify.kernel.instances.decision import shown
 from verify.kernel.rejection import require
 from verify.numeric.evaluate import Evaluator
+from verify.terms.abstraction import abstracted, is_closed_form
 from verify.terms.build import TRUE, all_of, eq, implies
 from verify.terms.defined import conditions
 from verify.terms.forms import meant

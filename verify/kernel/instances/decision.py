@@ -12,12 +12,12 @@ from typing import Any
 from flint import arb
 
 from verify.kernel.closed.certificate import goals
-from verify.kernel.closed.polynomials import answer_to
 from verify.kernel.closed.ring import factorise
 from verify.kernel.rejection import Rejected
 from verify.numeric import balls
 from verify.numeric.enclosures import Enclosures
 from verify.numeric.evaluate import Evaluator
+from verify.numeric.smt import answer_to
 from verify.terms.build import ZERO, all_of, eq, implies, total
 from verify.terms.defined import conditions
 from verify.terms.operators import FUNCTIONS, Span

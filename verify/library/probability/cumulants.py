@@ -7,7 +7,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from verify.kernel.algebra import factors
 from verify.kernel.rejection import Rejected
 from verify.library.probability.events import (
     at_most_one,
@@ -15,6 +14,7 @@ from verify.library.probability.events import (
     cramer_tail,
     event_of,
 )
+from verify.prove.factors import factors
 from verify.terms.build import (
     E,
     Reals,

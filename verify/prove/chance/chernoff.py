@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from verify.kernel.abstraction import is_closed_form
 from verify.kernel.certificate import claim_goals
 from verify.kernel.checker import Fact, gap
 from verify.kernel.rejection import Rejected
@@ -26,6 +25,7 @@ from verify.prove.pointwise.prover import parts
 from verify.prove.pointwise.totals import Total, Totals
 from verify.prove.proof import Proof
 from verify.prove.prover import Goals, Prover
+from verify.terms.abstraction import is_closed_form
 from verify.terms.build import (
     ONE,
     ZERO,

@@ -9,7 +9,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
-from verify.kernel.abstraction import is_closed_form
 from verify.kernel.algebra import normal, ratio
 from verify.kernel.checker import Fact
 from verify.kernel.rejection import Rejected

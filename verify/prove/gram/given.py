@@ -7,7 +7,6 @@ from copy import copy
 from functools import cached_property, partial
 from typing import Any
 
-from verify.kernel.abstraction import is_closed_form
 from verify.kernel.certificate import granted
 from verify.kernel.checker import Fact, Step, infer
 from verify.kernel.trusted import TABLE
@@ -15,6 +14,7 @@ from verify.numeric.arrays import TooLarge
 from verify.numeric.squares import Equations
 from verify.prove.proof import Proof
 from verify.prove.signs import proportion
+from verify.terms.abstraction import is_closed_form
 from verify.terms.build import ZERO, all_of
 from verify.terms.chance import Omega, outcome
 from verify.terms.claim import Claim

@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 
-from verify.kernel.abstraction import is_closed_form
-from verify.kernel.algebra import factors, normal, ratio
+from verify.kernel.algebra import normal, ratio
 from verify.kernel.checker import Fact, gap
 from verify.kernel.rejection import Rejected
+from verify.prove.factors import factors
 from verify.prove.induction import suggestions
 from verify.prove.induction.carry import Help, at_last, for_every_index
 from verify.prove.induction.indices import (

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from verify.kernel.abstraction import is_closed_form
 from verify.kernel.checker import Fact
 from verify.kernel.rejection import Rejected
 from verify.prove.context import Stuck
@@ -12,6 +11,7 @@ from verify.prove.induction.indices import outermost, tidy
 from verify.prove.induction.lemmas import Lemma, primitives
 from verify.prove.induction.steps import Steps
 from verify.prove.numbers import compares_numbers
+from verify.terms.abstraction import is_closed_form
 from verify.terms.build import Every, Sum, ends, lam
 from verify.terms.term import Term, fresh, replace, subterms, variable
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from verify.kernel.abstraction import abstracted, is_closed_form
 from verify.kernel.algebra import ratio
 from verify.kernel.checker import Fact, gap, same
 from verify.kernel.rejection import Rejected

@@ -6,6 +6,7 @@ from verify.kernel.algebra import ratio
 from verify.kernel.checker import Fact, gap
 from verify.kernel.ring import Ratio
 from verify.prove.context import Stuck
+from verify.prove.factors import factors_of
 from verify.prove.gram.conclude import Products, Weighted, concluded, products_of, substituted
 from verify.prove.gram.model import Model
 from verify.prove.gram.shapes import UNITY, Linear, Shape, by_unknowns, collected, written
@@ -59,7 +60,7 @@ def _vanishing(model: Model, parameters: Parameters, rest: Ratio) -> Iterator[tu
         yield -ONE, given.step("congruence", context, by=[equal])
         rest = ratio(context(value))
     for unknown, c in by_unknowns(rest, model.sample.knows).items():
-        zeros = (t for t, e in c.factors()[1] if e > 0 and not parameters.signs(t).any())
+        zeros = (t for t, e in factors_of(c)[1] if e > 0 and not parameters.signs(t).any())
         if (zero := next(zeros, None)) is None:
             raise Stuck("the multipliers do not cancel", unknown)
         yield -((c / ratio(zero)).term() * unknown), p.prove(eq(reindexed(zero), 0))

@@ -14,6 +14,7 @@ from verify.kernel.certificate import claim_goals
 from verify.kernel.checker import PIECEWISE, Fact, branches, gap, same
 from verify.kernel.rejection import Rejected
 from verify.prove.context import Stuck
+from verify.prove.factors import factors_of
 from verify.prove.gram.fixed import adverse_piece
 from verify.prove.gram.given import Given, Said, has_free_parameters
 from verify.prove.gram.model import Model
@@ -212,7 +213,7 @@ class Question:
     def _with_equality(self, condition: Term) -> "Question | None":
         """The question with a value for one variable, which the condition must meet exactly."""
         sides = ratio(unrolled(gap(condition), self.given.values))
-        for factor, _ in sides.factors()[1] if sides.top else ():
+        for factor, _ in factors_of(sides)[1] if sides.top else ():
             for x in sorted(
                 (x for x in ratio(factor).atoms() if x.op == "var"),
                 key=lambda x: (x.sort == "int", x.name),

@@ -5,7 +5,6 @@ from contextlib import suppress
 from itertools import islice, product
 
 from verify.kernel import trusted
-from verify.kernel.abstraction import is_closed_form
 from verify.kernel.algebra import normal, ratio
 from verify.kernel.certificate import claim_goals
 from verify.kernel.checker import Fact, same

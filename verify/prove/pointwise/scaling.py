@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from verify.kernel.abstraction import is_closed_form
 from verify.kernel.algebra import normal
 from verify.kernel.checker import Fact, gap
 from verify.kernel.rejection import Rejected

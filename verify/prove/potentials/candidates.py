@@ -7,10 +7,11 @@ from fractions import Fraction
 from itertools import combinations_with_replacement, islice
 from typing import NamedTuple
 
-from verify.kernel.algebra import factors, is_zero, normal, ratio
+from verify.kernel.algebra import is_zero, normal, ratio
 from verify.kernel.checker import gap
 from verify.kernel.rejection import Rejected
 from verify.kernel.ring import Ratio, ordered
+from verify.prove.factors import factors
 from verify.prove.gram.shapes import by_unknowns
 from verify.prove.induction.indices import distance, is_ranged, moved_to, position, reindexed
 from verify.prove.parametric.instances import reads

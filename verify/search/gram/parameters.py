@@ -5,11 +5,11 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
 
-from verify.kernel.abstraction import is_closed_form
 from verify.numeric.enclosures import Enclosures
 from verify.numeric.evaluate import Evaluator
 from verify.numeric.knobs import Knob
 from verify.numeric.ranges import ranges
+from verify.terms.abstraction import is_closed_form
 from verify.terms.build import Vectors, eq, lam, placeholders
 from verify.terms.claim import Claim
 from verify.terms.declared import qualities_in
