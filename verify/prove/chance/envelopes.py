@@ -16,6 +16,7 @@ from verify.prove.chance.steps import comparisons, seems_true, tidy, value_of
 from verify.prove.numbers import easily, in_general, shown
 from verify.prove.proof import Proof
 from verify.prove.sampling import Variables
+from verify.terms.abstraction import is_closed_form
 from verify.terms.build import ONE, ZERO, exp, lam, log, placeholders, total, unnamed, where
 from verify.terms.chance import is_random, law_in
 from verify.terms.defined import negation

@@ -11,6 +11,7 @@ from verify.prove.numbers import coefficient, easily, shown
 from verify.prove.pointwise.prover import parts, relations
 from verify.prove.proof import Proof
 from verify.prove.sampling import Samples, Variables
+from verify.terms.abstraction import is_closed_form
 from verify.terms.build import ONE, eq, unnamed, within
 from verify.terms.chance import Omega, is_random, outcome
 from verify.terms.sorts import BINDERS, fits

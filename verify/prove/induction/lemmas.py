@@ -23,6 +23,7 @@ from verify.prove.induction.indices import (
 )
 from verify.prove.induction.steps import SIDE, Steps
 from verify.prove.sampling import Variables, replaced, solved_for
+from verify.terms.abstraction import is_closed_form
 from verify.terms.build import ONE, ZERO, Range, Sum, eq, lam, node, unnamed
 from verify.terms.term import Term, fresh, replace, substitute, subterms, term, variable
 

@@ -25,6 +25,7 @@ from verify.prove.inner_products import gram_facts, products_in
 from verify.prove.numbers import coefficient, compares_numbers
 from verify.prove.proof import Proof
 from verify.prove.sampling import Variables
+from verify.terms.abstraction import abstracted, is_closed_form
 from verify.terms.build import ZERO, eq, lam
 from verify.terms.defined import conditions
 from verify.terms.sequences import Rule, rule_in

@@ -19,6 +19,7 @@ from verify.prove.pointwise.totals import Combination, Total, Totals, spelt
 from verify.prove.proof import Proof
 from verify.prove.prover import Goals, Prover
 from verify.prove.sampling import replaced, solved_for
+from verify.terms.abstraction import is_closed_form
 from verify.terms.build import ONE, ZERO, Prod, Range, Sum, dot, eq, exp, log, norm, sqrt, unnamed
 from verify.terms.claim import Claim
 from verify.terms.defined import conditions

@@ -9,6 +9,7 @@ from verify.kernel.rejection import Rejected
 from verify.prove.numbers import BUDGET, in_general, shown
 from verify.prove.proof import Proof
 from verify.prove.sampling import Variables, replaced
+from verify.terms.abstraction import is_closed_form
 from verify.terms.build import ONE, unnamed
 from verify.terms.term import Term, substitute
 
