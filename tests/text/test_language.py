@@ -184,6 +184,13 @@ def test_a_condition_that_would_silently_rule_the_noise_out_is_refused(where, ad
         read("E[norm(w(0))^2] <= 0", *NOISY, *where)
 
 
+def test_a_noisy_subgradient_is_not_known_from_the_start():
+    where = [WALK, "E[w(k) | past] = 0", "y in subgrad f(z(1)) + w(1)"]
+    centred = b.eq(chance.mean_given(w(k, outcome), chance.past(k, [w])), b.vec(0))
+    said = read("E[norm(y)^2] <= 1", *NOISY, *where).conditions[1]
+    assert same(said, for_each(k, 0, None, chance.surely(centred)))
+
+
 def test_a_bound_on_a_random_sequence_is_not_random_and_its_sum_is_not_in_the_past():
     where = ["X martingale differences", "a sequence", "abs(X(k)) <= a(k)", "Y = sum(X(k), k=1..n)"]
     statement = read("P[Y >= t] <= a(n)", *where)

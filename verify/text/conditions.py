@@ -8,7 +8,6 @@ from verify.terms.term import Term
 from verify.text import maps
 from verify.text.declarations import DEFINITE, Kind, Word, space_in
 from verify.text.grammar import Node, arguments, first, rule, ungrouped
-from verify.text.indices import is_term
 from verify.text.names import spelt
 from verify.text.randomness import declared_random, is_choice_of, is_first_value
 from verify.text.reader import at, infinity
@@ -120,7 +119,7 @@ def _in_sum_of_sets(scope: Scope, subject: Node, summands: Node) -> Iterator[Sai
     x = _point(scope, subject, sort, *sources)
     kept = next((pair for pair in sets[::-1] if pair[0] is ONE), None)
     is_chosen = is_choice_of(scope, x, [t for _, t in rest])
-    if is_chosen and is_term(scope, x) and declared_random(scope, *(t for _, t in rest)):
+    if is_chosen and x.op == "apply" and declared_random(scope, *(t for _, t in rest)):
         kept = None  # or its member could depend on the noise beside it
     may_follow = not scope.bound or chance.conditional_mean_in(x) is not None  # if it is random
     for pair in sets:
