@@ -233,7 +233,7 @@ def test_a_term_says_what_it_needs_to_have_a_value(text, where, needs):
         ("a(n) <= 1", ["a(0) = 1", "a(k+1) = a(k)/2 for k >= 3"], "declare `a sequence`"),
         ("a_n <= 1", ["a sequence"], "write a(k)"),
         ("c <= 1", ["c > 0 and t > 0 or t < 0"], "two ways"),
-        ("x <= 1", ["x vector"], "max(x), or norm(x)"),
+        ("x <= 1", ["x vector"], "min(x) or norm(x)"),
         ("A >= 0", ["A matrix"], "`A symmetric`"),
         ("trace(A^T) <= T", ["A matrix"], "a power or a transpose"),
         ("<x, y> <= 1", ["x in R^d", "y in R^m"], "two dimensions are unsupported"),
