@@ -6,9 +6,15 @@ import sys
 import pytest
 
 from verify.explain.script import script
-from verify.kernel.witness import read
+from verify.kernel.witness import Witness, read
+from verify.numeric.instance import Instance
 from verify.options import EFFORTS
+from verify.results.description import description
 from verify.search.attack import attack
+from verify.terms.build import Law, lam, vec, where
+from verify.terms.chance import Omega, outcome
+from verify.terms.draws import DRAWS, draw
+from verify.terms.term import variable
 from verify.text.claims import claim_from_text
 
 WALK = "X random sequence; n integer; n >= 1; "
@@ -36,6 +42,17 @@ def test_a_false_claim_has_a_certified_counterexample_whose_script_runs(text, wh
     assert reading.broken is not None
     ran = subprocess.run([sys.executable, "-c", script(claim, reading)], capture_output=True)
     assert ran.returncode == 0 and b"The claim is violated." in ran.stdout, ran.stderr
+
+
+@pytest.mark.parametrize("size", [1, 2])
+def test_random_vectors_that_depend_on_each_other_are_written_out(size):
+    claim = claim_from_text("E[norm(e(1))^2] <= 1", ["e random sequence of vectors"])
+    (e,) = (x for x in claim.symbols if x.name == "e")
+    k, law = variable("k", "int"), Law([1, 1], [vec(*[2] * size), vec(*[-2] * size)])
+    first, second = (draw(outcome, law, 1, j) for j in (0, 1))
+    both = lam(k, outcome, where(k <= 0, first, where(first[1] > 0, 2, 1) * second))
+    instance = Instance(shape={"dimension": size}, definitions={Omega: DRAWS, e: both})
+    assert any("U2" in str(t) for t in description(claim, Witness(instance, {}), True).formulas)
 
 
 def test_a_counterexample_with_a_named_law_is_stored_and_replays(cli, tmp_path):

@@ -43,7 +43,7 @@ def describe_random(w: Writer, name: Term, body: Term) -> None:
     """A quantity that is made of independent draws, each of which gets a name and its law."""
     draws = draws_in(body)
     for d in (d for d in draws if d not in w.draws):
-        w.draws[d] = name if d is body else variable(f"U{len(w.draws) + 1}")
+        w.draws[d] = name if d is body else variable(f"U{len(w.draws) + 1}", d.sort)
         if (law := d.args[1]).op == "law":
             (heading, chances), own = law_table(w, law, law)[1], w.draws[d]
             w.add((d,), [[own, *heading[1:]], chances])
@@ -60,6 +60,7 @@ def describe_random(w: Writer, name: Term, body: Term) -> None:
     unknowns = {d: w.unknown(variable(f"draw {k}", d.sort)) for k, d in enumerate(draws)}
     value = w.value(replace(body, {d: unknown for d, (unknown, _) in unknowns.items()}))
     for k, (d, (_, names)) in enumerate(unknowns.items()):
-        shown = {variable(f"draw {k}", sort): w.draws[d] for sort in NUMERIC}
+        own, parts = w.draws[d], (variable(f"draw {k}", sort) for sort in NUMERIC)
+        shown = {x: own if x.sort == own.sort else named("#1", x, own) for x in parts}  # on a line
         value = replace(substitute(value, names), shown)
     w.found.formulas.append(equation(name, value))
