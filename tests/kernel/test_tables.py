@@ -130,6 +130,45 @@ def test_a_sequence_must_go_on_for_ever(true, false):
     assert admits(kinds + true, table) and not admits(kinds + false, table)
 
 
+PICKED, SHORT = "g(k) in subgrad h(x(k)) for k >= 0", "norm(g(k)) <= 1 for k >= 0"
+ALONG = ["x, g, y sequences of vectors", "x(k+1) = x(k) - g(k) for k >= 0"]
+DESCENT = {x(0): 1, g(0): 1, x(1): 0, h(x(0)): 1, slope(x(0)): 1}
+
+
+@pytest.mark.parametrize(
+    ("true", "false"),
+    [
+        ([SHORT], ["norm(g(k)) <= 99/100 for k >= 0"]),
+        (["norm(g(k))^2 <= 1 for k >= 0"], ["norm(g(k))^2 <= 99/100 for k >= 0"]),
+        ([SHORT], ["norm(g(k)) < 1 for k >= 0"]),
+        ([SHORT], ["norm(g(k)) <= 2 - k/9 for k >= 0"]),
+        ([SHORT], ["norm(x(k)) <= 1 for k >= 0"]),
+        ([SHORT], ["y(k) = k*g(k) for k >= 1", "norm(y(k)) <= 1 for k >= 1"]),
+        (["norm(g(k+1)) <= 1 for k >= 3"], ["h 1/9-strongly convex", SHORT]),
+    ],
+)
+def test_an_endless_bound_on_subgradients_is_met_by_a_lipschitz_function(true, false):
+    where = [*ALONG, "h convex", PICKED]
+    assert admits(where + true, DESCENT) and not admits(where + false, DESCENT)
+
+
+def test_an_endless_bound_says_nothing_of_terms_before_the_first_subgradient():
+    where = [*ALONG, "h convex", "g(k) in subgrad h(x(k)) for k >= 1"]
+    table = {x(0): 5, g(0): 5, x(1): 0, g(1): 0, x(2): 0, h(x(1)): 0, slope(x(1)): 0}
+    assert admits([*where, "norm(g(k)) <= 1 for k >= 1"], table)
+    assert not admits([*where, SHORT], table)
+
+
+def test_an_endless_bound_on_gradients_needs_short_slopes_at_points_that_exist():
+    random, where = Random(0), ["f convex, 1-smooth", "x sequence of vectors", STEP]
+    for _ in range(20):
+        v, square = Q(random.randint(0, 6), 6), Q(random.randint(0, 6), 6) ** 2
+        table = {x(0): 1, x(1): HALF, **smooth(v / 2, v)}
+        bound = f"norm(grad f(x(k)))^2 <= {square} for k >= 0"
+        assert admits([*where, bound], table) == (v * v <= square)
+    assert not admits([*where, "norm(grad f(x(k)/(9 - k))) <= 1 for k >= 0"], table)
+
+
 def test_an_irrational_step_is_met_by_its_formula_alone():
     where = ["x sequence of vectors", "x(k+1) = sqrt(2)*x(k) for k >= 0"]
     assert admits(where, {x(0): 1, x(1): sqrt(2) * x(0)})

@@ -174,3 +174,22 @@ def test_a_potential_that_never_rises_has_the_best_constant_0():
     where = ["f convex, 1-smooth", "x, y, xs vector", "xs minimizes f", "y = x - grad f(x)"]
     found = check(f"{rise} <= C", where, sharpen="C", effort="quick").finding["constant"]
     assert -1e-9 < Fraction(found["low"]) <= 0 <= Fraction(found["high"]) < 1e-9
+
+
+def subgradient_rate(left, factor, *where):
+    claim = f"{left} - f(xs) <= norm(x(0) - xs)^2/({factor}*t*N) + t*G^2/2"
+    given = ["f convex", "x, g sequences of vectors", "t > 0", "N integer", "N >= 1"]
+    return check(claim, where=[*given, "g(k) in subgrad f(x(k)) for k >= 0", *where])
+
+
+BEST, SHORT = "min(f(x(k)), k=0..N-1)", "norm(g(k)) <= G for k >= 0"
+PLAIN = ["xs minimizes f", "x(k+1) = x(k) - t*g(k) for k >= 0"]
+PROJECTED = ["K convex set", "xs minimizes f over K", "x(0) in K"]
+PROJECTED += ["x(k+1) = proj(K, x(k) - t*g(k)) for k >= 0"]
+
+
+@pytest.mark.parametrize(
+    ("left", "method"), [(BEST, PLAIN), ("f(sum(x(k), k=0..N-1)/N)", PROJECTED)]
+)
+def test_a_false_rate_is_refuted_under_an_endless_bound_on_the_subgradients(left, method):
+    assert subgradient_rate(left, 4, SHORT, *method).verdict == "refuted"

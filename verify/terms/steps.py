@@ -1,11 +1,13 @@
 """A condition that holds at every index from some one on, read as a step of a method."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from verify.terms import maps
-from verify.terms.build import unnamed
+from verify.terms.build import Vectors, all_of, norm, sqrt, unnamed
 from verify.terms.declared import membership_in, minimum_in
-from verify.terms.forms import meant
+from verify.terms.forms import form, meant
+from verify.terms.properties import gradient
 from verify.terms.sequences import offset, rule_in
 from verify.terms.sorts import BINDERS
 from verify.terms.term import Term, substitute, term
@@ -69,6 +71,24 @@ def step_in(p: Term) -> Step | None:
     reads = {t: d for t in meant(*sources) if (d := _ahead(t, index)) is not None}
     picked = None if ahead is None else head
     return Step(index, int(rule.first.data), condition, picked, ahead or 0, tuple(sources), reads)
+
+
+_short = form("vector", "real")(lambda v, size: norm(v) <= size)
+_short_squared = form("vector", "real")(lambda v, square: norm(v) ** 2 <= square)
+
+
+def as_lipschitz(step: Step, made: Mapping[Term, Step]) -> Term | None:
+    """That f is Lipschitz, if this implies the step: a constant bound on the norm of a gradient, or
+    of a term that `made`, the step of each sequence, picks as a subgradient wherever it is read."""
+    found = _short.read(step.condition) or _short_squared.read(step.condition)
+    if not found or step.index in found[1].free:
+        return None
+    v, size = found[0], found[1] if _short.read(step.condition) else sqrt(found[1])
+    by = made.get(v.args[0]) if v in step.reads else None
+    picks = by.condition if by and by.first + by.ahead <= step.first + step.reads[v] else v
+    if of := maps.gradient_at.read(picks.args[1] if picks.op == "eq" else v):
+        return all_of(maps.has_lipschitz_values(of[0], size), gradient(*of[:2], Vectors))
+    return maps.has_lipschitz_values(of[0], size) if (of := membership_in(picks)) else None
 
 
 def is_polynomial(meaning: Term) -> bool:

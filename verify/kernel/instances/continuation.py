@@ -13,7 +13,7 @@ from verify.terms.build import TRUE, all_of, eq, implies
 from verify.terms.defined import conditions
 from verify.terms.forms import meant
 from verify.terms.signs import plainly_nonnegative
-from verify.terms.steps import Step, is_polynomial, step_in
+from verify.terms.steps import Step, as_lipschitz, is_polynomial, step_in
 from verify.terms.term import Term, replace
 
 
@@ -45,7 +45,8 @@ def _follows(step: Step, made: Mapping[Term, Step]) -> bool:
 
 def beginnings(ev: Evaluator, hypotheses: Iterable[Term]) -> dict[Term, Term]:
     """Of each endless condition, its cases within the table. Beyond it, a step picks each term from
-    earlier ones, and any other sequence repeats its last term."""
+    earlier ones, and any other sequence repeats its last term. Of a bound on the slopes that a
+    method meets, the stronger property that the function is Lipschitz."""
     steps, found = {p: step for p in hypotheses if (step := step_in(p))}, {}
     made = {step.head.args[0]: step for step in steps.values() if step.head is not None}
     require(len(made) == sum(s.head is not None for s in steps.values()), "a term is picked twice")
@@ -55,6 +56,10 @@ def beginnings(ev: Evaluator, hypotheses: Iterable[Term]) -> dict[Term, Term]:
         explicit = [x for x in p.free if x in ev.definitions and " " in x.sort]
         if step.head is None and not explicit and _follows(step, made):
             last = step.first - 1
+        elif reads and not explicit and (stronger := as_lipschitz(step, made)) is not None:
+            require(step.is_plain and _stays_defined(step, step.first - 1, made), "it may stop")
+            found[p] = stronger
+            continue
         elif step.head is None:
             last = max([step.first, *ev.calls.indices(lambda a: a not in made)])
             require(step.is_stationary and not reads and not explicit, "it may fail later")

@@ -23,7 +23,7 @@ from verify.prove.proof import Proof
 from verify.search.gram.affine import Formulas, affine_map, with_formula, within_one_disc
 from verify.search.gram.configurations import CLOSE, is_attained, rounded, worst_cases
 from verify.search.gram.nonlinear import Nonlinear, derived
-from verify.search.gram.parameters import Parameters, Values, narrowed
+from verify.search.gram.parameters import Parameters, Values, lipschitz_classes, narrowed
 from verify.search.gram.polish import System, scattered
 from verify.search.gram.table import tabulated
 from verify.search.gram.trees import Binary, trees
@@ -154,6 +154,9 @@ class Trial:
             return
         sampled, found = self.sides.sampled, self.solution
         with suppress(Rejected, ArithmeticError, TooLarge, np.linalg.LinAlgError):
+            if narrower := lipschitz_classes(self.sides.given.claim):
+                yield from self._in_narrower(narrower, loss)
+                return
             if narrower := within_one_disc(sampled):
                 readings = [
                     *self._with_formulas()[:1],

@@ -15,10 +15,12 @@ from verify.terms.claim import Claim
 from verify.terms.declared import qualities_in
 from verify.terms.forms import meant
 from verify.terms.linear import dimension_of
+from verify.terms.maps import has_lipschitz_values
 from verify.terms.properties import curves_at_least
 from verify.terms.sequences import for_each, rule_in, sequences_in
+from verify.terms.steps import as_lipschitz, step_in
 from verify.terms.term import Term, fresh, substitute, term, variable
-from verify.terms.unrolling import unrolled
+from verify.terms.unrolling import cases_of, unrolled
 
 Values = dict[Term, Fraction]
 PLAIN = [Fraction(x) for x in ("1", "2", "1/4", "10", "1/100", "100")]
@@ -48,6 +50,18 @@ def narrowed(claim: Claim) -> Claim:
         more.append(for_each(k, 0, None, eq(a(k), size)))
     new = {str(p): p for p in more if p not in claim.assumptions}
     return replace(claim, given={**claim.given, **new}) if new else claim
+
+
+def lipschitz_classes(claim: Claim) -> dict[str, Term]:
+    """For each endless bound on the slopes that a method meets, the narrower class in which the
+    kernel checks a table: the function is Lipschitz and convex."""
+    steps = [step for step in map(step_in, claim.assumptions) if step]
+    made = {step.head.args[0]: step for step in steps if step.head is not None}
+    moving = (step for step in steps if any(t.args[0] in made for t in step.reads))
+    stronger = (p for step in moving if (p := as_lipschitz(step, made)) is not None)
+    more = [q for p in stronger for q in cases_of(p) or [p]]
+    more += [curves_at_least(f, 0, Vectors) for f, _ in has_lipschitz_values.among(more)]
+    return {str(p): p for p in more if p not in claim.assumptions}
 
 
 def _choices(knob: Knob) -> list[Fraction]:
