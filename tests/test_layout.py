@@ -53,11 +53,12 @@ with contextlib.suppress(SystemExit):
 from verify.options import Options
 from verify.run import catalogue, origins, task
 entry, = catalogue.entries(origins.Line({claim!r}, (), None, None))
-task.Task(entry, Options()).perform()["verdict"]
+task.Task(entry, Options(), explained=False).perform()["verdict"]
 print(*sys.modules)""")
     slow = ["sympy", "scipy", "mpmath", "z3", "hypothesis", "jinja2", "pylatexenc", "rich.console"]
     slow += ["theorems", "verify.api", "verify.report", "verify.scan", "verify.kernel.trusted"]
     slow += [f"verify.prove.{p}" for p in ("gram", "induction", "matrices", "chance", "pointwise")]
+    slow += ["verify.explain.needed", "verify.explain.script"]
     assert not {*slow} & {*loaded}
 
 

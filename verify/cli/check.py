@@ -1,5 +1,6 @@
 """`verify check`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -52,4 +53,5 @@ def command(
     from verify.run.runner import Machines, plan
 
     tasks = plan(entries(Line(claim, where, sharpen, potential)), Options(seed, effort))
+    tasks = [replace(task, explained=bool(out or as_json)) for task in tasks]
     return audit_and_report(tasks, Machines(**machines), out, as_json)

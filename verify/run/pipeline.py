@@ -80,8 +80,9 @@ def _first_horizons(argument: Argument, found: Attack, effort: Effort) -> list[h
 
 @balls.precision(53)  # whatever the caller has set, and for one thread at a time
 @seldom_collecting_garbage()
-def audit(claim: Claim, options: Options) -> Finding:
-    """The finding on one claim, as an entry of results.json."""
+def audit(claim: Claim, options: Options, explained: bool = True) -> Finding:
+    """The finding on one claim, as an entry of results.json. Unless it is to be `explained`, it
+    lacks what only the page and the file show, such as which hypotheses are needed."""
     start, effort = perf_counter(), EFFORTS[options.effort]
     has_constant = claim.sharpen is not None or order_of(claim) is not None
     best, conjecture = sharpened(claim, options.seed, effort) if has_constant else (None, None)
@@ -122,5 +123,5 @@ def audit(claim: Claim, options: Options) -> Finding:
     if judgement.counterexample:
         finding["seconds_to_witness"] = round(found.seconds_to_witness or perf_counter() - start, 4)
     instances = [population.instance for population in found.populations]
-    finding = sealed(tabled(answered(finding, argument, judgement, instances, options)))
-    return finding | {"seconds": round(perf_counter() - start, 3)}
+    finding = answered(finding, argument, judgement, instances, options, explained)
+    return sealed(tabled(finding)) | {"seconds": round(perf_counter() - start, 3)}

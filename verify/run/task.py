@@ -68,6 +68,7 @@ class Task:
     options: Options = Options()
     bound: str | None = None
     without: tuple[str, ...] = ()
+    explained: bool = True  # see `audit`
 
     @property
     def claim(self) -> Claim:
@@ -100,9 +101,9 @@ class Task:
     def perform(self) -> Finding | Failure:
         try:
             if not self.has_users_families:
-                return audit(self.claim, self.options)
+                return audit(self.claim, self.options, self.explained)
             built = instances_digest(self.claim)
-            return audit(self.claim, self.options) | {"instances_digest": built}
+            return audit(self.claim, self.options, self.explained) | {"instances_digest": built}
         except Fault as error:
             return Failure("fault", described(error))
         except (Exception, SystemExit) as error:

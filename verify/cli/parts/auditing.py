@@ -52,7 +52,7 @@ def audit_and_report(
             else:
                 paths = {claim: out / names[claim] for claim in scripts} if out else {}
                 summary = publish.drawn(lambda r: terminal.Summary.of(r, paths), results, errors)
-                summary.print(_whereabouts(out, bool(scripts)))
+                summary.print(_whereabouts(out, any(f["counterexample"] for f in found)))
     raise_faults(errors, found)
     refusals = {f["id"]: f["reason"] for f in found if f.get("failure") == "refused"}
     if refusals:
