@@ -14,7 +14,6 @@ from tempfile import TemporaryFile
 from uuid import uuid4
 
 from verify.errors import BadInput
-from verify.explain.script import subject_of
 
 SCRIPTS = "counterexamples"
 DRAFT = "draft-claims.toml"
@@ -73,6 +72,8 @@ def _is_ours(path: Path) -> bool:
         if path.name == DRAFT:
             text = file.read()
             return text == signed(text.partition("\n")[2])
+        from verify.explain.script import subject_of  # which a run without files never loads
+
         claim = subject_of(file.read())
     return claim is not None and path.stem.lower() in (claim.lower(), _tagged(claim).lower())
 
