@@ -46,6 +46,18 @@ def test_a_smaller_bound_is_not(claim, where):
     assert not derive(claim_from_text(claim.replace("C", "0.99"), where)).proves
 
 
+@pytest.mark.parametrize(
+    ("claim", "true"),
+    [
+        ("sum(1/sqrt(k), k=1..n) <= 2*sqrt(n)", True),
+        ("sum(1/sqrt(k), k=1..n) < 2*sqrt(n)", False),
+        ("c*sum(1/(c*k), k=1..n) + 1 >= c/c", False),
+    ],
+)
+def test_a_sum_of_quotients_may_be_empty(claim, true):
+    assert derive(claim_from_text(claim, ["n integer", "n >= 0"])).proves is true
+
+
 def test_a_series_that_diverges_is_not_bounded_below():
     assert not derive(claim_from_text("sum(1/k, k=1..inf) >= 1")).proves
 

@@ -26,7 +26,7 @@ from verify.terms.build import (
 from verify.terms.operators import FUNCTIONS
 from verify.terms.properties import converges, is_symmetric
 from verify.terms.sorts import BINDERS, RELATIONS, fits
-from verify.terms.term import Term, fresh, substitute
+from verify.terms.term import Term, fresh, substitute, subterms
 
 
 def negation(p: Term) -> Term:
@@ -122,6 +122,11 @@ def _provided(test: Term, true: bool, needs: Sequence[Term]) -> list[Term]:
     return [implies(test if true else negation(test), p) for p in needs]
 
 
+def _is_about(index: Term, p: Term) -> bool:
+    """Whether `p` is made of the index and numerals alone, so that it guards no other factor."""
+    return all(t.op == "num" or t.free == {index} for t in subterms(p))
+
+
 @lru_cache(maxsize=100_000)
 def conditions(t: Term, simple: bool = False) -> tuple[Term, ...]:
     """Propositions that together make `t` defined, those of its inner parts first.
@@ -151,7 +156,7 @@ def conditions(t: Term, simple: bool = False) -> tuple[Term, ...]:
         inside = conditions(body, simple)
         found += conditions(domain, simple)
         found += [forall(bound, domain, c) if bound in c.free else c for c in inside]
-        if t.op == "sum" and any(bound in c.free for c in inside):
+        if t.op == "sum" and any(bound in c.free and not _is_about(bound, c) for c in inside):
             found.append(domain.args[0] <= domain.args[1])  # a factor may leave only if it occurs
     elif t.op == "lam":
         for c in conditions(t.args[-1], simple):
