@@ -193,3 +193,9 @@ PROJECTED += ["x(k+1) = proj(K, x(k) - t*g(k)) for k >= 0"]
 )
 def test_a_false_rate_is_refuted_under_an_endless_bound_on_the_subgradients(left, method):
     assert subgradient_rate(left, 4, SHORT, *method).verdict == "refuted"
+
+
+def test_an_endless_condition_that_no_table_shows_is_named_and_nothing_is_tabulated():
+    found = subgradient_rate(BEST, 4, "norm(g(k)) < G for k >= 0", "G = 1", "t = 1", *PLAIN)
+    assert found.verdict == "undecided" and "horizons" not in found.finding
+    assert "< G` holds for ever" in found.finding["reason"]

@@ -72,7 +72,7 @@ def _first_horizons(argument: Argument, found: Attack, effort: Effort) -> list[h
         return []
     from verify.run.horizons import cases, counterexample
 
-    decided = list(cases(argument.claim, effort))
+    decided = cases(argument.claim, effort)
     found.others += (witnesses := [w for case in decided for w in case.witnesses])
     found.counterexample = counterexample(argument.claim, witnesses)
     return decided
