@@ -75,19 +75,21 @@ def _head(scope: Scope, rule: Rule) -> Term | None:
     return kin(likely[0])[-1] if likely else None
 
 
+def _start(rule: Rule, head: Term) -> int | None:
+    """The first index of the terms that a rule with a range determines."""
+    base, shift = position(head.args[1])
+    first = None if base is None else rule.firsts.get(base)
+    return int(first.data) + shift if first is not None and first.op == "num" else None
+
+
 def _heads(scope: Scope) -> Iterator[Headed]:
     """Each rule with its head. A sequence that steps forward, as by `x(k+1) = …`, is not also
     determined by a remark on every x(k), which would make its first value random."""
     pairs = [(rule, _head(scope, rule)) for rule in scope.rules]
 
-    def start(rule: Rule, head: Term) -> int | None:
-        base, shift = position(head.args[1])
-        first = None if base is None else rule.firsts.get(base)
-        return int(first.data) + shift if first is not None and first.op == "num" else None
-
-    stepping = {_key(head) for rule, head in pairs if head is not None and start(rule, head)}
+    stepping = {_key(head) for rule, head in pairs if head is not None and _start(rule, head)}
     for rule, head in pairs:
-        if head is not None and _key(head) in stepping and start(rule, head) == 0:
+        if head is not None and _key(head) in stepping and _start(rule, head) == 0:
             sides = (rule.head, *rule.sources)
             is_formula = head in sides and not any(map(chance.conditional_mean_in, sides))
             head = head if is_formula else None
@@ -122,6 +124,20 @@ def _computed(scope: Scope, rule: Rule, head: Term, sources: list[Term]) -> Comp
     return Computed(first, max(lags, default=None))
 
 
+def _named_on_the_right(scope: Scope, heads: Sequence[Headed]) -> Iterator[tuple[Rule, Term]]:
+    """Each equation such as `x(2) = y`, where a recursion gives x(2) already, with its y. As it
+    stands, it would make x(2) known from the start."""
+    starts = [(h.args[0], _start(r, h)) for r, h in heads if h is not None and r.determines]
+    for rule, head in heads:
+        if rule.sign == "==" and head is not None and head.args[1].op == "num":
+            right, index = rule.sources[0], head.args[1].data
+            is_name = right.op == "var" or (right.op == "apply" and right.args[1] is chance.outcome)
+            is_name |= is_term(scope, right) and not chance.is_random(right)
+            is_given = any(x is head.args[0] and n is not None and n <= index for x, n in starts)
+            if index > 0 and is_name and is_given and chance.is_random(rule.head):
+                yield rule, right
+
+
 def _is_backward(rule: Rule, head: Term) -> bool:
     """Whether it is solved for an earlier term than its head, as `V(k) = r(k) + V(k+1)/2` is."""
     left, moves = _plain(rule.head), position(head.args[1])[0] is not None
@@ -146,9 +162,11 @@ def _left_fixed(scope: Scope, heads: Sequence[Headed]) -> Iterator[tuple[Rule, T
         if not any(map(chance.is_random, sides)) or any(map(chance.conditional_mean_in, sides)):
             continue
         rivals = [] if head is None else [r for r in rules_of[_key(head)] if r is not rule]
-        if head is None and is_term(scope, rule.head):
-            continue  # it is about a sequence that is declared random
-        if rivals or (head is None and not (is_number and chance.is_random(rule.head))):
+        if head is None and is_term(scope, rule.head):  # of a sequence that is declared random
+            is_idle = rule.sign == "==" and not any(map(chance.is_random, rule.sources))
+        else:
+            is_idle = head is None and not (is_number and chance.is_random(rule.head))
+        if rivals or is_idle:
             shared = {key for r in rivals if is_number for key in terms(r.head, *r.sources)}
             for key, t in terms(*sides).items():
                 if not chance.is_random(t) and key not in settled | shared:
@@ -180,10 +198,10 @@ def infer(scope: Scope) -> None:
             f"this may run forward or backward: put `{echo(head)}` on the left, "
             f"or declare `{head.args[0].name} random sequence`"
         )
-    for rule, t in _left_fixed(scope, heads):
+    for rule, t in (*_left_fixed(scope, heads), *_named_on_the_right(scope, heads)):
         rule.place.refuse(
-            f"it is unclear whether this makes `{t.args[0].name}` random: "
-            f"put `{echo(t)}` alone on the left"
+            f"it is unclear whether this computes `{echo(t)}` from what is random: "
+            "if so, put it alone on the left"
         )
     for place, name in unclear:
         place.refuse(
