@@ -1,7 +1,6 @@
 """Runs z3 within limits, so that it can be interrupted."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any
 
 
@@ -13,6 +12,7 @@ def answer_to(
     z3 runs in a thread, so that Ctrl-C reaches this one: in z3's own calls and destructors it would
     be lost.
     """
+    from concurrent.futures import ThreadPoolExecutor, wait  # which most checks never need
 
     def solve(context: Any) -> tuple[str, int]:
         solver = posed(context)
