@@ -8,6 +8,8 @@ from verify.errors import BadInput
 from verify.terms import build as b
 from verify.terms.term import term
 from verify.text import read_expression, read_statement
+from verify.text.claims import claim_from_text
+from verify.text.expression import with_bound
 
 x, y, z, n = b.variables("x y z n")
 NAMES = {"x": x, "y": y, "z": z, "n": n}
@@ -189,3 +191,25 @@ def test_a_greek_letter_before_a_bracket_is_not_taken_for_a_misspelt_function():
         read_statement("ε(e^ε - 1) <= 2ε²")
     with pytest.raises(BadInput, match="did you mean `sqrt`"):
         read_statement("sqr(x) >= 0")
+
+
+def descent(bound):
+    where = ["f convex, 1-smooth", "xs minimizes f", "x sequence of vectors", "s sequence"]
+    where += ["x(k+1) = x(k) - s(k)*grad f(x(k)) for k >= 0", "N integer", "N >= 1"]
+    return claim_from_text(f"f(x(N)) - f(xs) <= {bound}", where)
+
+
+@pytest.mark.parametrize(
+    "bound", ["norm(x(0) - xs)^2/sum(s(k), k=0..N-1)", "f(x[1]) + norm(grad f(x(N+1)))"]
+)
+def test_another_bound_means_what_it_would_in_the_claim(bound):
+    assert with_bound(descent("1"), bound).bound is descent(bound).bound
+
+
+@pytest.mark.parametrize(
+    "bound",
+    ["s(-1)", "s(N-2)", "sum(s(k-1), k=0..N)", "s(1/2)", "s(0, 1)", "f(1)", "x(0)", "grad s(xs)"],
+)
+def test_another_bound_is_refused_where_it_has_no_number_as_its_value(bound):
+    with pytest.raises(BadInput):
+        with_bound(descent("1"), bound)

@@ -43,11 +43,11 @@ def is_term(scope: Scope, t: Term) -> bool:
     return t.op == "apply" and scope.kind(spelt(t.args[0].name)).sequence
 
 
-def earliest(scope: Scope, root: Term) -> Reach:
-    """The least indices at which `root` reads declared sequences, where its form shows them."""
+def earliest(of_sequence: Callable[[Term], bool], root: Term) -> Reach:
+    """The least indices at which `root` reads sequences, where its form shows them."""
 
     def positions(t: Term) -> Iterator[Position]:
-        if is_term(scope, t):
+        if of_sequence(t):
             yield position(t.args[1])
         if t.op in BINDERS and t.args[0].sort == "int":
             index, body = t.args[0], t.args[2]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 
 from verify.terms import build, chance
 from verify.terms.forms import meant
@@ -156,7 +157,7 @@ def complete(scope: Scope, span: Range, said: Sequence[Said], signed: bool) -> N
     elif span.first is None:
         if signed and not _counts(scope, span.x, body):
             return
-        span.first = term(max(0, -earliest(scope, body).get(span.x, 0)))
+        span.first = term(max(0, -earliest(partial(is_term, scope), body).get(span.x, 0)))
     scope.firsts[span.x] = span.first
 
 

@@ -25,7 +25,7 @@ from verify.text.declarations import (
 )
 from verify.text.grammar import Node, first, indexed, rule
 from verify.text.implied import follows
-from verify.text.indices import earliest
+from verify.text.indices import earliest, is_term
 from verify.text.limits import VARIABLES
 from verify.text.names import spelt
 from verify.text.outline import Outline, defines, outline
@@ -93,7 +93,7 @@ class _Reading:
     def _check_range(self, place: Node, said: Sequence[Said]) -> None:
         """A sequence starts at index 0."""
         for part in said:
-            for base, shift in earliest(self.scope, part.meaning).items():
+            for base, shift in earliest(partial(is_term, self.scope), part.meaning).items():
                 if base is None and shift < 0:
                     first(place).refuse("this reads a sequence before its index 0: start it later")
                 if base is not None:
