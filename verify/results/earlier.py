@@ -6,6 +6,7 @@ for the dimension without saying so, and said that a sum runs forward even where
 
 from dataclasses import replace
 
+from verify.results.finding import Finding
 from verify.terms.build import eq
 from verify.terms.claim import Claim, Hypothesis, tacit
 from verify.terms.term import Term
@@ -35,6 +36,13 @@ def as_released(claim: Claim, then: Claim) -> Claim:
         return replace(claim, given=given)
     stem = claim.echo.removesuffix(_echoed(ours))
     return replace(claim, given=others | theirs, echo=stem + _echoed(theirs))
+
+
+def worded_as(claim: Claim, finding: Finding) -> Claim:
+    """That release showed a formula's conditions only as terms, and not also as they were typed."""
+    bare = {row["name"] for row in finding["statement"]["given"] if not row["words"]}
+    given = {n: replace(h, words="") if n in bare else h for n, h in claim.hypotheses.items()}
+    return replace(claim, given=given) if claim.echo else claim
 
 
 def _give(known: dict[str, Hypothesis], wanted: dict[str, Hypothesis]) -> bool:

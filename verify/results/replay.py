@@ -15,7 +15,7 @@ from verify.numeric import balls
 from verify.results import horizons, needed, stored, views
 from verify.results.constant import read_bracket, shown_constant
 from verify.results.digest import altered
-from verify.results.earlier import as_released
+from verify.results.earlier import as_released, worded_as
 from verify.results.finding import Conclusions, Data, Finding, Given, Needed, Proved
 from verify.results.formulas import untabled
 from verify.results.instances import same_values
@@ -103,7 +103,7 @@ def _complaints(finding: Finding, current: Mapping[str, Claim]) -> Iterator[str]
         if _statement(today) != _statement(claim):
             yield "the statement has changed since the audit"
             return
-        claim = today
+        claim = worded_as(today, finding)
     if not _shows_hypotheses(finding, claim, in_words=claim.id in current):
         yield "the hypotheses that its statement shows are not those of its evidence"
         return
