@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cache, lru_cache
-from math import lgamma
+from math import isfinite, lgamma
 from pkgutil import resolve_name
 from typing import Any, Self
 
@@ -69,7 +69,10 @@ class Floats(Numbers):
     @classmethod
     def of(cls, values: Sequence[Fraction]) -> Self:
         mid = np.array([to_float(value) for value in values])
-        inexact = [m != value for m, value in zip(mid.tolist(), values)]
+        pairs = zip(mid.tolist(), values)
+        inexact = [
+            not isfinite(m) or m.as_integer_ratio() != q.as_integer_ratio() for m, q in pairs
+        ]
         return cls(mid, np.where(inexact, np.abs(mid) * EPSILON + TINY, 0.0))
 
     @classmethod

@@ -3,6 +3,7 @@ search chooses its value, within its range."""
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 
@@ -37,7 +38,7 @@ class Knob:
         below = self.high is None or x < self.high or (x == self.high and not self.open_high)
         return above and below and (x.denominator == 1 or not self.whole)
 
-    @property
+    @cached_property
     def anchors(self) -> list[Fraction]:
         """The points from which distances are taken on a log scale."""
         ends = [end for end in (self.low, self.high) if end is not None]
