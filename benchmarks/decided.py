@@ -117,7 +117,7 @@ def main():
     parser.add_argument("--limit", type=float, default=20.0, help="seconds, for every side alike")
     parser.add_argument("--alone", action="store_true", help="leave out the peers")
     chosen = parser.parse_args()
-    cases = json.loads(chosen.list.read_text(encoding="utf-8"))
+    cases = [{"where": []} | case for case in json.loads(chosen.list.read_bytes())]
     hardware("z3-solver", "sympy")
     print(f"Each side has {chosen.limit:g} s for a claim, imports aside.")
     for side in SIDES.values():  # first calls pay for imports
