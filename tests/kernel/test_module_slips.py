@@ -56,6 +56,11 @@ SLIPS = {
         {**COIN, W: v.put(COIN[S], 0, 0), g: lam(S, S[0])},
         {**COIN, W: v.put(COIN[S], 0, 0), g: lam(S, S[1])},
     ),
+    "two samples that differ only past their end": (
+        (g(S), g(W), within(S, SAMPLES), within(W, SAMPLES), *(v.eq(S[j], W[j]) for j in (1, 2))),
+        {**COIN, W: v.put(COIN[S], 3, 0), g: lam(S, S[3])},
+        {**COIN, W: v.put(COIN[S], 3, 0), g: lam(S, S[1])},
+    ),
     "a fraction in a range": (
         (a, a * a, *ON_X),
         {X: v.Range(0, 1), a: HALF},

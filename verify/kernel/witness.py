@@ -13,7 +13,7 @@ from verify.kernel.instances.hypotheses import INFINITE, Hypotheses
 from verify.kernel.instances.interpolation import Extension
 from verify.kernel.instances.unfolding import Unfolding
 from verify.kernel.rejection import Rejected
-from verify.numeric import balls
+from verify.numeric import balls, binders
 from verify.numeric.arrays import TooLarge
 from verify.numeric.enclosures import Enclosures
 from verify.numeric.evaluate import Evaluator
@@ -172,6 +172,7 @@ def read(claim: Claim, witness: Witness) -> Reading | None:
 
 def _conclude(claim: Claim, witness: Witness, ev: Evaluator) -> tuple[Reading | None, bool]:
     try:
+        binders.end_samples(ev, claim.assumptions)
         parts = {p: ev(p) for p in (claim.conclusion, *claim.also)}
     except TooLarge:
         return None, True

@@ -363,6 +363,15 @@ def membership(
     return _in_support(value, _law(ev, domain, home))
 
 
+def end_samples(ev: Evaluator, hypotheses: Sequence[Term]) -> None:
+    """From now on, a sample that is said to have m draws has no value beyond them."""
+    for S, law in (p.args for p in hypotheses if p.op == "in"):
+        if S.op == "var" and S.sort.startswith("sample "):
+            law, home = ev.resolve(law, ev.root)
+            if law.op == "sample":
+                ev.root.values[S] = replace(ev(S), size=uniform(ev, law.args[1], home))
+
+
 def has_property(ev: Evaluator, p: Term, scope: Scope) -> Truth:
     """Listing the members of a set or a law shows that it has some, or finitely many, and that a
     mean or a supremum over it is finite. Of any other property it shows nothing."""
