@@ -1,4 +1,4 @@
-"""The classical methods in examples/. Only two are audited, unless EVERY_CLAIM is set."""
+"""The classical methods in examples/. Only three are audited, unless EVERY_CLAIM is set."""
 
 import os
 import tomllib
@@ -9,7 +9,7 @@ import pytest
 
 GALLERY = Path(__file__).parents[1] / "examples" / "methods.toml"
 CLAIMS = {claim["id"]: claim for claim in tomllib.loads(GALLERY.read_text("utf-8"))["claim"]}
-CHEAP = ["douglas_rachford", "last_subgradient_step"]
+CHEAP = ["douglas_rachford", "last_subgradient_step", "stochastic_gradient"]
 EXACT = {
     "gradient_descent_worst_case": "1/18",  # Drori and Teboulle
     "douglas_rachford": "2/3",  # Giselsson and Boyd

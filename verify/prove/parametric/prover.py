@@ -40,7 +40,7 @@ from verify.terms.sequences import sequences_in
 from verify.terms.term import Term
 from verify.terms.unrolling import unrolled
 
-WORK = 12_000  # of the solver, for one claim: a few seconds
+WORK = 18_000  # of the solver, for one claim: up to about ten seconds
 DEEPEST = 5  # of case splits within one another
 SAMPLES, ROUNDS, TRIED = 3, 3, 4  # at first; each with one more sample; solutions in each round
 MOST_INEQUALITIES = 400
