@@ -1,12 +1,15 @@
 """The report as one web page that asks for nothing else: its style, script and fonts are inside."""
 
+import os
 import re
 from base64 import b64encode
 from functools import cache, lru_cache, partial
 from hashlib import sha256
-from importlib.resources import files
+from importlib.util import cache_from_source
+from pathlib import Path
 
-from jinja2 import Environment, PackageLoader
+import jinja2
+from jinja2 import Environment, FileSystemBytecodeCache, PackageLoader
 from markupsafe import Markup, escape
 
 from verify.report import charts, figures, graph, numbers
@@ -22,7 +25,7 @@ from verify.terms.build import holds
 from verify.terms.printing import SERIES
 from verify.terms.term import Term, variable
 
-_FILES = files("verify.report")
+_FILES = Path(__file__).parent
 _SUBSCRIPT = r"\b([^\W\d_])_([0-9A-Za-zΑ-ω]{1,2}′?)(?![0-9A-Za-zΑ-ω_])"
 _SCIENTIFIC = r"(?<![\w.])(\d(?:\.\d+)?)e([-+]\d{1,9})\b"
 _FONTS = {
@@ -74,10 +77,21 @@ def _definition(defined: Meaning) -> Formula:
     return joined
 
 
+def _compiled_templates() -> FileSystemBytecodeCache | None:
+    """Compiling the templates takes longer than a small audit. So they are kept beside the
+    bytecode, if that folder can be written. Jinja notices an edit of a template; the file's name
+    stands for the settings in this module, and for Jinja's version, which it does not notice."""
+    folder = os.path.dirname(cache_from_source(__file__))
+    settings = sha256(Path(__file__).read_bytes() + jinja2.__version__.encode()).hexdigest()[:16]
+    writable = os.access(folder, os.W_OK)
+    return FileSystemBytecodeCache(folder, f"%s.{settings}.template") if writable else None
+
+
 @cache
 def _environment() -> Environment:
     environment = Environment(
         loader=PackageLoader("verify.report"),
+        bytecode_cache=_compiled_templates(),
         autoescape=True,
         trim_blocks=True,
         lstrip_blocks=True,
