@@ -58,7 +58,8 @@ print(*sys.modules)""")
     slow = ["sympy", "scipy", "mpmath", "z3", "hypothesis", "jinja2", "pylatexenc", "rich.console"]
     slow += ["theorems", "verify.api", "verify.report", "verify.scan", "verify.kernel.trusted"]
     slow += [f"verify.prove.{p}" for p in ("gram", "induction", "matrices", "chance", "pointwise")]
-    slow += ["verify.explain.needed", "verify.explain.script"]
+    slow += ["verify.explain.needed", "verify.explain.script", "verify.run.sharpen", "tomllib"]
+    slow += ["verify.numeric.draws", "verify.results.description.functions"]
     assert not {*slow} & {*loaded}
 
 

@@ -5,7 +5,6 @@ docs/commands.md states the rules.
 
 import os
 import re
-import tomllib
 from collections.abc import Iterator
 from difflib import get_close_matches
 from fnmatch import fnmatch
@@ -53,6 +52,8 @@ def _lists_claims(path: Path, asked: bool) -> bool:
         return False
     if not (asked or _FORMULA_LINE.search(text) or named):
         return False
+    import tomllib  # only here, since every command and every run of pytest loads this module
+
     try:
         document = tomllib.loads(text)
     except (ValueError, RecursionError):

@@ -15,7 +15,6 @@ from verify.kernel.instances.unfolding import Unfolding
 from verify.kernel.witness import PRECISIONS, Witness, admission
 from verify.numeric import balls
 from verify.numeric.arrays import TooLarge
-from verify.numeric.draws import is_drawn
 from verify.numeric.instance import Instance
 from verify.numeric.knobs import Knob
 from verify.numeric.laws import listed
@@ -26,6 +25,7 @@ from verify.search.spaces.space import Draft, Space
 from verify.terms.build import vec
 from verify.terms.chance import Omega
 from verify.terms.claim import Claim
+from verify.terms.draws import is_drawn
 from verify.terms.sequences import sequences_in
 from verify.terms.term import Term, subterms, term
 from verify.text.claims import claim_from_text

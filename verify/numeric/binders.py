@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
 from itertools import accumulate, product
 from math import comb, prod
 from operator import and_, mul
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -31,8 +31,7 @@ _NUMBERS = [Fraction(0), Fraction(1), Fraction(-2), Fraction(1, 7)]
 _VECTORS = [vec(1), vec(-2, 1), vec(Fraction(1, 3), -1, 2)]
 
 
-@dataclass(frozen=True)
-class Members:
+class Members(NamedTuple):
     value: Value
     length: int
     weights: Numbers | None = None

@@ -28,7 +28,7 @@ from verify.terms.build import (
     total,
     where,
 )
-from verify.terms.draws import DRAWS, draw, random_recursion
+from verify.terms.draws import DRAWS, draw, is_drawn, random_recursion
 from verify.terms.sequences import is_recursive, offset
 from verify.terms.sorts import BINDERS, element
 from verify.terms.term import Term, fresh, replace, substitute, subterms, term, variable
@@ -38,10 +38,6 @@ MOST_TERMS = 64  # of a sum that is written out
 _NAME = "draw "  # no user's name has a space
 _EXACT = {"add": sum, "mul": prod, "min": min, "max": max, "neg": lambda x: -x[0]}
 _EXACT |= {"floor": lambda x: floor(x[0]), "ceil": lambda x: ceil(x[0])}
-
-
-def is_drawn(definitions: Mapping[Term, Term]) -> bool:
-    return definitions.get(chance.Omega) is DRAWS
 
 
 def written_out(t: Term, definitions: Mapping[Term, Term]) -> Term:

@@ -18,7 +18,7 @@ from verify.numeric.tabulated import sizes_of, written_by_entries
 from verify.numeric.values import FiniteLaw, Runs, Value, across, choose, compare
 from verify.terms.build import unnamed
 from verify.terms.chance import Omega
-from verify.terms.draws import DRAWS
+from verify.terms.draws import is_drawn
 from verify.terms.linear import symmetric_if, widest
 from verify.terms.operators import computable
 from verify.terms.sequences import is_recursive
@@ -87,7 +87,7 @@ class Evaluator:
         if self.calls.listed and self.root.values.keys().isdisjoint(self.calls.listed[:1]):
             self._fill_table()
         t = self.calls.written(t) if self.calls.listed else t
-        if Omega in t.free and self.definitions.get(Omega) is DRAWS:
+        if Omega in t.free and is_drawn(self.definitions):
             from verify.numeric.draws import written_out  # which few claims need
 
             t = written_out(t, self.definitions)

@@ -1,7 +1,7 @@
 """An erratum in a finding, with every change that its correction makes."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from verify.results import views
 from verify.results.finding import ErratumRecord, Formula, Given, Prose
@@ -12,8 +12,7 @@ from verify.terms.claim import CONCLUSION, Claim, Erratum
 LONG = 100  # letters in the formulas of a hypothesis
 
 
-@dataclass(frozen=True)
-class Wording:
+class Wording(NamedTuple):
     """What a claim concludes and assumes, whether it comes from its module or from a finding."""
 
     parts: Sequence[Formula]

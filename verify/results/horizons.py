@@ -1,8 +1,8 @@
 """What is certified of a rate at each of its first horizons, where it is open for all of them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
 from verify.kernel.argument import Argument
 from verify.kernel.certificate import Certificate
@@ -14,8 +14,7 @@ from verify.results.numbers import exactly, rounded_down, rounded_up
 from verify.terms.claim import Claim, Verdict, fixing
 
 
-@dataclass(frozen=True)
-class Case:
+class Case(NamedTuple):
     """The claim at these values of its horizon, which comes first, and perhaps of its other
     parameters."""
 

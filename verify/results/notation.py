@@ -1,7 +1,7 @@
 """What each symbol of a statement and of its derivation stands for, read off their terms."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from verify.results.finding import Finding, Formula, given_in
 from verify.results.formulas import formula
@@ -25,8 +25,7 @@ _NOUNS = {
 }
 
 
-@dataclass(frozen=True)
-class Symbols:
+class Symbols(NamedTuple):
     """Variables of one kind, and the hypotheses and definitions that speak of them."""
 
     formulas: list[Formula]
@@ -34,8 +33,7 @@ class Symbols:
     given: list[str]
 
 
-@dataclass(frozen=True)
-class Notation:
+class Notation(NamedTuple):
     abbreviations: list[Formula]  # equations
     symbols: list[Symbols]
 

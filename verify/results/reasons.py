@@ -6,9 +6,8 @@ words that spell symbols as they are typed. The finding holds the words behind e
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from verify.results.finding import Finding, Ledger, Slack, given_in
 from verify.terms.labels import symbol
@@ -16,8 +15,7 @@ from verify.terms.labels import symbol
 _NAME = re.compile(r"(?<![\w.'])([^\W\d]\w*'*)(?:\[(\w'*)\])?")
 
 
-@dataclass(frozen=True)
-class Reason:
+class Reason(NamedTuple):
     words: str
     kind: Literal["hypothesis", "claim", "lemma", "step"] = "step"
     name: str = ""  # of what it cites

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from theorem_audit.recognise import BUILT_IN, holds_claims
 from verify.errors import BadInput
@@ -16,8 +16,7 @@ from verify.run.origins import File, Module, Origin, claims_of, origin_of
 from verify.terms.claim import Claim, suggestion
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     """A claim's address. It is plain data, so any process can find the claim from it."""
 
     origin: Origin

@@ -5,11 +5,10 @@ import sys
 import sysconfig
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
 from hashlib import sha256
 from io import BytesIO
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 from verify.options import TIME_LIMITS
 from verify.results.finding import Data, Finding
@@ -76,8 +75,7 @@ class Journal:
         return self._file.readline().partition(b" ")[2].decode().rstrip()
 
 
-@dataclass(frozen=True)
-class _Rebuild:
+class _Rebuild(NamedTuple):
     task: Task
 
     def perform(self) -> Data:

@@ -1,13 +1,18 @@
-"""The way of one claim: prove and search, judge, record, explain."""
+"""The way of one claim: prove and search, judge, record, explain.
+
+What a plain inequality does not need is imported where it is used.
+"""
+
+from __future__ import annotations
 
 from dataclasses import replace
 from time import perf_counter
+from typing import TYPE_CHECKING
 
 from verify.errors import BadInput
 from verify.explain.answers import answered
 from verify.explain.undefined import where_undefined
 from verify.kernel.argument import Argument
-from verify.kernel.constant import Bracket
 from verify.kernel.verdict import ceiling
 from verify.kernel.witness import Witness, read
 from verify.numeric import balls
@@ -15,7 +20,6 @@ from verify.options import EFFORTS, Effort, Options
 from verify.prove.contradiction import is_contradictory
 from verify.prove.derive import derive, seldom_collecting_garbage
 from verify.results import horizons
-from verify.results.constant import shown_constant, write_bracket
 from verify.results.coverage import rising
 from verify.results.digest import sealed
 from verify.results.finding import Finding
@@ -23,13 +27,14 @@ from verify.results.formulas import tabled
 from verify.results.judging import judge
 from verify.results.profiles import profiles, searched
 from verify.results.record import record
-from verify.run.sharpen import sharpened
 from verify.search.attack import Attack, attack, widened
 from verify.search.domain import undefined
-from verify.search.obstacles import obstacle
 from verify.terms.claim import Claim
 from verify.terms.declared import is_about_methods
 from verify.terms.order import order_of
+
+if TYPE_CHECKING:
+    from verify.kernel.constant import Bracket
 
 Decision = tuple[Argument, Attack]
 
@@ -84,9 +89,12 @@ def audit(claim: Claim, options: Options, explained: bool = True) -> Finding:
     """The finding on one claim, as an entry of results.json. Unless it is to be `explained`, it
     lacks what only the page and the file show, such as which hypotheses are needed."""
     start, effort = perf_counter(), EFFORTS[options.effort]
-    has_constant = claim.sharpen is not None or order_of(claim) is not None
-    best, conjecture = sharpened(claim, options.seed, effort) if has_constant else (None, None)
-    claim = claim if best is None else best.claim
+    best, conjecture = None, None
+    if claim.sharpen is not None or order_of(claim) is not None:
+        from verify.run.sharpen import sharpened
+
+        best, conjecture = sharpened(claim, options.seed, effort)
+        claim = best.claim
     if not claim.families and (hole := undefined(claim, options.seed, effort)):
         raise BadInput(where_undefined(claim, hole))
     if claim.proof is None:
@@ -97,9 +105,12 @@ def audit(claim: Claim, options: Options, explained: bool = True) -> Finding:
         argument, found = _with_written_proof(claim, options.seed, effort)
     cases = [] if best or found.counterexample else _first_horizons(argument, found, effort)
     judgement = judge(argument, found.witnesses, found.others)
-    if not (judgement.worst or argument.certificate or claim.proof) and (cause := obstacle(claim)):
-        argument = Argument(claim, None, {}, cause)
-        judgement = judge(argument, found.witnesses, found.others)
+    if not (judgement.worst or argument.certificate or claim.proof):
+        from verify.search.obstacles import obstacle
+
+        if cause := obstacle(claim):
+            argument = Argument(claim, None, {}, cause)
+            judgement = judge(argument, found.witnesses, found.others)
     if judgement.worst is None and is_contradictory(argument):
         raise BadInput("the claim says nothing: its conditions cannot all hold")
     rows = searched(found.populations)
@@ -115,6 +126,8 @@ def audit(claim: Claim, options: Options, explained: bool = True) -> Finding:
         "profiles": profiles(claim, found.populations),
     }
     if best is not None:
+        from verify.results.constant import shown_constant, write_bracket
+
         finding["constant"] = shown_constant(best, judgement.verdict, conjecture)
         finding["evidence"]["constant"] = write_bracket(best)
     if cases and not judgement.counterexample:

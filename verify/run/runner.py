@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from verify.options import TIME_LIMITS, Options
 from verify.results.finding import Finding
@@ -14,8 +14,7 @@ from verify.run.workers import on_this_machine
 RUN = 20  # claims for each worker, from which each gets a run of neighbours
 
 
-@dataclass(frozen=True)
-class Machines:
+class Machines(NamedTuple):
     """Where the tasks run. None of this bears on a finding that is finished."""
 
     jobs: int | None = None

@@ -3,7 +3,7 @@ depend on the machine. Its unit is one operation on exact numbers."""
 
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from verify.numeric.arrays import TooLarge
 from verify.numeric.evaluate import Evaluator
@@ -13,8 +13,7 @@ FLOATS_PER_UNIT = 150  # operations on floats that take as long as one on exact 
 UNITS_PER_CALL = 6  # the overhead of a call to NumPy, however short the arrays are
 
 
-@dataclass(frozen=True)
-class Cost:
+class Cost(NamedTuple):
     """Of one point. A cell is one term of a sum or a mean; nested ones multiply their counts."""
 
     calls: int  # to NumPy

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -37,16 +38,14 @@ HALVINGS = 64  # of the bisection that encloses a zero
 SHAPES = 4  # that are searched: the larger ones show no other way of being undefined
 
 
-@dataclass(frozen=True)
-class Between:
+class Between(NamedTuple):
     """Somewhere on the segment between two near points."""
 
     instance: Instance
     ends: tuple[Point, Point]
 
 
-@dataclass(frozen=True)
-class Undefined:
+class Undefined(NamedTuple):
     """The claim has a value only where `need` holds or converges, and it does not at `place`. A
     dictionary gives each variable as a closed form, such as pi/2."""
 

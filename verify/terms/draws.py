@@ -18,6 +18,10 @@ from verify.terms.term import Like, Term, term
 DRAWS = Term("draws")
 
 
+def is_drawn(definitions: Mapping[Term, Term]) -> bool:
+    return definitions.get(Omega) is DRAWS
+
+
 def draw(table: Term, law: Term, stream: Like, index: Like = 0) -> Term:
     return node("draw", table, law, stream, index)
 

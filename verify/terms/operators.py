@@ -11,7 +11,6 @@ A stored proof has no step for a goal that was evident to the checker. So a shar
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
@@ -34,8 +33,7 @@ class Span(NamedTuple):
         return low + ([] if self.high is None else [x < self.high if self.open else x <= self.high])
 
 
-@dataclass(frozen=True)
-class Function:
+class Function(NamedTuple):
     name: str
     floats: str | None
     """The NumPy or SciPy function that computes it. Arb and mpmath then have one called `name`,

@@ -1,9 +1,9 @@
 """Solves a relation between numbers for one of its variables."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 from math import inf
+from typing import NamedTuple
 
 from verify.terms.build import (
     ZERO,
@@ -183,8 +183,7 @@ def bounds(p: Term, x: Term, sign: Side, goal: bool = False) -> Iterator[tuple[i
     return descend(*_apart(p.args[0], p.args[1], x))
 
 
-@dataclass(frozen=True)
-class Solution:
+class Solution(NamedTuple):
     """The equation holds at x = `value`, wherever its sides are defined and `provisos` hold."""
 
     value: Term

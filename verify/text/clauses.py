@@ -6,7 +6,7 @@ is in the claim, or in a condition that does not range over it.
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
 from verify.text.conditions import BRACKET_OR
 from verify.text.declarations import OF_CHANCE, Clause, Declared, Kind, words_of
@@ -20,8 +20,7 @@ from verify.text.words import SIGNS
 Entry = tuple[str, Node]  # a clause, after what joins it to the one before
 
 
-@dataclass(frozen=True)
-class Quantifier:
+class Quantifier(NamedTuple):
     names: tuple[Piece, ...]
     ranges: tuple[Clause, ...]  # all that it says of them
     explicit: bool  # it says `for all`
@@ -138,8 +137,7 @@ def _refuse_one_or_all(name: Piece) -> NoReturn:
     )
 
 
-@dataclass(frozen=True)
-class Sorter:
+class Sorter(NamedTuple):
     """`standing` and `declared` come from a rougher sorting. Only a `strict` one refuses."""
 
     standing: Collection[str]

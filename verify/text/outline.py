@@ -1,7 +1,7 @@
 """What the form of a statement settles, before any formula in it is given a meaning."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from verify.errors import BadInput
 from verify.text import functions, probability
@@ -29,8 +29,7 @@ from verify.text.recursions import defined_name
 from verify.text.tokens import Piece, tokens
 
 
-@dataclass(frozen=True)
-class Outline:
+class Outline(NamedTuple):
     claim: Node
     conditions: list[Condition]
     declared: Declared

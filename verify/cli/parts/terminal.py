@@ -8,9 +8,9 @@ import textwrap
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from itertools import chain, zip_longest
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 from rich.cells import cell_len, set_cell_size
@@ -77,8 +77,7 @@ def table(headings: Sequence[str], rows: Sequence[Sequence[str]], elastic: str) 
             _echo(rule * (sum(widths.values()) + GUTTER * (len(widths) - 1)))
 
 
-@dataclass(frozen=True)
-class Summary:
+class Summary(NamedTuple):
     """What a run prints. All of it is worded before any is printed."""
 
     echo: list[str]

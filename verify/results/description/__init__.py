@@ -1,25 +1,21 @@
 """An instance as a person would write it down: numbers, intervals, matrices, formulas, and a table
-for each finite law. The kernel's unfolding writes each symbol out, so no knob is left in it."""
+for each finite law. The kernel's unfolding writes each symbol out, so no knob is left in it.
+
+The module for each kind of symbol is loaded only if the claim has one.
+"""
 
 from verify.kernel.instances.unfolding import Unfolding
 from verify.kernel.rejection import Unworkable
 from verify.kernel.witness import PRECISIONS, Witness
 from verify.numeric import balls
 from verify.numeric.arrays import TooLarge
-from verify.numeric.draws import is_drawn
 from verify.numeric.tables import is_table
-from verify.results.description.functions import describe_function
-from verify.results.description.laws import describe_random, law_table
-from verify.results.description.sequences import describe_sequence
-from verify.results.description.tables import describe_tables
 from verify.results.description.writer import Description, Writer, cell_of, equation, rank
-from verify.results.draws import random_terms
 from verify.results.notation import variable_behind
-from verify.results.tables import Checked
 from verify.terms.build import function
 from verify.terms.chance import outcome
 from verify.terms.claim import Claim
-from verify.terms.draws import DRAWS
+from verify.terms.draws import DRAWS, is_drawn
 from verify.terms.sequences import starts_with_list
 from verify.terms.term import Term
 
@@ -31,13 +27,22 @@ def _describe(w: Writer, x: Term) -> None:
     if meaning is DRAWS:
         return
     if meaning.op == "lam" and meaning.args[-2] is outcome and is_drawn(w.ev.definitions):
+        from verify.results.description.laws import describe_random
+        from verify.results.draws import random_terms
+
         for name, body in random_terms(x, w.witness.instance):
             describe_random(w, name, body)
     elif starts_with_list(meaning):
+        from verify.results.description.sequences import describe_sequence
+
         describe_sequence(w, x, meaning)
     elif x.sort.startswith("fun "):
+        from verify.results.description.functions import describe_function
+
         describe_function(w, x)
     elif x.sort.startswith("law ") and w.unfold.resolve(x).op == "law":
+        from verify.results.description.laws import law_table
+
         w.add(*law_table(w, x, x))
     elif x.sort in ("vector", "matrix") and (long := w.tabulated(x)) is not None:
         w.found.formulas.append(equation(x, long))
@@ -72,5 +77,8 @@ def description(claim: Claim, witness: Witness, exact: bool) -> Description:
             if x not in defined.intersection(map(variable_behind, writer.labels)):
                 writer.found.omitted.append(x)
     if is_table(writer.ev, claim.symbols):
+        from verify.results.description.tables import describe_tables
+        from verify.results.tables import Checked
+
         describe_tables(writer, Checked(claim, witness))
     return writer.found
