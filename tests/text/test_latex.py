@@ -16,7 +16,7 @@ SAME = [
     (r"\text{Reg}_\text{a} \le v_\infty + d_{\rm TV}", "Reg_a <= v_inf + d_TV"),
     (
         r"\sum_{t=1}^T a_t \ge 0 @ a sequence @ a_1, \dots, a_T > 0",
-        "sum(a(t), t=1..T) >= 0 @ a sequence @ a(i) > 0 for i = 1..T",
+        "sum(a(t), t=1..T) >= 0 @ a sequence @ a(i) > 0 for i = 1..T @ T >= 1",
     ),
     (
         r"\sum_{1 \le k \le n} k + n \le \sum_{1 \le k \le n} k^2 + \sum_{1 \le k \le n} 2",

@@ -40,7 +40,7 @@ class Condition:
         return {spelt(name) for q in self.quantifiers for name in q.names}
 
 
-def _is_entry(node: Node) -> bool:
+def is_entry(node: Node) -> bool:
     """Whether a call is like `x[k]`."""
     return node.children[1] == "[" and first(node) not in (*AVERAGES, *FUNCTIONS)
 
@@ -54,7 +54,7 @@ def _walk(root: Node) -> Iterator[tuple[Node, frozenset[str]]]:
         if rule(node) == "call" and rule(span := arguments(node)[-1]) == "span":
             bound |= {spelt(first(span))}
         if not isinstance(node, Piece):
-            called = rule(node) == "call" and not _is_entry(node)
+            called = rule(node) == "call" and not is_entry(node)
             stack += [(child, bound) for child in node.children[called:]]
 
 
@@ -76,7 +76,7 @@ def index_names(declared: Declared, *trees: Node, entries: bool = False) -> dict
         if rule(node) not in ("call", "entry"):
             continue
         args = arguments(node)
-        if is_term(node) or (entries and (rule(node) == "entry" or _is_entry(node))):
+        if is_term(node) or (entries and (rule(node) == "entry" or is_entry(node))):
             inside = args
         elif rule(args[-1]) == "span" and (entries or any(map(is_term, nodes(args[0])))):
             inside = args[-1].children[2::2] * (first(node) not in ("integral", "integrate"))

@@ -157,7 +157,9 @@ def _membership(scope: Scope, subject: Node, domain: Node) -> Sequence[Said]:
     if first(domain) == "simplex":
         p = scope.vector(subject)
         return [Said(linear.in_simplex(p, scope.dimension()), f"{echo(p)} in simplex")]
-    if rule(subject) != "NAME" and noun(scope.value(subject)) != space[0].replace("real", "number"):
+    if rule(subject) == "NAME" or subject == "0":  # `0 in R^d` only names the dimension
+        return []
+    if noun(scope.value(subject)) != space[0].replace("real", "number"):
         first(subject).refuse(f"this is not {space[0]}: check the declarations")
     return []
 

@@ -79,7 +79,7 @@ def read_expression(text: str, names: Mapping[str, Term]) -> Term:
 
 
 def _read(text: str, reader: Reader) -> Term:
-    (text,) = plain([text])
+    text = plain([text])[0]
     (_, formula), *rest = parse(text, tokens(text))
     for _, extra in rest:
         first(extra).refuse("one formula is needed here: remove what follows it")

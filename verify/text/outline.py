@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from verify.errors import BadInput
 from verify.text import functions, probability
 from verify.text.calls import CALLS
 from verify.text.clauses import (
@@ -21,9 +20,8 @@ from verify.text.declarations import (
     declarations,
 )
 from verify.text.grammar import Node, arguments, first, parse, rule
-from verify.text.limits import CONDITIONS, LENGTH
+from verify.text.limits import CONDITIONS
 from verify.text.names import spelt
-from verify.text.notation import plain
 from verify.text.reader import RANGING
 from verify.text.recursions import defined_name
 from verify.text.tokens import Piece, tokens
@@ -65,10 +63,9 @@ def defines(condition: Condition, recursive: set[str]) -> bool:
     return name is not None and spelt(name) in recursive
 
 
-def outline(texts: Sequence[str]) -> Outline:
-    if (length := sum(map(len, texts))) > LENGTH:
-        raise BadInput(f"a statement of {length} characters is too long: the limit is {LENGTH}")
-    texts = plain(texts)
+def outline(texts: Sequence[str], rough: bool = False) -> Outline:
+    """Of a claim and its conditions, in our own notation. A `rough` one may lack declarations, so
+    it does not refuse a range that is unclear."""
     pieces = [tokens(text, is_claim=not k) for k, text in enumerate(texts)]
     entries: list[list[Entry]] = [parse(text, cut) for text, cut in zip(texts, pieces)]
     _, claim = entries[0].pop(0)
@@ -83,7 +80,7 @@ def outline(texts: Sequence[str]) -> Outline:
     standing, declared = claimed, Declared()
     # Where a `for` ends depends on the declarations, and on the names that stand elsewhere.
     has_for = any(piece.type == "FOR" for cut in pieces for piece in cut)
-    for strict in (False, False, True) if has_for else (True,):
+    for strict in (False, False, not rough) if has_for else (not rough,):
         sorter = Sorter(standing, declared, strict)
         found = [condition for listed in entries for condition in sorter.conditions(listed)]
         declared = declarations([condition.clause for condition in found])
@@ -98,8 +95,9 @@ def outline(texts: Sequence[str]) -> Outline:
         ]
         standing = claimed.union(*(names for _, names in stands))
     anchored = claimed.union(*(names for c, names in stands if not is_bound_alone(c.clause)))
-    found = [with_implicit(c, declared, standing, anchored) for c in found]
-    check_single_values(stands, claimed, declared)
+    if not rough:
+        found = [with_implicit(c, declared, standing, anchored) for c in found]
+        check_single_values(stands, claimed, declared)
     names: dict[str, Piece] = {}
     for piece in (piece for cut in pieces for piece in cut if piece.is_name):
         names.setdefault(spelt(piece), piece)

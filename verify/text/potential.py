@@ -13,7 +13,7 @@ from verify.text.tokens import Piece, tokens
 
 def read_potential(scope: Scope, text: str) -> Term:
     """As a `lam` of the index, which is `k` or else the one name that the statement lacks."""
-    (text,) = plain([text])
+    text = plain([text])[0]
     (_, tree), *rest = parse(text, tokens(text))
     for _, extra in rest:
         first(extra).refuse("a potential is one formula: remove what follows it")

@@ -1,6 +1,7 @@
 """A claim with its conditions, declarations and sequences."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -26,8 +27,9 @@ from verify.text.declarations import (
 from verify.text.grammar import Node, first, indexed, rule
 from verify.text.implied import follows
 from verify.text.indices import earliest, is_term
-from verify.text.limits import VARIABLES
+from verify.text.limits import LENGTH, VARIABLES
 from verify.text.names import spelt
+from verify.text.notation import is_pasted, plain
 from verify.text.outline import Outline, defines, outline
 from verify.text.potential import read_potential
 from verify.text.reader import CONSTANTS
@@ -289,7 +291,22 @@ def read_statement(
     potential: str | None = None,
 ) -> Statement:
     """`sequences` are conditions like those in `where`."""
-    form, inferred = outline([claim, *where, *sequences]), Inferred()
+    typed = [claim, *where, *sequences]
+    if (length := sum(map(len, typed))) > LENGTH:
+        raise BadInput(f"a statement of {length} characters is too long: the limit is {LENGTH}")
+    if not any(map(is_pasted, typed)):
+        return _read(outline(typed), potential)
+    from verify.text.settled.kinds import Settled
+
+    settled = Settled(plain(typed), typed)
+    settled.check_numbers()
+    with suppress(BadInput):  # its own declarations may be enough
+        return _read(outline(settled.texts), potential)
+    return _read(settled.declared(), potential)
+
+
+def _read(form: Outline, potential: str | None) -> Statement:
+    inferred = Inferred()
     for _ in range(VARIABLES):
         before = [copy(value) for value in vars(inferred).values()]
         reading = _Reading(form, inferred)

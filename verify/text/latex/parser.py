@@ -256,6 +256,9 @@ class _Parser:
         return Node("neg", (self.term(),)) if self.skip("-") else self.term()
 
     def operand(self, command: str) -> Node:
+        braced = self.items[self.at] if self.peek() == "{" else None
+        if isinstance(braced, Group) and [i.text in _ROUND for i in braced.items] == [True]:
+            self.items[self.at] = braced.items[0]  # as in \exp{(x)}
         if self.peek() in _ROUND:
             bracket = self.take()
             if self.peek() == "^" and bracket.text == "(" and command not in (r"\exp", r"\Pr"):

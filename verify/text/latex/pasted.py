@@ -14,6 +14,7 @@ from verify.text.latex import symbols
 from verify.text.latex.layout import Item, Unread, is_words, layout
 from verify.text.latex.lexer import tokenize
 from verify.text.latex.parser import parse
+from verify.text.latex.phrases import as_condition, reworded, with_laws_named, without_signatures
 from verify.text.latex.spelling import Spelling, letter, sign_of, subscripted
 from verify.text.latex.tree import EULER, NAMES, NOTHING, Node, bare_names, bound_by, walk
 from verify.text.names import NAME, spelt
@@ -38,11 +39,19 @@ _TYPED = re.compile(
 _IS_FUNCTION = (
     "(?:convex|concave|smooth|Lipschitz|differentiable|function|operator|sequence|monotone)"
 )
-_DOTS = re.compile(r",\s*\\(?:l?dots|cdots|dotsc)\s*,")
+_DOTS = re.compile(r",\s*(?:\\(?:l?dots|cdots|dotsc)|\.\.\.)\s*,")
+_WHOLE, _NATURAL, _ALONE = r"\\mathbb\s*\{?[NZ]\}?", r"\\mathbb\s*\{?N\}?", r"(?!\}?\s*\^)"
 # The ways to print a range, each with ours. `1, 3, …, n` is left to be refused.
 _RANGES = [
     (r"\b0\s*,\s*1\s*\.\.", "0.."),
     (r"\b1\s*,\s*2\s*(?:,\s*3\s*)?\.\.", "1.."),
+    (r"\\mathbb\s*\{?R\}?_\{\s*(?:\+\s*\+|>\s*0)\s*\}(?!\s*\^)", r"(0, \\infty)"),
+    (r"\\mathbb\s*\{?R\}?_\{\s*\\geq?\s*0\s*\}(?!\s*\^)", r"[0, \\infty)"),
+    (
+        rf"(?:{_WHOLE}_\{{\s*(?:>\s*0|\\geq?\s*1)\s*\}}|{_NATURAL}[_^]\{{?[+*]\}}?){_ALONE}",
+        r"1..\\infty ",
+    ),
+    (rf"(?:{_WHOLE}_\{{\s*\\geq?\s*0\s*\}}|{_NATURAL}_\{{?0\}}?){_ALONE}", r"0..\\infty "),
     (r"\\in\s*\[\s*([A-Za-z])\s*\]", r"= 1..\1 "),
     (r"\\in\s*\\\{\s*(\d)\s*\.\.([^{},]+)\\\}", r"= \1..\2 "),
     (r"(\\(?:sum|prod|max|min)\s*_\{\s*[a-z]\s*=\s*\d)\s*\.\.([^{},]+)\}", r"\1}^{\2}"),
@@ -52,9 +61,10 @@ _ENDLESS = re.compile(
 )
 _END = r"-?[\d./]+"
 _RANGE = rf"(?:{_END} <=? )?\w+ (?:[<>]=? {_END}|integer|in (?:R|[(\[]{_END}, (?:{_END}|inf)[)\]]))"
+_TAKEN = ("E", "P", "O", "gamma", "pi")
 _TEXT = re.compile(r"\\(?:text\w*|mbox)\s*\{([^{}]*\$[^{}]*)\}")
 _VERBS = symbols.RELATIONS | symbols.IMPLICATIONS | symbols.OTHER_VERBS - {":", r"\forall"}
-_CONDITIONS = ("if", "whenever", "provided", "provided that")
+_CONDITIONS = ("if", "when", "whenever", "provided", "provided that")
 _JOINTS = {",": ",", ";": ";", ":": ":", r"\forall": "for all", r"\land": "and", r"\lor": "or"}
 
 
@@ -97,7 +107,9 @@ def _with_math_outside(found: re.Match[str]) -> str:
 def _math(latex: str) -> Iterator[Part]:
     if re.search(r"(?<!\\)%.*\Z", latex):
         raise Unread("`%` starts a comment, which would hide what follows it: remove it")
-    ranged = _with_ranges(latex.replace("{,}", "\0"))
+    ranged = _with_ranges(with_laws_named(latex).replace("{,}", "\0"))
+    if re.search(r"\\[lc]?dots", ranged):
+        raise Unread(r"`\dots` is read only in a list: write \sum or \prod, or a condition on a_i")
     typed = _TYPED.sub(_marked, ranged)
     if re.search(r"\0|\d(?:\s|\\[,; ])+\d", re.sub(r"[_^]\s*\d|\\[a-z]*frac\s*\d", "", typed)):
         raise Unread("digits stand apart, so the number is unclear: write 1000, 0.5 or a product")
@@ -138,6 +150,7 @@ def _parts(text: str) -> list[Part]:
     if not len(pieces) % 2:
         raise Unread("a formula is opened and never closed: add its `$`")
     pieces[-1] = pieces[-1].rstrip(".,; \n")
+    pieces[2::2] = ["where" if p.strip(", ") in _CONDITIONS else p for p in pieces[2::2]]
     pieces[0] = re.sub(r"^\s*For\b", "for", pieces[0])
     return [
         p
@@ -185,7 +198,9 @@ def translated(texts: Sequence[str], pasted: Sequence[bool]) -> list[str]:
 
 
 def _translated(texts: Sequence[str], pasted: Sequence[bool]) -> list[str]:
+    texts, sizes = zip(*map(without_signatures, texts))
     split: list[list[Part]] = [_parts(t) if latex else [t] for t, latex in zip(texts, pasted)]
+    lists = _lists(split)
     words = " ; ".join(" ".join(map(_roughly, parts)) for parts in split)
     formulas = [part for parts in split for part in parts if not isinstance(part, str)]
     trees = [parse(formula, lambda *_: True) for formula in formulas]
@@ -206,7 +221,11 @@ def _translated(texts: Sequence[str], pasted: Sequence[bool]) -> list[str]:
     # e is Euler's number unless something is said of it alone, or it stands in a norm.
     lengths = (n for tree in trees for n in walk(tree) if n.op in ("norm", "dot", "transpose"))
     euler = not re.search(r"\be\b", words) and not any(EULER in bare_names(n) for n in lengths)
-    spelling = Spelling(_indexed([parse(formula, is_call) for formula in formulas], words), euler)
+    indexed = _indexed([parse(formula, is_call) for formula in formulas], words)
+    indexed |= lists.keys()
+    # Before a bracket these mean something else, unless a declaration overrides it.
+    taken = {n for n in _TAKEN if not re.search(rf"\b{n}\b[\w ,]* (sequence|vector)", words)}
+    spelling = Spelling({name: name + "_" * (name in taken) for name in indexed}, euler, lists)
     spelt_parts = (
         (
             spelling.words(part) if isinstance(part, str) else spelling(parse(part, is_call))
@@ -220,12 +239,35 @@ def _translated(texts: Sequence[str], pasted: Sequence[bool]) -> list[str]:
         )
         for p in spelt_parts
     )
-    claim, *rest = (_ranged(plain) if latex else plain for plain, latex in zip(joined, pasted))
-    return [_conditioned(claim) if pasted[0] else claim, *rest]
+    claim, *rest = (_ranged(reworded(p)) if latex else p for p, latex in zip(joined, pasted))
+    named_sizes = dict.fromkeys([*(size for own in sizes for size in own), *spelling.sizes])
+    claim = _conditioned(claim) if pasted[0] else claim
+    return [claim, *map(as_condition, rest), *(f"0 in R^{size}" for size in named_sizes)]
+
+
+def _lists(split: Sequence[Sequence[Part]]) -> dict[str, tuple[Node, Node]]:
+    """The letters that are listed with dots, as in `a_1, …, a_n`, each with its two ends."""
+    found = {}
+    for parts in split:
+        for k in (k for k in range(1, len(parts) - 1) if parts[k] == ".."):
+            terms = [_subscripts(part) for part in parts[: k + 2]]
+            for name in terms[k - 1].keys() & terms[k + 1].keys():
+                start = k - 1
+                while start > 1 and parts[start - 1] == "," and name in terms[start - 2]:
+                    start -= 2
+                found[name] = terms[start][name], terms[k + 1][name]
+    return found
+
+
+def _subscripts(part: Part) -> dict[str, Node]:
+    names = () if isinstance(part, str) else bare_names(parse(part, lambda *_: True))
+    return {_letter(n): subscripted(n)[1] for n in names if subscripted(n)[1] != NOTHING}
 
 
 def _conditioned(claim: str) -> str:
     """In print, `log(1 + x) ≤ x, x ≥ 0` ends with a condition: a letter's range in numbers."""
+    if listed := re.fullmatch(r"(.*?),? (?:where|for (?:all|any|every)) (.*\] \.\. .*)", claim):
+        return f"{listed[1]} where {as_condition(listed[2])}"
     found = re.fullmatch(rf"([^;]*?[<>=][^;]*?), ({_RANGE}(?:, {_RANGE})*)", claim)
     if not found or re.search(r"\b(where|for)\b", claim) or re.fullmatch(_RANGE, found[1]):
         return claim
@@ -239,11 +281,6 @@ def _ranged(plain: str) -> str:
         index = re.search(rf"\[[^\]]*\b{found[1]}\b", plain[: found.start()])
         return " for " if index and " for " not in plain[: found.start()] else found[0]
 
-    def each(found: re.Match[str]) -> str:  # of a_1, …, a_n > 0
-        k = "j" if "i" in found.groups() else "i"
-        return f"{found[1]}[{k}] {found[3]} for {k} = 1..{found[2]}"
-
-    plain = re.sub(r"\A(\w+)\[1\](?:, \1\[2\])? \.\. \1\[(\w)\] ([<>]=? [^,;ijk]+)\Z", each, plain)
     return re.sub(r", (?=(?:\d+ <=? )?([a-z]) (?:>=?|<=?|= [^,]*\.\.))", joint, plain)
 
 

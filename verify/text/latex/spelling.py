@@ -5,7 +5,17 @@ from typing import NoReturn
 
 from verify.text.latex.layout import Unread
 from verify.text.latex.symbols import ACCENTS, LETTERS, ORDERS
-from verify.text.latex.tree import EULER, NAMES, NOTHING, Node, cause_of, shown, stem, ungrouped
+from verify.text.latex.tree import (
+    EULER,
+    NAMES,
+    NOTHING,
+    Node,
+    cause_of,
+    shown,
+    stem,
+    ungrouped,
+    walk,
+)
 from verify.text.names import spelt
 
 SIGNS = ORDERS | {":=": "=", r"\ne": "!=", r"\in": "in", r"\sim": "~", r"\mid": "|", "|": "|"}
@@ -14,6 +24,7 @@ _ACCENTS = {ACCENTS["\\" + name]: name for name in ("bar", "hat", "tilde")}
 _MARKS = {"*": "_star", "⁺": "_plus", "⁻": "_minus", "'": "'"}
 _SPECIAL = {r"\infty": "inf", r"\varepsilon": "epsilon", r"\varphi": "phi"}
 _CALLED = {r"\mathcal{N}": "Normal", r"λ_{\max}": "eigmax", r"λ_{\min}": "eigmin"}
+_WITH_SUBSCRIPT = {"Pi": "proj", "proj": "proj", "Proj": "proj", "prox": "prox"}
 _DOTS = Node("symbol", text=r"\text{..}")
 _ORDERS = {"F": "fro", "op": "2"}  # of a norm
 
@@ -43,10 +54,14 @@ def subscripted(node: Node) -> tuple[Node, Node]:
 
 
 class Spelling:
-    """`indexed` are the letters whose subscripts are indices. Any other is part of a name."""
+    """`indexed` has our names for the letters whose subscripts are indices. Any other subscript is
+    part of a name. `lists` has the ends of those that are listed, as in `a_1, …, a_n`."""
 
-    def __init__(self, indexed: set[str], euler: bool) -> None:
-        self.indexed, self._euler = indexed, euler
+    def __init__(
+        self, indexed: dict[str, str], euler: bool, lists: dict[str, tuple[Node, Node]]
+    ) -> None:
+        self.indexed, self._euler, self._lists = indexed, euler, lists
+        self.sizes: list[str] = []  # the dimensions that are named in passing
         self._names: dict[str, Node] = {}
 
     def __call__(self, node: Node) -> str:
@@ -82,9 +97,10 @@ class Spelling:
                 refuse(node, "this may be a power or the first iterate: write x_0, x_k and so on")
             case "pow":
                 return "^".join(self._tight(a, "mul", "div", "pow", "transpose") for a in args)
-            case "transpose" | "factorial":
-                base = self._tight(args[0], "mul", "div", "pow", "factorial")
-                return base + ("^T" if node.op == "transpose" else "!")
+            case "transpose":
+                return f"transpose({self(ungrouped(args[0]))})"
+            case "factorial":
+                return self._tight(args[0], "mul", "div", "pow", "factorial") + "!"
             case "group" if node.text != "{}" or args[0].op not in ("list", "relation"):
                 return self(args[0]).join(node.text if args[0].op == "list" else "()")
             case "group":
@@ -106,6 +122,12 @@ class Spelling:
                 return self._big(node)
             case "moment" if args[0] != NOTHING:
                 refuse(node, "a subscript is not read here: declare what is random, and drop it")
+            case "moment" if args[1].op == "relation" and stem(args[1].args[-1]).startswith(
+                r"\mathcal"
+            ):
+                refuse(
+                    node, "a filtration is not read: write E[X_k | past], with `X random sequence`"
+                )
             case "moment":
                 return f"{node.text}[{self(args[1])}]"
             case "symbol" | "sub" | "accent" | "mark":
@@ -120,7 +142,8 @@ class Spelling:
         """Plain text beside the LaTeX, where `a_0` must be the same as it is there."""
 
         def name(found: re.Match[str]) -> str:
-            return f"{found[1]}[{found[2]}]" if spelt(found[1]) in self.indexed else found[0]
+            ours = self.indexed.get(spelt(found[1]))
+            return f"{ours}[{found[2]}]" if ours else found[0]
 
         return re.sub(r"\b([^\W\d_]+)_(\d+|[A-Za-z])\b", name, plain)
 
@@ -136,11 +159,11 @@ class Spelling:
                 "this may be a mean, a variable or Euler's number: write E[…], e or another name",
             )
         if stem(base).startswith(r"\mathbb") and below != NOTHING:
-            refuse(node, "this set is not read: write a condition, as in x > 0")
+            refuse(node, r"this set is not read: write a condition, such as `x > 0` or `x \ge 0`")
         if below != NOTHING and name in self.indexed:
             if below.op == "list":
                 refuse(node, "two indices are not read: write x(k)[i] in plain text")
-            return f"{name}[{self(below)}]"
+            return f"{self.indexed[name]}[{self(below)}]"
         if below != NOTHING:
             suffix = re.sub(r"^\\", "", shown(below)).replace("·", "").replace("*", "star")
             suffix = letter(below) if below.op == "accent" or suffix == "∞" else suffix
@@ -156,10 +179,18 @@ class Spelling:
         head, *args = node.args
         if head.op == "nabla" and head.args[1:] == (NOTHING, NOTHING):
             name = f"grad {self(head.args[0])}"
+        elif head.op == "sub" and (known := _WITH_SUBSCRIPT.get(_word(head.args[0]))):
+            return f"{known}({self(head.args[1])}, {', '.join(map(self, args))})"
+        elif (
+            head.op == "sub" and _word(head.args[0]) in "dD" and _word(head.args[1]) in ("KL", "TV")
+        ):
+            name = _word(head.args[1])
         elif head.op in ("pow", "nabla") or head.text == "'":
             refuse(head, "this power or derivative of a function is not read")
         else:
             name = _CALLED.get(head.text) or _CALLED.get(shown(head)) or self(head)
+        if name.endswith("]"):
+            refuse(node, r"a sequence of functions is not read: write \cdot (…) for a product")
         if name == "gamma":
             refuse(node, r"this may be a product: write \gamma \cdot (…), or \Gamma(…)")
         if name == "KL" and args[0].op == "relation":  # KL(p ‖ q)
@@ -175,6 +206,8 @@ class Spelling:
                 inside = "*".join(self._tight(f, "div") for f in factors) or "1"
                 return f"integral({inside}, {self(x)}={self(below)}..{self(above)})"
             refuse(node, "write an integral as one term in brackets, and then dx")
+        if node.text == "argmin":
+            return self._argmin(below, ungrouped(body))
         if node.text not in ("sum", "prod", "max", "min"):
             refuse(node, f"`\\{node.text}` is not read with this range")
         if below.op == "relation" and below.text == "=" and above != NOTHING:
@@ -183,9 +216,34 @@ class Spelling:
             first, index, last = below.args
         elif below.op == "relation" and (below.text, above, node.text) == (r"\ge", NOTHING, "sum"):
             index, first, last = *below.args, Node("symbol", text=r"\infty")
+        elif above == NOTHING and len(ends := self._listed_ends(below, body)) == 1:
+            index, (first, last) = below, *ends
         else:
             refuse(node, rf"the range is not read: give both ends, as in \{node.text}_{{i=1}}^n")
         return f"{node.text}({self(ungrouped(body))}, {self(index)}={self(first)}..{self(last)})"
+
+    def _listed_ends(self, index: Node, body: Node) -> set[tuple[Node, Node]]:
+        """Of the lists that `\\sum_i` runs over."""
+        terms = map(subscripted, (node for node in walk(body) if node.op in NAMES))
+        letters = {letter(base) for base, below in terms if below == index != NOTHING}
+        return {ends for name, ends in self._lists.items() if name in letters}
+
+    def _argmin(self, below: Node, body: Node) -> str:
+        x, domain = below.args if below.text == r"\in" else (below, NOTHING)
+        if stem(domain) == r"\mathbb{R}" and domain.op == "pow":
+            self.sizes.append(self._tight(domain.args[1], "mul"))
+            domain = NOTHING
+        summands = body.args if body.op == "add" else (body,)
+        if all(term.op == "call" and term.args[1:] == (x,) for term in summands):
+            functions = " + ".join(self(term.args[0]) for term in summands)
+            return f"argmin({functions}{'' if domain == NOTHING else ', ' + self(domain)})"
+        return f"argmin({self(body)}, {self(x if domain == NOTHING else below)})"
+
+
+def _word(node: Node) -> str:
+    """The letters of a symbol in any font, or of several side by side."""
+    symbols = node.args if node.op == "mul" else (node,)
+    return "".join(re.sub(r"\\\w+\{|\W", "", s.text) or "?" for s in symbols)
 
 
 def sign_of(command: str) -> str:
