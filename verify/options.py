@@ -4,6 +4,9 @@ from dataclasses import dataclass, replace
 from math import ceil
 
 LEAST_SHARE = 1 / 4
+# Python's cycle collector runs after so many new objects, and looks again at those that it has
+# seen only after so many runs. Most of them are terms that stay in caches.
+GC_THRESHOLDS = 100_000, 100
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from typing import NoReturn
 import click
 
 from verify.errors import BadInput, Fault, described
+from verify.options import GC_THRESHOLDS
 from verify.run.threads import one_blas_thread
 
 
@@ -49,7 +50,7 @@ def verify() -> None:
 def main(args: list[str] | None = None) -> NoReturn:
     one_blas_thread()
     # Collections while the engine is imported, and at exit, would take a sixth of a short check.
-    gc.set_threshold(100_000)
+    gc.set_threshold(*GC_THRESHOLDS)
     atexit.register(gc.freeze)
     try:
         status = verify.main(args, prog_name="verify", standalone_mode=False) or 0

@@ -10,6 +10,7 @@ from verify.kernel.argument import Argument
 from verify.kernel.axioms import AXIOMS
 from verify.kernel.checker import Fact, Sequent
 from verify.kernel.rejection import Rejected
+from verify.options import GC_THRESHOLDS
 from verify.prove import writing
 from verify.prove.context import Stuck, Unsuited
 from verify.prove.proof import Proof
@@ -68,7 +69,7 @@ def seldom_collecting_garbage() -> Iterator[None]:
     """A proof makes millions of small objects that stay in caches. At its usual pace, Python's
     cycle collector would spend a sixth of the time walking through them."""
     before = gc.get_threshold()
-    gc.set_threshold(100_000)
+    gc.set_threshold(*GC_THRESHOLDS)
     try:
         yield
     finally:

@@ -21,7 +21,7 @@ def _by_value(value: Any) -> Any:
     def number(written: str) -> float:
         return float(written) + 0.0  # which makes -0.0 into 0.0
 
-    return json.loads(json.dumps(value), parse_int=number, parse_float=number)
+    return json.loads(json.dumps(value), parse_int=float, parse_float=number)
 
 
 def _as_in_0_1(key: str, value: Any, floats: bool = False) -> Any:

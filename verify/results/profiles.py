@@ -3,7 +3,7 @@ reading."""
 
 from collections.abc import Sequence
 from contextlib import suppress
-from math import exp
+from math import exp, inf, log10
 
 import numpy as np
 
@@ -53,13 +53,13 @@ def profiles(claim: Claim, populations: Sequence[Population]) -> dict[str, list[
             population.objective.scores(knobs, len(positions)),
             population.objective.evaluator(knobs),
         )
+        ratios = list(map(_ratio, scores.tolist()))
         for name, x in claim.parameters.items():
             with suppress(TooLarge):
-                for size, score in np.broadcast(np.abs(ev(x).mid), scores):
-                    if 0 < size < np.inf and (ratio := _ratio(score)) is not None:
-                        place = np.round(np.log10(size) * (8 if x.sort == "int" else 1))
-                        point = [float(f"{size:.4g}"), ratio]
-                        best[name][place] = max(
-                            best[name].get(place, point), point, key=lambda p: p[1]
-                        )
+                sizes = np.broadcast_to(np.abs(ev(x).mid), len(ratios)).tolist()
+                for size, ratio in zip(sizes, ratios):
+                    if 0 < size < inf and ratio is not None:
+                        place = round(log10(size) * (8 if x.sort == "int" else 1))
+                        if place not in best[name] or ratio > best[name][place][1]:
+                            best[name][place] = [float(f"{size:.4g}"), ratio]
     return {name: sorted(points.values()) for name, points in best.items() if len(points) > 1}

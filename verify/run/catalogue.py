@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -44,7 +45,8 @@ def entries(origin: Origin) -> list[Entry]:
     return [Entry(origin, name) for name in claims_of(origin)]
 
 
-def built_in() -> list[Entry]:
+@cache
+def built_in() -> Sequence[Entry]:
     """Source by source, each in its own order. A claim's other forms come right after it."""
     found = _distinct(e for path in _claim_files(BUILT_IN) for e in entries(origin_of(path)))
     written = {entry.id: k for k, entry in enumerate(found)}
@@ -55,13 +57,13 @@ def built_in() -> list[Entry]:
         position = written.get(entry.id.rpartition(".")[0], written[entry.id])
         return entry.source.name, results[0], position, entry.id
 
-    return sorted(found, key=place)
+    return tuple(sorted(found, key=place))
 
 
 def select(selectors: Sequence[str], commands: Iterable[str] = ()) -> list[Entry]:
     """The claims that the selectors name, each once. `commands` may be suggested for a typo."""
     if not selectors:
-        return built_in()
+        return list(built_in())
     return _distinct([entry for selector in selectors for entry in _selected(selector, commands)])
 
 
@@ -103,9 +105,9 @@ def sources(audited: Sequence[Entry]) -> list[SourceRecord]:
 def _selected(selector: str, commands: Iterable[str]) -> list[Entry]:
     name, inside, part = selector.partition("::")
     if inside or name.lower().endswith((".py", ".toml")) or os.sep in name or name in (".", ".."):
-        among = _of_path(Path(name))
+        among: Sequence[Entry] = _of_path(Path(name))
         if not inside:
-            return among
+            return list(among)
         selector = part
     else:
         among = built_in()

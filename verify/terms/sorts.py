@@ -96,8 +96,9 @@ def sort_of(op: str, args: tuple[Term, ...], data: Any) -> str:
 
 
 def _join(sorts: list[str]) -> str | None:
-    return next((s for s in sorts if s != "point" and all(fits(t, s) for t in sorts)), None) or (
-        "point" if set(sorts) == {"point"} else None
+    kinds = dict.fromkeys(sorts)
+    return next((s for s in kinds if s != "point" and all(fits(t, s) for t in kinds)), None) or (
+        "point" if set(kinds) == {"point"} else None
     )
 
 
@@ -105,7 +106,7 @@ def _sort_of(op: str, args: tuple[Term, ...], data: Any, sorts: list[str]) -> st
     if op in _FIXED:
         wanted, result = _FIXED[op]
         return result if len(wanted) == len(sorts) and all(map(fits, sorts, wanted)) else None
-    scalars = all(fits(sort, "real") for sort in sorts)
+    scalars = all(fits(sort, "real") for sort in set(sorts))
     if row := FUNCTIONS.get(op):
         counted = len(sorts) >= 2 if row.arity is None else len(sorts) == row.arity
         return (row.sort or _join(sorts)) if scalars and counted else None

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import Any
 
-from verify.terms.term import Term, subterms
+from verify.terms.term import Term, post_order
 
 
 class Table:
@@ -15,7 +15,7 @@ class Table:
 
     def add(self, root: Term) -> int:
         if root not in self._index:
-            for t in subterms(root):
+            for t in post_order([root], lambda t: () if t in self._index else t.args):
                 if t not in self._index:
                     self._index[t] = len(self.rows)
                     data = (

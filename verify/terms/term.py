@@ -175,7 +175,7 @@ def is_placeholder(t: Term) -> bool:
 
 def fresh(like: Term, *avoid: Term, sort: str | None = None) -> Term:
     """A variable named after `like`, whose name is free in none of `avoid`."""
-    taken, name = {v.name for t in avoid for v in t.free}, like.name
+    taken, name = {v.data[0] for t in avoid for v in t.free}, like.name
     while name in taken:
         name += "'"
     return Term("var", (), (name, sort or like.sort, *like.data[2:]))
@@ -202,15 +202,18 @@ def skeleton(t: Term, bound: tuple[Term, ...] = ()) -> bytes:
 def post_order(roots: Sequence[Node], children: Callable[[Node], Sequence[Node]]) -> Iterator[Node]:
     """Each node of an acyclic graph once, after its children. It does not recurse."""
     seen: set[Node] = set()
-    stack = [(root, False) for root in reversed(roots)]
-    while stack:
-        node, ready = stack.pop()
-        if ready:
-            yield node
-        elif node not in seen:
-            seen.add(node)
-            stack.append((node, True))
-            stack += [(child, False) for child in reversed(children(node))]
+    path, unvisited = list[Node](), [iter(roots)]  # the roots, then the children along the path
+    while unvisited:
+        for node in unvisited[-1]:
+            if node not in seen:
+                seen.add(node)
+                path.append(node)
+                unvisited.append(iter(children(node)))
+                break
+        else:
+            unvisited.pop()
+            if path:
+                yield path.pop()
 
 
 def subterms(*roots: Term) -> Iterator[Term]:
@@ -251,7 +254,7 @@ def _substitute(t: Term, values: Mapping[Term, Term], done: dict[Term, Term]) ->
             bound, body = _enter(t, [v.sort for v in t.args[:-1]], values)
             done[t] = Term("lam", (*bound, body))
         else:
-            args = tuple(_substitute(arg, values, done) for arg in t.args)
+            args = tuple([_substitute(arg, values, done) for arg in t.args])
             done[t] = args[0](*args[1:]) if t.op == "apply" else Term(t.op, args, t.data)
     return done[t]
 
