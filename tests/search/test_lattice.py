@@ -3,7 +3,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from verify.search.lattice import lattices
+from verify.search.lattice import distinct_rows, lattices
 
 
 def broken(objective, hints=()):
@@ -46,3 +46,9 @@ def test_a_large_lattice_is_sampled_and_its_admissible_points_meet_the_hypothese
     simplest = [{x.name: v for x, v in point.items()} for point in lattice.admissible()][:10]
     assert 100 < len(lattice) <= 300 and len(simplest) == 10
     assert all(p["a"] * p["b"] > p["c"] + p["d"] + Fraction(1, 7) for p in simplest)
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (50, 1), (300, 4)])
+def test_distinct_rows_are_numpys_unique_ones(shape):
+    picks = np.random.default_rng(0).integers(3, size=shape)
+    assert np.array_equal(distinct_rows(picks), np.unique(picks, axis=0))

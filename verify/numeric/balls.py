@@ -56,7 +56,10 @@ def _finite(x: Number) -> Number:
     return x if is_defined(x) else NAN
 
 
-def _whole(x: Number) -> int | None:
+def whole(x: Number) -> int | None:
+    """The value of `x`, if it is known to be that integer."""
+    if isinstance(x, fmpq):  # a Fraction is slow to make
+        return int(x.p) if x.q == 1 else None
     value = rational(x)
     return int(value) if value is not None and value.denominator == 1 else None
 
@@ -100,7 +103,7 @@ def sqrt(x: Number, surely_defined: bool = False) -> Number:
 def power(x: Number, y: Number) -> Number:
     if not (is_defined(x) and is_defined(y)):
         return NAN
-    n = _whole(y)
+    n = whole(y)
     if n is not None and n.bit_length() > MOST_BITS // 10:  # too many squarings
         if x < 0:
             return power(-x, y) * (-1 if n % 2 else 1)
@@ -129,7 +132,7 @@ def floor(x: Number) -> Number:
 
 
 def gamma(x: Number) -> Number:
-    n = _whole(x)
+    n = whole(x)
     if n is not None and 0 < n <= MOST_BITS // 12:
         return fmpq(whole_factorial(n - 1))
     return _finite(arb(x).gamma())
@@ -138,7 +141,7 @@ def gamma(x: Number) -> Number:
 def binomial(n: Number, k: Number) -> Number:
     if not (n > -1 and is_defined(k)):
         return NAN
-    top, bottom = _whole(n), _whole(k)
+    top, bottom = whole(n), whole(k)
     if top is not None and bottom is not None:
         if not 0 <= bottom <= top:
             return fmpq(0)
@@ -161,7 +164,7 @@ def _arb(name: str) -> Callable[[Number], Number]:
         if not is_defined(x):  # Arb gives sin(nan) as [-1, 1]
             return NAN
         y = _finite(getattr(arb(x), name)())
-        n = _whole(y) if isinstance(x, fmpq) else None  # exp(0), log(1) and the like stay exact
+        n = whole(y) if isinstance(x, fmpq) else None  # exp(0), log(1) and the like stay exact
         return y if n is None else fmpq(n)
 
     return function

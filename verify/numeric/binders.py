@@ -50,10 +50,10 @@ def _defined(laws: Sequence[FiniteLaw]) -> Array:
 
 def uniform(ev: Evaluator, t: Term, scope: Scope) -> int:
     """An integer that is the same throughout the batch."""
-    values = ev.value(t, scope).whole()
-    if values.min() != values.max() or values.min() < 0:
+    value, *others = set(ev.value(t, scope).whole().ravel().tolist())
+    if others or value < 0:
         raise TooLarge
-    return int(values.min())
+    return int(value)
 
 
 def _law(ev: Evaluator, domain: Term, scope: Scope) -> FiniteLaw:

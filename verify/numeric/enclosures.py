@@ -29,10 +29,10 @@ def each(f: Callable[..., Any], *arrays: Array) -> Array:
 
 
 def _count(x: balls.Number) -> int:
-    value = balls.rational(x)
-    if value is None or value.denominator != 1 or abs(value) >= 2**52:
+    value = balls.whole(x)
+    if value is None or abs(value) >= 2**52:
         raise TooLarge
-    return int(value)
+    return value
 
 
 def _lone_integer(x: balls.Number) -> bool:

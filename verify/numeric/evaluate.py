@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache, reduce
-from operator import add, and_, mul, or_
+from functools import lru_cache, partial, reduce
+from operator import add, and_, mul, neg, or_, truediv
 
 import numpy as np
 
@@ -28,7 +28,7 @@ from verify.terms.term import Term
 
 # No instance gives these a value.
 NOT_COMPUTED = frozenset({"given", "past", "O", "tabulated", "diagonal"})
-_ARITHMETIC = {"add": add, "mul": mul}
+_ARITHMETIC = {"add": add, "mul": mul, "div": truediv}
 
 
 class Missing(TooLarge):
@@ -164,8 +164,10 @@ class Evaluator:
         op, kind = t.op, self.kind
         if op == "num":
             return _constant(kind, t)
-        if op in _ARITHMETIC and t.sort in ("int", "real"):  # the commonest, so it comes first
+        if op in _ARITHMETIC and t.sort in ("int", "real"):  # the commonest, so they come first
             return reduce(_ARITHMETIC[op], [self.value(arg, scope) for arg in t.args])
+        if op == "neg":
+            return across(neg, self.value(t.args[0], scope))
         if op in ("var", "named", "apply"):
             tabulated = op == "apply" and self.calls.listed and scope is self.root
             if tabulated and (meaning := self.calls.meaning(t)) is not t:
@@ -205,9 +207,7 @@ class Evaluator:
             case "add":
                 if t.sort == "matrix" and len(set(map(len, args))) > 1:
                     raise TooLarge
-                return reduce(lambda a, b: across(add, a, b), args)
-            case "neg":
-                return across(kind.__neg__, args[0])
+                return reduce(partial(across, add), args)
             case "mul" if isinstance(args[0], Numbers) or isinstance(args[1], Numbers):
                 c, v = args if isinstance(args[0], Numbers) else args[::-1]
                 return across(c.__mul__, v)

@@ -17,11 +17,14 @@ import numpy as np
 from verify.numeric.arrays import Array, Numbers, TooLarge, Truth
 from verify.terms.operators import FUNCTIONS
 
-EPSILON, TINY = 2.3e-16, 1e-305
+# As arrays: NumPy would convert a Python float at each use, which doubles the time of a call.
+EPSILON, TINY, _ZERO, _NAN = map(np.array, (2.3e-16, 1e-305, 0.0, np.nan))
+_HUGE = 10**308
 
 
 def to_float(value: Fraction) -> float:
-    return float(value) if abs(value) < 10**308 else np.inf if value > 0 else -np.inf
+    top, bottom = value.as_integer_ratio()
+    return top / bottom if abs(top) < _HUGE * bottom else np.inf if top > 0 else -np.inf
 
 
 @cache
@@ -50,9 +53,13 @@ def _log_factorials(most: int) -> Array:
 
 
 class Floats(Numbers):
-    __slots__ = ()
+    __slots__ = ("_size",)
     MOST_CELLS = 3_000_000
     STEERS = True
+
+    def __init__(self, mid: Array, error: Array, size: Array | None = None) -> None:
+        """`size` is |mid|, if it is at hand. A product needs that of each factor."""
+        self.arrays, self._size = (mid, error), size
 
     @property
     def mid(self) -> Array:
@@ -63,8 +70,9 @@ class Floats(Numbers):
         return self.arrays[1]
 
     @classmethod
-    def rounded(cls, mid: Array, error: Any = 0.0) -> Self:
-        return cls(mid, np.abs(mid) * EPSILON + error)
+    def rounded(cls, mid: Array, error: Any = _ZERO) -> Self:
+        size = np.abs(mid)
+        return cls(mid, size * EPSILON + error, size)
 
     @classmethod
     def of(cls, values: Sequence[Fraction]) -> Self:
@@ -96,39 +104,38 @@ class Floats(Numbers):
             return cls.rounded(np.array([np.pi]))
         (x, dx), (y, dy) = args[0].arrays, args[-1].arrays
         if op == "abs":
-            return cls(np.abs(x), dx)
+            return cls(size := np.abs(x), dx, size)
         if op in ("min", "max"):
             mid = np.minimum(x, y) if op == "min" else np.maximum(x, y)
             return cls(mid, np.maximum(dx - np.abs(x - mid), dy - np.abs(y - mid)))
         if op == "div":
-            mid, room = x / y, np.abs(y) - dy
-            mid = np.where(room > 0, mid, np.nan)
-            return cls.rounded(mid, (dx + np.abs(mid) * dy) / room)
+            return args[0] / args[1]
         f = _function(op)
         mids = [arg.mid for arg in args]
         mid = f(*mids)
         # Where nothing underflows, a tiny error would only breed slow subnormal numbers.
-        error = np.where(np.abs(mid) < TINY, TINY, 0.0) if _can_underflow(op) else 0.0
+        error = np.where(np.abs(mid) < TINY, TINY, _ZERO) if _can_underflow(op) else _ZERO
         for k, arg in enumerate(args):
-            if arg.error.any():
-                up, down = (
-                    f(*mids[:k], arg.mid + d, *mids[k + 1 :]) for d in (arg.error, -arg.error)
-                )
+            at, off = arg.arrays
+            if np.count_nonzero(off):
+                up = f(*mids[:k], at + off, *mids[k + 1 :])
+                down = f(*mids[:k], at - off, *mids[k + 1 :])
                 change = np.fmax(np.abs(up - mid), np.abs(down - mid))
                 if op == "pow" and k:  # the exponent of a negative base is whole, and cannot move
                     change = np.where(x < 0, 0, change)
                 error = error + change
-        return cls.rounded(np.where(np.isinf(mid), np.nan, mid), error)
+        return cls.rounded(np.where(np.isinf(mid), _NAN, mid), error)
 
     @classmethod
     def select(cls, test: Truth, if_so: Self, if_not: Self) -> Self:
-        mid, error = (np.where(test.likely, a, b) for a, b in zip(if_so.arrays, if_not.arrays))
-        doubt = np.where(test.sure == test.possible, 0, np.abs(if_so.mid - if_not.mid))
-        return cls(np.where(test.defined, mid, np.nan), error + doubt)
+        (x, dx), (y, dy) = if_so.arrays, if_not.arrays
+        mid = np.where(test.defined, np.where(test.likely, x, y), _NAN)
+        doubt = np.where(test.sure == test.possible, _ZERO, np.abs(x - y))
+        return cls(mid, np.where(test.likely, dx, dy) + doubt)
 
     def __add__(self, other: Self) -> Self:
         (x, dx), (y, dy) = self.arrays, other.arrays
-        return type(self)(mid := x + y, np.abs(mid) * EPSILON + (dx + dy))
+        return self.rounded(x + y, dx + dy)
 
     def __sub__(self, other: Self) -> Self:
         (x, dx), (y, dy) = self.arrays, other.arrays
@@ -136,12 +143,22 @@ class Floats(Numbers):
 
     def __mul__(self, other: Self) -> Self:
         (x, dx), (y, dy) = self.arrays, other.arrays
-        error = (np.abs(x) + dx) * dy + np.abs(y) * dx
-        return type(self)(mid := x * y, np.abs(mid) * EPSILON + error)
+        return self.rounded(x * y, (self._absolute() + dx) * dy + other._absolute() * dx)
+
+    def __truediv__(self, other: Self) -> Self:
+        (x, dx), (y, dy) = self.arrays, other.arrays
+        room = other._absolute() - dy
+        size = np.abs(mid := np.where(room > _ZERO, x / y, _NAN))
+        return type(self)(mid, size * EPSILON + (dx + size * dy) / room, size)
+
+    def _absolute(self) -> Array:
+        if self._size is None:
+            self._size = np.abs(self.arrays[0])
+        return self._size
 
     def __neg__(self) -> Self:
         x, dx = self.arrays
-        return type(self)(-x, dx)
+        return type(self)(-x, dx, self._size)
 
     def sign(self, op: str) -> Truth:
         x, dx = self.arrays
@@ -150,14 +167,14 @@ class Floats(Numbers):
             near = np.abs(x) <= dx
             return Truth((x == 0) & (dx == 0), near | ~defined, defined, near)
         if op == "le":
-            return Truth(x >= dx, ~(x < -dx), defined, x >= 0)
-        return Truth(x > dx, ~(x <= -dx), defined, x > 0)
+            return Truth(x >= dx, ~(x < -dx), defined, x >= _ZERO)
+        return Truth(x > dx, ~(x <= -dx), defined, x > _ZERO)
 
     def floats(self) -> Array:
         return self.mid
 
     def whole(self) -> Array:
-        if not (np.abs(self.mid) < 2**52).all():
+        if not (self._absolute() < 2**52).all():
             raise TooLarge
         return np.rint(self.mid).astype(np.int64)
 

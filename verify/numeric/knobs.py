@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from verify.numeric.arrays import Array
+from verify.numeric.floats import to_float
 
 DECADES = 9  # the float search spans 1e-9 to 1e9; polishing goes on beyond
 EDGE = 0.08  # the share of the search's range that sits exactly on a closed end, or on zero
@@ -20,7 +21,7 @@ def _magnitude(u: Array) -> Array:
 
 
 def _float(end: Fraction) -> float:
-    return float(end) if abs(end) < 10**300 else 1e300 if end > 0 else -1e300
+    return min(max(to_float(end), -1e300), 1e300)
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Knob:
         if low is not None and high is not None and not (self.whole and high - low > 64):
             if self.whole:
                 return np.minimum(np.floor(low + u * (high - low + 1)), high)
-            v = np.clip(2 * (u - EDGE) / (1 - 2 * EDGE) - 1, -1, 1)
+            v = (2 * (u - EDGE) / (1 - 2 * EDGE) - 1).clip(-1, 1)
             x = low + (high - low) / (1 + 10.0 ** -(v + (DECADES - 1) * v**5))
             x = np.where((u < EDGE) & (not self.open_low), low, x)
             return np.where((u > 1 - EDGE) & (not self.open_high), high, x)
@@ -60,7 +61,7 @@ class Knob:
             sign, start, closed = np.array(-1.0), high or 0.0, not self.open_high
         else:
             sign, start, closed = np.array(1.0), low, not self.open_low
-        v = np.clip((u - EDGE) / (1 - EDGE), 0, 1)
+        v = ((u - EDGE) / (1 - EDGE)).clip(0, 1)
         if self.whole:
             most = 10.0**DECADES if low is None or high is None else high - low
             return np.asarray(start + sign * np.rint((most + 1) ** (v * v) - 1))

@@ -60,6 +60,12 @@ def coordinate_read(whole: Term) -> Term | None:
 
 def exchangeable(t: Term, S: Term, size: Term, definitions: Mapping[Term, Term]) -> bool:
     """Whether `t` reads the sample S only by sums over all of it, and so ignores its order."""
+    return _exchangeable(t, S, size, tuple(definitions.items()))
+
+
+@lru_cache(maxsize=1000)  # a search asks again for each batch
+def _exchangeable(t: Term, S: Term, size: Term, meanings: tuple[tuple[Term, Term], ...]) -> bool:
+    definitions = dict(meanings)
     done: dict[tuple[Term, Term, Term | None], bool] = {}
 
     def check(t: Term, S: Term, allowed: Term | None = None) -> bool:

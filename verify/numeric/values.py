@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial, reduce
 from itertools import zip_longest
-from operator import add, and_
+from operator import add, and_, sub
 from typing import Any
 
 import numpy as np
@@ -18,8 +18,9 @@ def across(f: Callable[..., Numbers], *values: Value) -> Value:
     """`f` on numbers, or entry by entry on vectors and matrices. Missing entries are zero."""
     if not isinstance(values[0], tuple):
         return f(*values)
-    if all(len(value) == len(values[0]) for value in values):
-        return tuple([across(f, *entries) for entries in zip(*values)])
+    if len(set(map(len, values))) == 1:
+        nested = values[0] and isinstance(values[0][0], tuple)
+        return tuple(map(partial(across, f) if nested else f, *values))
     zero = across(lambda x: x.integers(np.zeros(1, int)), values[0][0])
     return tuple(across(f, *entries) for entries in zip_longest(*values, fillvalue=zero))
 
@@ -40,10 +41,12 @@ def choose(index: Array, values: Sequence[Value]) -> Value:
     if index.size == 1:
         return values[index.item()]
 
+    chosen = [index == k for k in range(1, len(values))]
+
     def join(arrays: Sequence[Array]) -> Array:
         out = arrays[0]
-        for k in range(1, len(arrays)):
-            out = np.where(index == k, arrays[k], out)
+        for cells, array in zip(chosen, arrays[1:]):
+            out = np.where(cells, array, out)
         return out
 
     return across(lambda *parts: parts[0].joined(join, parts), *values)
@@ -56,7 +59,7 @@ def compare(op: str, a: Value, b: Value) -> Truth:
         if len(a) != len(b):
             raise TooLarge
         return reduce(and_, map(partial(compare, op), a, b))
-    gaps = across(lambda x, y: y - x, a, b)
+    gaps = across(sub, b, a)
     truths: list[Truth] = [gap.sign(op) for gap in (gaps if isinstance(gaps, tuple) else [gaps])]
     return reduce(and_, truths)
 

@@ -59,6 +59,12 @@ def _consecutive(knob: Knob, count: int) -> Table:
     return {x: float(abs(x - start)) for x in islice(filter(knob.__contains__, near), count)}
 
 
+def distinct_rows(picks: Array) -> Array:
+    """As `np.unique(picks, axis=0)`, which is many times slower."""
+    rows = picks[np.lexsort(picks.T[::-1])]
+    return np.asarray(rows[np.append(True, (rows[1:] != rows[:-1]).any(1))])
+
+
 class Lattice:
     """At most `size` points, the simplest first: every combination of the tables' values, or a
     sample of them. A row of `picks` is a point, as an index into each table."""
@@ -91,7 +97,7 @@ class Lattice:
         alike = rng.random(shares.shape) < rng.choice([0, 0, 0.7, 1], (size, 1))
         shares = np.where(alike, rng.random((size, 1)), shares)
         reach = np.where(rng.random(shares.shape) < 1 / len(lengths), lengths, reach)
-        return np.unique((shares * reach).astype(int), axis=0)
+        return distinct_rows((shares * reach).astype(int))
 
     def _screen(self, picks: Array) -> tuple[Array, Array]:
         """For each point, what floats make of it, and whether it seems admissible. One that

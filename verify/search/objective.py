@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import reduce
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -107,11 +108,7 @@ class Objective:
     def _scores(self, ev: Evaluator) -> Array:
         with np.errstate(all="ignore"):
             ratios = [_log_ratio(ev(a), ev(b)) for a, b in self._sides()]
-            score = (
-                np.max(np.broadcast_arrays(*ratios), 0)
-                if ratios
-                else np.where(ev(self.part).possible, -1.0, 1.0)
-            )
+            score = reduce(np.maximum, ratios or [np.where(ev(self.part).possible, -1.0, 1.0)])
             score = np.broadcast_to(np.where(np.isfinite(score), score, INADMISSIBLE), ev.batch)
             for p in self.constraints:
                 found = ev.truth(p)

@@ -7,6 +7,7 @@ import numpy as np
 from verify.numeric.arrays import Array
 from verify.numeric.floats import Floats, to_float
 from verify.numeric.instance import Point
+from verify.numeric.knobs import Knob
 from verify.search.cost import Cost
 from verify.search.objective import INADMISSIBLE, Objective
 from verify.terms.term import Term
@@ -30,6 +31,9 @@ class Population:
         self.objective, self.rng = objective, rng
         self.instance, self.knobs = objective.instance, objective.instance.knobs
         self.evaluations = self.admissible = 0
+        self._alike: dict[Knob, list[int]] = {}  # the coordinates of each range, spread at once
+        for k, knob in enumerate(self.knobs.values()):
+            self._alike.setdefault(knob, []).append(k)
         typical = [1 if worst_cost and knob.whole else 0.6 for knob in self.knobs.values()]
         self.cost = Cost.measured(
             objective.evaluator(self.values(np.array([typical], float))),
@@ -49,8 +53,10 @@ class Population:
         return found
 
     def values(self, positions: Array) -> dict[Term, Floats]:
-        columns = (knob.spread(u) for knob, u in zip(self.knobs.values(), positions.T))
-        return {x: Floats(column, np.zeros(len(column))) for x, column in zip(self.knobs, columns)}
+        columns, no_error = np.empty(positions.T.shape), np.zeros(len(positions))
+        for knob, places in self._alike.items():
+            columns[places] = knob.spread(positions.T[places])
+        return {x: Floats(column, no_error) for x, column in zip(self.knobs, columns)}
 
     def score_of(self, positions: Array) -> Array:
         scores = self.objective.scores(self.values(positions), len(positions))

@@ -3,6 +3,7 @@ being a counterexample. `keeps` tests that property on a batch of points."""
 
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from itertools import compress
 from math import inf, log10
 from operator import itemgetter
@@ -13,15 +14,17 @@ from verify.numeric.arrays import Array
 from verify.numeric.floats import Floats
 from verify.numeric.instance import Point
 from verify.numeric.knobs import Knob
+from verify.search.lattice import distinct_rows
 from verify.search.objective import Objective
 from verify.terms.term import Term
 
 GRID_POINTS, GRID_ROUNDS = 240, 10  # the size and the generations of `simplest_on_grid`
 SCAN = 64  # values of an integer that are tried at once
-_SIMPLE = [
-    Fraction(n, d)
+_SIMPLE = {
+    Fraction(sign * n, d)
     for n, d in [(0, 1), (1, 1), (2, 1), (1, 2), (3, 1), (4, 1), (1, 4), (10, 1), (100, 1)]
-]
+    for sign in (1, -1)
+}
 
 
 def decade(x: Fraction) -> Fraction:
@@ -45,7 +48,7 @@ def anchor(knob: Knob, x: Fraction) -> Fraction:
 
 def complexity(x: Fraction) -> float:
     """Roughly the effort of writing x down. Trailing zeros come cheap, as in 1e-30."""
-    cost = 0.05 * (x < 0)
+    cost = 0.05 * (x.numerator < 0)
     for n in (abs(x.numerator), x.denominator):
         zeros = 0
         while n and n % 10 == 0:
@@ -54,11 +57,12 @@ def complexity(x: Fraction) -> float:
     return cost
 
 
-def simpler_values(knob: Knob, x: Fraction, cost: float | None = None) -> list[Fraction]:
+@lru_cache(maxsize=4096)  # many knobs have one range, and come to the same simple values
+def simpler_values(knob: Knob, x: Fraction, cost: float | None = None) -> tuple[Fraction, ...]:
     """Values that are simpler than x, or than `cost`, the simplest first."""
     base = anchor(knob, x)
     scale = decade(x - base) * (1 if x >= base else -1)
-    found = {*_SIMPLE, *(-c for c in _SIMPLE), *knob.anchors, base + scale, base + 10 * scale}
+    found = _SIMPLE | {*knob.anchors, base + scale, base + 10 * scale}
     found |= {base + rounded(x - base, digits) for digits in (1, 2, 3, 5, 8, 13, 21, 34)}
     found |= {x.limit_denominator(most) for most in (1, 4, 12, 100, 10**4)}
     if base.denominator > 10**20:  # it stands for an irrational end
@@ -67,8 +71,9 @@ def simpler_values(knob: Knob, x: Fraction, cost: float | None = None) -> list[F
             for digits in (2, 5, 13, 21)
             for k in (-1, 0, 1)
         }
-    simpler = [c for c in found if c in knob and complexity(c) < (cost or complexity(x))]
-    return sorted(simpler, key=lambda c: (complexity(c), c))
+    most = cost or complexity(x)
+    simpler = sorted((effort, c) for c in found if (effort := complexity(c)) < most and c in knob)
+    return tuple(c for _, c in simpler)
 
 
 def _milder(knob: Knob, x: Fraction) -> list[Fraction]:
@@ -108,7 +113,7 @@ def simplest_on_grid(
 
     picks, least = drawn(4 * GRID_POINTS), -inf
     for rounds in range(3 * GRID_ROUNDS):
-        picks = np.unique(picks, axis=0)
+        picks = distinct_rows(picks)
         fit = fitness(picks, least)
         order = np.argsort(-fit, kind="stable")
         best = picks[order[: GRID_POINTS // 12]]
