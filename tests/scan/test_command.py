@@ -58,7 +58,7 @@ def test_each_step_has_its_file_line_and_status(scan):
 
 def test_the_draft_runs_once_it_is_confirmed_and_is_then_kept(scan, cli):
     (lemma,) = scan(MAIN, "--json").json["statements"]
-    assert (lemma["line"], lemma["open"], lemma["conditions"]) == (4, ["a", "b"], ["a > 0"])
+    assert (lemma["line"], lemma["open"], lemma["conditions"]) == (4, ["a", "b"], ["$a > 0$"])
     draft = Path("reports/draft-claims.toml")
     assert scan(MAIN).status == 1  # an untouched draft is replaced
     assert "For all $a > 0$" in (text := draft.read_text("utf-8"))
@@ -69,6 +69,21 @@ def test_the_draft_runs_once_it_is_confirmed_and_is_then_kept(scan, cli):
     assert [f["verdict"] for f in ran.claims.values()] == ["proved"]
     assert scan(MAIN).refused("draft-claims.toml", "will not be replaced")
     assert draft.read_text("utf-8") == confirmed
+
+
+def test_a_draft_has_the_hypotheses_in_words_and_each_conclusion(scan, cli):
+    paper = r"""\begin{lemma} Let $Y$ be a \emph{non-negative} random variable. Then
+        \begin{align} \Pr[Y \ge s] &\le \mathbb{E}[Y]/s \\ \Pr[Y \ge s] &\le \mathbb{E}[Y]/s^2
+        \end{align} for all $s > 0$. \end{lemma}
+        \begin{lemma} $\|u'\| \le 1$ whenever $\|u'\|^2 \le 1$. \end{lemma}"""
+    first, _ = scan(paper, "--json").json["statements"]
+    assert first["echo"].endswith("where Y random; s real; Y >= 0; s > 0")
+    draft = Path("reports/draft-claims.toml")
+    lines = [line for line in draft.read_text("utf-8").splitlines() if "what is it" not in line]
+    draft.write_text("\n".join(lines).replace("? ", ""), "utf-8")
+    ran = cli("run", draft, "--json", "--jobs", 1, "--effort", "quick")
+    verdicts = {name: finding["verdict"] for name, finding in ran.claims.items()}
+    assert verdicts == {"lemma_1": "refuted", "lemma_1_2": "proved", "lemma_2": "proved"}
 
 
 def test_a_page_of_the_users_is_not_replaced(scan, write):

@@ -11,6 +11,11 @@ from verify.text import read_statement
 # A statement as it is pasted and with every declaration, with @ before each condition.
 SAME = [
     (r"\langle x, y\rangle \le \|x\| \|y\|", "<x, y> <= norm(x)*norm(y) @ x, y vector"),
+    (
+        r"x_{k+1} \le x_\star @ x sequence @ x_star real",
+        "x(k+1) <= x_star @ x sequence @ x_star real",
+    ),
+    (r"f(0) \le n @ f \colon \mathbb{R}^n \to \mathbb{R}", "f(0) <= n @ f function @ 0 in R^n"),
     (r"a^\top b \le 1", "<a, b> <= 1 @ a, b vector"),
     (r"\|\lambda x\| = |\lambda| \|x\|", "norm(lambda*x) = |lambda|*norm(x) @ x vector"),
     (r"\|x - \eta g\| \le \|g\|", "norm(x - eta*g) <= norm(g) @ x, g vector"),
@@ -109,6 +114,9 @@ def test_a_kind_that_is_not_settled_is_asked_for_and_the_answer_is_read(latex, n
 @pytest.mark.parametrize(
     ("latex", "named"),
     [
+        (r"\mathcal{E}(x) \le 1", "may be a mean, a variable"),
+        (r"\boldsymbol{\pi} \le 4", "the number π"),
+        (r"e(t) \le 1", "`e` may be a function"),
         (r"A \preceq I_d", "may be the identity"),
         (r"x \cdot y \le \|x\| \|y\|", "both for a number and for a vector"),
         (r"\|x_n\| \le \|x_1\| @ x_{k+1} = x_k/2", "may start at `x_0` or at `x_1`"),

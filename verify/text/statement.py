@@ -220,7 +220,8 @@ class _Reading:
         shaped = (n for n in sorted(plain) if self.scope.kind(spelt(n)).has_entries)
         if size is not None and not spaced:
             name = next(shaped, None)
-            yield f"dim({name or 'I'}) == {size}"
+            name = name or "I" * self.scope.inferred.identity
+            yield f"dim({name}) == {size}" if name else f"0 in R^{size}"
 
     def statement(self, potential: str | None) -> Statement:
         scope = self.scope

@@ -299,7 +299,8 @@ def symbols_of(plain: str) -> list[str]:
         *_WORDS,
         *_FUNCTIONS,
         *bound,
-        *["E", "P", "R", "e", "pi", "inf", "grad", "subgrad", "sum", "prod", "integral"],
+        *["E", "P", "O", "e", "pi", "inf", "fro", "grad", "subgrad", "sum", "prod", "integral"],
+        *["argmin", "proj", "prox"],
     }
-    names = re.findall(NAME, plain.replace("^T", ""))
+    names = re.findall(NAME, re.sub(r"\^T|in R\b", "", plain))
     return [name for name in dict.fromkeys(names) if name not in known]

@@ -18,7 +18,7 @@ _NOTED = re.compile(
 )
 _NOTES = {"iid": "iid", "ind": "independent", "indep": "independent"}
 _WORD = rf"(?:{'|'.join(map(re.escape, [*RESERVED, *QUALITIES]))})(?![\w-])"
-_SUBJECTS = r"(?P<subjects>[\w\[\]', .]+?)"
+_SUBJECTS = r"(?P<subjects>[\w\[\]', .]{1,200}?)"
 # Two things said at once: `X in [0, 1] is random`, and `X, Y iid ~ Normal(0, 1)`.
 _TWOFOLD = [
     re.compile(
@@ -41,7 +41,7 @@ _WORDINGS = {
 }
 # The first items of a list with dots, and its last: `norm(g[1]), norm(g[2]) .. norm(g[n])`.
 _LIST = re.compile(
-    r"(?P<before>[\w(]+)\[(?P<first>[01])\](?P<after>(?:, \w+\))?[^\s,]*)"
+    r"(?<![\w(])(?P<before>[\w(]+)\[(?P<first>[01])\](?P<after>(?:, \w+\))?[^\s,]*)"
     r"(?:, (?P=before)\[[12]\](?P=after)){0,2}"
     r"(?: \.\. |, ?\.\.\.?,? ?)(?P=before)\[(?P<last>[^][]+)\](?P=after)"
 )
@@ -63,7 +63,7 @@ def without_signatures(latex: str) -> tuple[str, list[str]]:
         return rf"\text{{{'operator' if gives else 'function' if takes else 'real function'}}}"
 
     latex = _SIGNATURE.sub(word, latex)
-    if re.search(rf"(?::|\\colon\b).*{_ARROW}", latex):
+    if re.search(_ARROW, latex.replace(r"\colon", ":").partition(":")[2]):
         raise Unread(
             r"a function is defined everywhere: write `f \colon \mathbb{R}^d \to \mathbb{R}`, "
             r"and `x \in C` for a domain"

@@ -153,14 +153,16 @@ class Spelling:
     def _name(self, node: Node) -> str:
         base, below = subscripted(node)
         name = letter(base)
-        if node == Node("symbol", text="E"):
+        if name == "pi" and below == NOTHING and node.text != r"\pi":
+            refuse(node, "this would be read as the number π: give it another name")
+        if name == "E" and below == NOTHING:
             refuse(
                 node,
                 "this may be a mean, a variable or Euler's number: write E[…], e or another name",
             )
         if stem(base).startswith(r"\mathbb") and below != NOTHING:
             refuse(node, r"this set is not read: write a condition, such as `x > 0` or `x \ge 0`")
-        if below != NOTHING and name in self.indexed:
+        if below != NOTHING and name in self.indexed and not _is_label(below):
             if below.op == "list":
                 refuse(node, "two indices are not read: write x(k)[i] in plain text")
             return f"{self.indexed[name]}[{self(below)}]"
@@ -185,6 +187,8 @@ class Spelling:
             head.op == "sub" and _word(head.args[0]) in "dD" and _word(head.args[1]) in ("KL", "TV")
         ):
             name = _word(head.args[1])
+        elif head == EULER and self._euler:
+            refuse(node, r"`e` may be a function: rename it, or write e \cdot (…) for a product")
         elif head.op in ("pow", "nabla") or head.text == "'":
             refuse(head, "this power or derivative of a function is not read")
         else:
@@ -204,6 +208,7 @@ class Spelling:
             *factors, d, x = body.args if body.op == "mul" else (NOTHING, NOTHING)
             if d == Node("symbol", text="d") and x.op == "symbol":
                 inside = "*".join(self._tight(f, "div") for f in factors) or "1"
+                below = below.args[1] if below.text == "=" and below.args[0] == x else below
                 return f"integral({inside}, {self(x)}={self(below)}..{self(above)})"
             refuse(node, "write an integral as one term in brackets, and then dx")
         if node.text == "argmin":
@@ -238,6 +243,11 @@ class Spelling:
             functions = " + ".join(self(term.args[0]) for term in summands)
             return f"argmin({functions}{'' if domain == NOTHING else ', ' + self(domain)})"
         return f"argmin({self(body)}, {self(x if domain == NOTHING else below)})"
+
+
+def _is_label(below: Node) -> bool:
+    """Whether a subscript can be no index, as in `x_*` and `x_{\\max}`."""
+    return below.op == "symbol" and not (below.text.isalpha() or below.text in LETTERS)
 
 
 def _word(node: Node) -> str:
