@@ -72,12 +72,13 @@ def test_the_draft_runs_once_it_is_confirmed_and_is_then_kept(scan, cli):
 
 
 def test_a_draft_has_the_hypotheses_in_words_and_each_conclusion(scan, cli):
-    paper = r"""\begin{lemma} Let $Y$ be a \emph{non-negative} random variable. Then
+    paper = r"""\begin{lemma} Let $Y$ be a \emph{non-negative} random variable
+        taking values in $[-1, 9]$. Then
         \begin{align} \Pr[Y \ge s] &\le \mathbb{E}[Y]/s \\ \Pr[Y \ge s] &\le \mathbb{E}[Y]/s^2
         \end{align} for all $s > 0$. \end{lemma}
         \begin{lemma} $\|u'\| \le 1$ whenever $\|u'\|^2 \le 1$. \end{lemma}"""
     first, _ = scan(paper, "--json").json["statements"]
-    assert first["echo"].endswith("where Y random; s real; Y >= 0; s > 0")
+    assert first["echo"].endswith("where Y random; s real; Y >= 0; -1 <= Y; Y <= 9; s > 0")
     draft = Path("reports/draft-claims.toml")
     lines = [line for line in draft.read_text("utf-8").splitlines() if "what is it" not in line]
     draft.write_text("\n".join(lines).replace("? ", ""), "utf-8")

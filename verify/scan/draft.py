@@ -9,7 +9,7 @@ from typing import NamedTuple, TypedDict
 from verify.errors import BadInput
 from verify.scan.document import Theorem
 from verify.scan.steps import LONGEST
-from verify.text import read_statement
+from verify.text.claims import claim_from_text
 from verify.text.latex.pasted import symbols_of
 from verify.text.notation import plain
 from verify.text.words import QUALITIES, RESERVED
@@ -30,6 +30,7 @@ _SUPPOSING = re.compile(
 _WORD = rf"(?:\$[^$]+\$-)?(?:{'|'.join(map(re.escape, {*RESERVED, *QUALITIES} - {'of'}))})(?![\w-])"
 _DECLARATION = re.compile(
     rf"(?P<subject>\$[^$]+\$)(?: (?:be|is|are)(?: an?)?(?P<words>(?:,?(?: and)? {_WORD})+))?"
+    r"(?:,? tak(?:es?|ing) values? in (?P<range>\$[^$]+\$))?"
 )
 _HOW_TO_USE = """\
 #
@@ -84,7 +85,10 @@ def _declarations(prose: str) -> Iterator[tuple[str, str]]:
     prose = "$".join(part if k % 2 else _MARKUP.sub(" ", part) for k, part in parts)
     for found in _DECLARATION.finditer(" ".join(prose.split())):
         if found["words"]:
-            yield f"{found['subject']} is {found['words'].strip()}", found["subject"]
+            verb = "are" if "," in found["subject"] else "is"
+            yield f"{found['subject']} {verb}{found['words']}", found["subject"]
+        if found["range"]:
+            yield f"{found['subject']} in {found['range']}", found["subject"]
 
 
 def _is_known(condition: str) -> bool:
@@ -109,7 +113,7 @@ def statement(theorem: Theorem) -> Statement:
         try:
             names = symbols_of(plain([main.latex, *filter(_is_known, conditions)])[0])
             claim = main.latex
-            echo, unread = read_statement(claim, conditions).echo, ""
+            echo, unread = claim_from_text(claim, conditions).echo, ""
         except BadInput as cause:
             unread = str(cause)
     return Statement(
