@@ -71,6 +71,34 @@ def test_a_sympy_relation_brings_its_assumptions(v):
     assert 0 < v["x"] <= 1
 
 
+def length_squared(x):
+    return sum(entry * entry for entry in x)
+
+
+@settings(database=None)  # with its health checks, which time the draws
+@given(instances("f(x) <= f(y)", ["f convex, G-Lipschitz", "g in subgrad f(x)"]))
+def test_a_lipschitz_function_is_drawn_in_good_time(v):
+    rise, run = v["f"](v["y"]) - v["f"](v["x"]), [b - a for a, b in zip(v["x"], v["y"])]
+    assert rise**2 <= v["G"] ** 2 * length_squared(run)
+    assert rise >= sum(a * b for a, b in zip(v["g"], run))
+
+
+def test_a_lipschitz_function_may_be_as_steep_as_its_constant():
+    steep = instances("f(x) <= f(y)", ["f 1-Lipschitz", "x, y in R^1"])
+    find(steep, lambda v: v["f"](v["x"]) - v["f"](v["y"]) == abs(v["x"][0] - v["y"][0]) > 0)
+
+
+@settings(database=None)
+@given(instances("x <= y", ["x^2 + y^2 <= 1/100", "0 < 2*x < y"]))
+def test_conditions_that_few_points_meet_need_no_filter(v):
+    assert 100 * length_squared(v.values()) <= 1 and 0 < 2 * v["x"] < v["y"]
+
+
+def test_conditions_that_cannot_hold_are_refused():
+    with pytest.raises(verify.BadInput, match="no small instance"):
+        instances("x <= y", ["x^2 + y^2 <= 1", "x*y >= 1"])
+
+
 def test_a_failure_shrinks_to_the_smallest_dimension_and_simple_numbers():
     claim = verify.claim_from_text("dot(x, y) <= 0", ["x, y vector"])
     found = find(

@@ -1,32 +1,30 @@
 """Hypothesis strategies, to test code of your own on exact instances of a claim's hypotheses."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
+from functools import cache
 from math import ceil, floor
 from typing import TYPE_CHECKING, Any
 
-from hypothesis import reject
 from hypothesis import strategies as st
 
 from verify import arguments
 from verify.errors import BadInput
 from verify.kernel.instances.unfolding import Unfolding
-from verify.kernel.witness import PRECISIONS, Witness, admission
+from verify.kernel.witness import PRECISIONS, Witness
 from verify.numeric import balls
 from verify.numeric.arrays import TooLarge
-from verify.numeric.instance import Instance
 from verify.numeric.knobs import Knob
 from verify.numeric.laws import listed
 from verify.search import generic
-from verify.search.spaces.quadratics import quadratics
-from verify.search.spaces.sequences import Sequences
-from verify.search.spaces.space import Draft, Space
+from verify.search.admissible import Admissible
+from verify.search.spaces import formulas
 from verify.terms.build import vec
 from verify.terms.chance import Omega
 from verify.terms.claim import Claim
 from verify.terms.draws import is_drawn
-from verify.terms.sequences import sequences_in
 from verify.terms.term import Term, subterms, term
 from verify.text.claims import claim_from_text
 
@@ -35,10 +33,11 @@ if TYPE_CHECKING:
 
 __all__ = ["instances"]
 MOST_KNOBS = 120  # a larger instance is more than Hypothesis can draw
+MOST_DIMENSIONS = 6  # unless the claim asks for more
 REACH = 1000  # of a number, where its range has no end
-TRIES = 20  # for one example, before it is given up
 
 
+@cache
 def _numbers(knob: Knob) -> st.SearchStrategy[Fraction]:
     """Scaled integers, which shrink towards 0 or the nearest end, and towards whole numbers."""
     low = min(knob.high or 0, 0) - REACH if knob.low is None else knob.low
@@ -114,23 +113,27 @@ def _values(witness: Witness, claim: Claim) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value is not None}
 
 
-def _on_quadratics(claim: Claim) -> Iterator[Instance]:
-    """The search takes a convex or smooth function as a table of values. Users need a formula."""
-
-    class Quadratic(Space):
-        def define(self, draft: Draft) -> None:
-            quadratics(draft, claim.assumptions)
-            super().define(draft)
-
-    class QuadraticWithSequences(Quadratic, Sequences):
-        pass
-
-    free = [a for a in sequences_in(*claim.propositions) if a in claim.symbols]
-    return (QuadraticWithSequences(claim, free) if free else Quadratic(claim)).instances()
-
-
-def _is_small(made: Instance) -> bool:
-    return len(made.knobs) <= MOST_KNOBS and made.shape.get("dimension", 1) <= MOST_KNOBS
+def _shapes(claim: Claim) -> list[Admissible]:
+    """Those that are small and have an instance. Hypothesis times each draw, but not this."""
+    if not (every := [*generic.instances(claim)]):
+        claim = formulas.with_gradients(claim)
+        every, claim = [*formulas.instances(claim)], formulas.left_to_certify(claim)
+    if not every:
+        raise BadInput(
+            "no instance is known of a set, an operator, a proximal map or a function with no "
+            "class: state the claim without it, or in a module and give it a family"
+        )
+    widest = max(MOST_DIMENSIONS, every[0].shape.get("dimension", 1))
+    shapes = []
+    for made in every:
+        is_small = len(made.knobs) <= MOST_KNOBS and made.shape.get("dimension", 1) <= widest
+        if is_small and (shape := Admissible.find(claim, made)):
+            with suppress(TooLarge):
+                _values(shape.anchor, claim)
+                shapes.append(shape)
+    if not shapes:
+        raise BadInput("no small instance of the hypotheses was found: check that they can hold")
+    return shapes
 
 
 def _claim(claim: Any, where: Any) -> Claim:
@@ -156,21 +159,15 @@ def instances(
     has independence or a named law, a random variable is given as its law, if that is finite.
     """
     stated = _claim(claim, where)
-    every = [*generic.instances(stated)] or [*_on_quadratics(stated)]
-    shapes = [made for made in every if _is_small(made)]
-    if not shapes:
-        raise BadInput(f"{stated.id} has a symbol that no instance is known for: give it a family")
+    shapes = _shapes(stated)
 
     @st.composite
     def drawn(draw: st.DrawFn) -> dict[str, Any]:
-        for _ in range(TRIES):
-            made = shapes[draw(st.integers(0, len(shapes) - 1))]
-            witness = Witness(made, {x: draw(_numbers(knob)) for x, knob in made.knobs.items()})
-            if admission(stated, witness):
-                try:
-                    return _values(witness, stated)
-                except TooLarge:
-                    continue
-        return reject()
+        shape = shapes[draw(st.integers(0, len(shapes) - 1))]
+        point = {x: draw(_numbers(knob)) for x, knob in shape.anchor.instance.knobs.items()}
+        try:
+            return _values(shape.near(point), stated)
+        except TooLarge:
+            return _values(shape.anchor, stated)
 
     return drawn()
