@@ -58,6 +58,8 @@ def test_a_module_s_derived_bound_is_ready_to_simplify():
         -(x**2) / (1 + sp.sqrt(t)) ** sp.Rational(-2, 3),
         sp.Max(x, 1) - sp.Abs(x) * sp.ceiling(t) + sp.Float("0.1") * 0 + sp.pi**x,
         sp.Sum(k * x**2, (k, 1, n)) / sp.binomial(n, 2) + sp.factorial(n),
+        sp.Piecewise((1 / x, (x < -2) | (x > 0)), (sp.log(-x), (x < 0) & (t < 1)), (7, True)),
+        sp.Piecewise((1, (x < 0) & (t > 1)), (2, (x > 0) | (t < 1)), (3, True)),
         2 ** (x**2) * sp.exp(-x) + sp.log(t, 2) + sp.erfc(x) + sp.E,
     ],
     ids=str,
@@ -78,6 +80,43 @@ def test_each_function_has_a_counterpart(row):
     assert value.is_number
 
 
+A, v = sp.MatrixSymbol("A", n, n), sp.MatrixSymbol("v", n, 1)
+a, w, f = sp.IndexedBase("a"), sp.IndexedBase("w", positive=True), sp.Function("f")
+j = sp.Symbol("j", integer=True, positive=True)
+
+
+@pytest.mark.parametrize(
+    ("relation", "where", "plain"),
+    [
+        (sp.Implies(x > 1, x**2 > x), [], "x^2 > x where x > 1"),
+        (t <= x, [t > 0, sp.Q.integer(x)], "t <= x where t > 0, x integer"),
+        (x >= 0, [sp.Or(x > 3, sp.And(x > 0, x < 1))], "x >= 0 where x > 3 or (x > 0 and x < 1)"),
+        (w[1] >= x, [], "w(1) >= x where w positive sequence"),
+        (a[2] <= 1, [a[j] <= 1], "a(2) <= 1 where a sequence; a(j) <= 1 for all j >= 1"),
+        (f(x) >= 0, ["f real function"], "f(x) >= 0 where f real function"),
+        (v[0, 0] <= 1, [], "v[1] <= 1 where v in R^n, n > 0"),
+        (
+            sp.Trace(A.inv() * A.T) <= sp.Determinant(A),
+            [sp.Q.positive_definite(A)],
+            "trace(inv(A)*transpose(A)) <= det(A) where A in R^(n*n); n > 0; A pd",
+        ),
+    ],
+    ids=lambda case: case if isinstance(case, str) else "",
+)
+def test_a_relation_means_what_its_text_does(relation, where, plain):
+    assert read_statement(*as_text(relation, where, None)[:2]) == read_statement(plain)
+
+
+def test_a_condition_that_sympy_found_true_is_not_lost_beside_text():
+    with pytest.raises(verify.BadInput, match="evaluate=False"):
+        verify.check("t^3 > 0", where=[t > 0])
+
+
+def test_a_piece_need_be_defined_only_where_it_is_taken(cli):
+    assert verify.check(sp.Piecewise((1 / x, x > 0), (0, True)) >= 0).verdict == "proved"
+    assert cli("check", "cases(x > 1 or x < -1, 1/x, x) <= 1/2").status == 1
+
+
 def test_a_float_is_its_decimal():
     assert "1/10" in read_statement(*as_text(x <= 0.1, [], None)[:2]).echo
 
@@ -86,8 +125,10 @@ def test_a_float_is_its_decimal():
     ("relation", "words"),
     [
         (t > 0, "evaluate=False"),
-        (sp.Symbol("p", prime=True) >= x, "not supported: composite"),
+        (sp.Symbol("p", prime=True) >= x, "not supported: prime"),
         (sp.Symbol("q", rational=True) >= x, "assumption on q"),
+        (sp.Piecewise((x, x > 0)) >= 0, "a last piece"),
+        (sp.Trace(sp.MatrixSymbol("A", 2, 3) * sp.MatrixSymbol("B", 3, 2)) <= 1, "square"),
         (sp.zeta(t) >= 1, "zeta is not supported"),
         (sp.Function("sin")(x) <= 1, "sin is not supported"),
         (sp.Symbol("x", positive=True) >= x, "both named x"),

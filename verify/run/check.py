@@ -90,15 +90,15 @@ def check(
     limit = TIME_LIMITS[effort] if timeout is None else timeout
     if not (isinstance(limit, int | float) and limit > 0):
         raise BadInput("timeout is a positive number of seconds")
-    where, sequences = listed(where), (*listed(sequences), *listed(method))
+    where = (*listed(where), *listed(sequences), *listed(method))
     if "sympy" in sys.modules:  # else none of them can be SymPy's
         from verify.text.from_sympy import as_text
 
         claim, where, sharpen = as_text(claim, where, sharpen)
-    require_strings(claim, *where, *sequences, sharpen or "", potential or "")
+    require_strings(claim, *where, sharpen or "", potential or "")
     text = {
         "claim": claim,
-        "where": (*where, *sequences),
+        "where": tuple(where),
         "sharpen": sharpen,
         "potential": potential,
     }

@@ -4,7 +4,7 @@ from verify.terms import build
 from verify.terms.term import Term
 from verify.text import functions, maps, probability
 from verify.text.declarations import FUNCTIONS, MATRICES
-from verify.text.grammar import Node, first, rule
+from verify.text.grammar import RELATIONS, Node, first, rule, ungrouped
 from verify.text.names import spelt
 from verify.text.relations import noun
 from verify.text.scope import Scope
@@ -16,11 +16,21 @@ _IN_CONDITIONS = {
     "argmin": "`xs = argmin(f)`",
     "subgrad": "`g in subgrad f(x)`",
 }
-CALLS = (*maps.CALLS, *_IN_CONDITIONS, "dim", "O", "indicator")
+CALLS = (*maps.CALLS, *_IN_CONDITIONS, "dim", "O", "indicator", "cases")
 
 
 def _refuse_set(name: Piece) -> None:
     name.refuse(f"`{name}` has no value of its own: write {_IN_CONDITIONS[name]} as a condition")
+
+
+def _cases(test: Term, if_so: Term, if_not: Term) -> Term:
+    """With one relation in each test, so that a value need be defined only where it is taken."""
+    if test.op not in ("and", "or"):
+        return build.where(test, if_so, if_not)
+    for part in test.args[::-1]:
+        chosen = _cases(part, if_so, if_not)
+        if_so, if_not = (chosen, if_not) if test.op == "and" else (if_so, chosen)
+    return chosen
 
 
 class FullReader(Scope):
@@ -70,6 +80,10 @@ class FullReader(Scope):
                 return maps.called(self, name, args)
             if name == "indicator":
                 return build.indicator(probability.event(self, name, inside.children))
+            if name == "cases":
+                if len(args) != 3 or rule(ungrouped(args[0])) not in (*RELATIONS, "group"):
+                    name.refuse("`cases` takes a test and two numbers: write cases(x > 0, x, 0)")
+                return _cases(probability.event(self, name, args[:1]), *map(self.number, args[1:]))
             if name in _IN_CONDITIONS:
                 _refuse_set(name)
             if args[1:]:

@@ -8,18 +8,23 @@ from collections.abc import Sequence
 from typing import Any
 
 import sympy
+from sympy.matrices.expressions.matexpr import MatrixElement
 
 from verify.errors import BadInput
 from verify.terms.operators import FUNCTIONS
-from verify.text.names import NAME, spelt
+from verify.text.names import NAME, is_symbol, spelt
 
 _CALLS = {name: row.name for row in FUNCTIONS.values() for name in (row.name, *row.aliases)}
 _CALLS |= {"Abs": "abs", "Max": "max", "Min": "min"}
+_CALLS |= {"Trace": "trace", "Determinant": "det", "Transpose": "transpose", "Inverse": "inv"}
 _RANGED = {sympy.Sum: "sum", sympy.Product: "prod", sympy.Integral: "integral"}
 _CONSTANTS = {sympy.pi: "pi", sympy.E: "exp(1)", sympy.oo: "inf", -sympy.oo: "-inf"}
 # The assumptions that a condition can state, the strongest of each kind first.
 _SIGNS = {"zero": "= 0", "positive": "> 0", "negative": "< 0"}
 _SIGNS |= {"nonnegative": ">= 0", "nonpositive": "<= 0", "nonzero": "!= 0"}
+_KINDS = {"real": "real", "integer": "integer", "symmetric": "symmetric", "positive_definite": "pd"}
+_SETS = {sympy.S.Reals: "real", sympy.S.Integers: "integer"}
+_SETS |= {sympy.S.Naturals: "positive integer", sympy.S.Naturals0: "nonnegative integer"}
 _PARITIES = {"even": "", "odd": " + 1"}
 
 
@@ -38,8 +43,22 @@ def _written(e: Any) -> str:
         return _CONSTANTS[e]
     if isinstance(e, sympy.Rational | sympy.Float):  # a float means the decimal that it prints as
         return f"({sympy.sstr(e, full_prec=False)})"
-    if isinstance(e, sympy.Symbol):
+    if isinstance(e, sympy.Symbol | sympy.MatrixSymbol):
         return _name(e)
+    if isinstance(e, sympy.Idx) and e.lower is None:
+        return _name(e)
+    if isinstance(e, sympy.Identity | sympy.ZeroMatrix):
+        return "I" if isinstance(e, sympy.Identity) else "0"
+    if isinstance(e, MatrixElement) and e.parent.shape[1] == 1 != e.parent.shape[0]:
+        return f"{_written(e.parent)}[{_written(e.i + 1)}]"  # SymPy counts from 0
+    if isinstance(e, sympy.sign | sympy.Heaviside) and e.args[0].is_real:
+        return _written(e.rewrite(sympy.Piecewise))
+    if isinstance(e, sympy.Piecewise):
+        *pieces, (value, otherwise) = e.args
+        if otherwise is not sympy.true:
+            raise BadInput(f"a Piecewise needs a last piece (value, True), as in {str(e)[:80]}")
+        tests = "".join(f"cases({_written(test)}, {_written(piece)}, " for piece, test in pieces)
+        return tests + _written(value) + ")" * len(pieces)
     if type(e) in _RANGED and all(len(limit) == 3 for limit in e.limits):
         body = _written(e.function)
         for index, first, last in e.limits:
@@ -53,22 +72,78 @@ def _written(e: Any) -> str:
         return _written(e.args[1].as_relational(e.args[0]))
     if isinstance(e, sympy.AppliedPredicate) and e.function.name in _SIGNS:
         return f"{_written(e.arguments[0])} {_SIGNS[e.function.name]}"
+    if isinstance(e, sympy.Not | sympy.Implies | sympy.ITE) and (plain := e.to_nnf(False)) != e:
+        return _written(plain)
     if isinstance(e, sympy.And | sympy.Or):
-        if any(isinstance(part, sympy.And | sympy.Or) for part in e.args):
-            raise BadInput("an And within an Or, or an Or within an And, is not supported")
-        return f" {type(e).__name__.lower()} ".join(map(_written, e.args))
+        return f"({f' {type(e).__name__.lower()} '.join(map(_written, e.args))})"
     if isinstance(e, sympy.Add):
-        return f"({' + '.join(map(_written, e.as_ordered_terms()))})"
+        terms = e.args if e.is_Matrix else e.as_ordered_terms()
+        return f"({' + '.join(map(_written, terms))})"
     if isinstance(e, sympy.Mul):
-        return f"({'*'.join(map(_written, e.args))})"
-    if isinstance(e, sympy.Pow):
+        negated = e.args[0] is sympy.S.NegativeOne
+        return f"({'-' * negated}{'*'.join(map(_written, e.args[negated:]))})"
+    if isinstance(e, sympy.Pow | sympy.MatPow):
         base = _written(e.base)
-        plain = {sympy.S.Half: f"sqrt({base})", sympy.S.NegativeOne: f"(1/{base})"}
-        return plain.get(e.exp) or f"({base}^{_written(e.exp)})"
-    own = isinstance(e, sympy.core.function.AppliedUndef)
-    if type(e).__name__ in _CALLS and not own:
-        return f"{_CALLS[type(e).__name__]}({', '.join(map(_written, e.args))})"
-    raise BadInput(f"SymPy's {type(e).__name__} is not supported, as in {str(e)[:80]}")
+        inverse = f"inv({base})" if e.is_Matrix else f"(1/{base})"
+        return {sympy.S.Half: f"sqrt({base})", sympy.S.NegativeOne: inverse}.get(
+            e.exp
+        ) or f"({base}^{_written(e.exp)})"
+    name = type(e).__name__
+    if not isinstance(e, sympy.core.function.AppliedUndef):
+        if name in _CALLS:
+            arguments = e.args[:1] if e.is_Matrix else e.args  # an Inverse holds its power too
+            return f"{_CALLS[name]}({', '.join(map(_written, arguments))})"
+    elif is_symbol(name) and name not in (*_CALLS, *"EPO") and len(e.args) == 1:
+        if e.func.default_assumptions.keys() - sympy.Symbol("x", real=True).assumptions0.keys():
+            raise BadInput(f"assumptions on {name} are not supported: state them as conditions")
+        return f"{_name(e)}({_written(e.args[0])})"  # a condition must say what it is
+    raise BadInput(
+        f"SymPy's {name} is not supported, as in {str(e)[:80]}: "
+        "write it with what docs/formulas.md lists"
+    )
+
+
+def _first_index(k: Any, claim: Any, where: Sequence[Any]) -> int | None:
+    """Where `k` starts, if it only runs over the terms of sequences in conditions."""
+    if not all(isinstance(e, sympy.Basic) for e in (claim, *where)) or k in claim.free_symbols:
+        return None
+    having = [e for e in where if k in e.free_symbols]
+    runs = having and all(any(k in t.free_symbols for t in e.atoms(sympy.Indexed)) for e in having)
+    firsts = {sympy.Symbol(k.name): 0, sympy.Symbol(k.name, integer=True, nonnegative=True): 0}
+    firsts[sympy.Symbol(k.name, integer=True, positive=True)] = 1
+    return firsts.get(k) if runs else None
+
+
+def _condition(e: Any, ranges: dict[Any, int]) -> str:
+    """Which may be a declaration. It holds for each index that `ranges` has a first value of."""
+    if isinstance(e, sympy.And):
+        return "; ".join(_condition(part, ranges) for part in e.args)
+    if isinstance(e, sympy.AppliedPredicate) and e.function.name in _KINDS:
+        return f"{_written(e.arguments[0])} {_KINDS[e.function.name]}"
+    if isinstance(e, sympy.Contains) and e.args[1] in _SETS:
+        return f"{_written(e.args[0])} {_SETS[e.args[1]]}"
+    indices = [f"{_name(k)} >= {first}" for k, first in ranges.items() if k in e.free_symbols]
+    return _written(e) + "".join(f" for all {index}" for index in indices)
+
+
+def _space(matrix: Any) -> str:
+    rows, columns = matrix.shape
+    if columns not in (1, rows) or not rows.is_Atom:
+        raise BadInput(
+            f"{matrix} must be square or a column, with a number or a symbol as its size"
+        )
+    size = _name(rows) if rows.is_Symbol else rows
+    return f"{_name(matrix)} in R^{size if columns == 1 else f'({size}*{size})'}"
+
+
+def _terms(base: Any) -> str:
+    """The declaration of an IndexedBase."""
+    known = base.assumptions0
+    sign = next((key for key in _SIGNS if known.get(key) and key != "zero"), None)
+    stated = sympy.Symbol("x", **{sign or "real": True}).assumptions0
+    if any(stated.get(key) is not value for key, value in known.items()):
+        raise BadInput(f"of the assumptions on {base} only a sign is read: state conditions")
+    return f"{_name(base.label)} {sign or ''} sequence"
 
 
 def _assumed(symbol: Any) -> list[str]:
@@ -80,30 +155,39 @@ def _assumed(symbol: Any) -> list[str]:
     kind = "integer" if known.get("integer") else "real"
     stated = sympy.Symbol(name, **dict.fromkeys(filter(None, (kind, sign, parity)), True))
     if lost := [key for key, value in known.items() if stated.assumptions0.get(key) is not value]:
-        raise BadInput(f"an assumption on {name} is not supported: {min(lost)}={known[min(lost)]}")
+        key = next((key for key in ("prime", "rational", "irrational") if key in lost), min(lost))
+        raise BadInput(f"an assumption on {name} is not supported: {key}={known[key]}")
     conditions = [f"{name} {kind}"] + ([f"{name} {_SIGNS[sign]}"] if sign else [])
     return conditions + ([f"{name} = 2*floor({name}/2){_PARITIES[parity]}"] if parity else [])
 
 
 def as_text(claim: Any, where: Sequence[Any], sharpen: Any) -> tuple[str, list[str], str | None]:
     """Any of these may be text already."""
+    if isinstance(claim, sympy.Implies):
+        claim, where = claim.args[1], [*where, claim.args[0]]
+    if not any(isinstance(e, str) for e in (claim, *where)):
+        # What SymPy found true follows from the assumptions, which only text would not carry.
+        where = [e for e in where if e is not sympy.true]
     built = [sympy.S(e) for e in (claim, *where) if isinstance(e, sympy.Basic | bool)]
-    bases = {i.base for e in built for i in e.atoms(sympy.Indexed)}
+    bases = sorted({i.base for e in built for i in e.atoms(sympy.Indexed)}, key=str)
+    matrices = sorted({m for e in built for m in e.atoms(sympy.MatrixSymbol)}, key=str)
+    sizes = {m.shape[0] for m in matrices if m.shape[0].is_Symbol}
     labels = {base.label for base in bases}
     free = {x for e in built for x in e.free_symbols if isinstance(x, sympy.Symbol)}
-    symbols = sorted(free - labels, key=str)
-    named = [spelt(_name(x)) for x in (*symbols, *labels)]
+    symbols = sorted((free | sizes) - labels, key=str)
+    named = [spelt(_name(x)) for x in (*symbols, *labels, *matrices)]
     if twice := [name for name in named if named.count(name) > 1]:
         raise BadInput(f"two different SymPy symbols are both named {twice[0]}")
-    if any(base.assumptions0.keys() - {"commutative"} for base in bases):
-        raise BadInput("assumptions on an IndexedBase are not supported: state them as conditions")
-    claim, *where = (
-        _written(sympy.S(e)) if isinstance(e, sympy.Basic | bool) else e for e in (claim, *where)
-    )
-    declared = [f"{_name(label)} sequence" for label in sorted(labels, key=str)]
-    declared += [condition for x in symbols for condition in _assumed(x)]
+    if "I" in named and any(e.has(sympy.Identity) for e in built):
+        raise BadInput("the name I is needed for the identity: rename that symbol")
+    declared = [*map(_terms, bases), *map(_space, matrices)]
+    ranges = {k: first for k in symbols if (first := _first_index(k, claim, where)) is not None}
+    declared += [condition for x in symbols if x not in ranges for condition in _assumed(x)]
+    conditions = [
+        _condition(sympy.S(e), ranges) if isinstance(e, sympy.Basic | bool) else e for e in where
+    ]
     return (
-        claim,
-        [*declared, *where],
+        _written(sympy.S(claim)) if isinstance(claim, sympy.Basic | bool) else claim,
+        [*declared, *conditions],
         _name(sharpen) if isinstance(sharpen, sympy.Symbol) else sharpen,
     )

@@ -141,8 +141,10 @@ class _Echo(printing.Style):
         if t.op == "named" and t.data not in spellings.TYPED and not build.extremum_in(t):
             label = printing.text(build.named(t.data, ZERO, build.pi))
             return printing.Spelling(label.replace("pi", self.show(t.args[1])))
-        if t.op == "if":
+        if t.op == "if" and t is build.indicator(t.args[0]):
             return printing.Spelling(f"indicator({self.show(t.args[0])})")
+        if t.op == "if":
+            return printing.Spelling(f"cases({', '.join(map(self.show, t.args))})")
         if t.op != "mul":
             return super().spell(t, least)
         rest = [self.show(factor, printing.POWER) for factor in t.args[1:]]
