@@ -199,3 +199,9 @@ def test_an_endless_condition_that_no_table_shows_is_named_and_nothing_is_tabula
     found = subgradient_rate(BEST, 4, "norm(g(k)) < G for k >= 0", "G = 1", "t = 1", *PLAIN)
     assert found.verdict == "undecided" and "horizons" not in found.finding
     assert "< G` holds for ever" in found.finding["reason"]
+
+
+def test_a_claim_whose_weights_the_search_made_equal_gets_a_verdict():
+    claim = "norm(sum(w(i)*x(i), i=1..n))^2 <= sum(w(i)*norm(x(i))^2, i=1..n)"
+    where = ["w nonnegative sequence", "x sequence of vectors", "sum(w(i), i=1..n) = 1"]
+    assert check(claim, where, effort="quick").verdict != "refuted"

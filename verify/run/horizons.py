@@ -34,7 +34,8 @@ def _cases(claim: Claim, effort: Effort) -> Iterator[Case]:
     in_general = True
     for trial in by_horizon(claim, effort):
         witness = trial.counterexample() or next((r.witness for r in trial.readings()), None)
-        values = trial.values
+        # The search may have parameters of its own, such as one size for all the steps.
+        values = {x: value for x, value in trial.values.items() if x in claim.symbols}
         alone = dict(list(values.items())[:1])
         in_general = in_general and not trial.is_false and derive(fixing(claim, alone)).proves
         values = alone if in_general else values
