@@ -76,15 +76,21 @@ def test_a_draft_has_the_hypotheses_in_words_and_each_conclusion(scan, cli):
         taking values in $[-1, 9]$. Then
         \begin{align} \Pr[Y \ge s] &\le \mathbb{E}[Y]/s \\ \Pr[Y \ge s] &\le \mathbb{E}[Y]/s^2
         \end{align} for all $s > 0$. \end{lemma}
-        \begin{lemma} $\|u'\| \le 1$ whenever $\|u'\|^2 \le 1$. \end{lemma}"""
-    first, _ = scan(paper, "--json").json["statements"]
+        \begin{lemma} $\|u'\| \le 1$ whenever $\|u'\|^2 \le 1$. \end{lemma}
+        \begin{lemma} For $z > 1$, $z^3 > z$. \end{lemma}"""
+    first, *_ = scan(paper, "--json").json["statements"]
     assert first["echo"].endswith("where Y random; s real; Y >= 0; -1 <= Y; Y <= 9; s > 0")
     draft = Path("reports/draft-claims.toml")
     lines = [line for line in draft.read_text("utf-8").splitlines() if "what is it" not in line]
     draft.write_text("\n".join(lines).replace("? ", ""), "utf-8")
     ran = cli("run", draft, "--json", "--jobs", 1, "--effort", "quick")
     verdicts = {name: finding["verdict"] for name, finding in ran.claims.items()}
-    assert verdicts == {"lemma_1": "refuted", "lemma_1_2": "proved", "lemma_2": "proved"}
+    assert verdicts == {
+        "lemma_1": "refuted",
+        "lemma_1_2": "proved",
+        "lemma_2": "proved",
+        "lemma_3": "proved",
+    }
 
 
 def test_a_page_of_the_users_is_not_replaced(scan, write):

@@ -9,6 +9,7 @@ from verify.text import read_statement
 SAME = [
     (r"\max_{i \in [n]} i \le \sum_{i=1,2,\dots,n} i", "max(i, i=1..n) <= sum(i, i=1..n)"),
     (r"\ln(1+x) \le x, \qquad\qquad x \ge 0.", "log(1 + x) <= x @ x >= 0"),
+    (r"$(1 + 1/n)^n < e$", "(1 + 1/n)^n < exp(1)"),
     (r"x^2 \le x \text{ if $0 \le x \le 1$}", "x^2 <= x @ 0 <= x <= 1"),
     (r"t \le t^2, \quad t = 1, 2, \dots", "t <= t^2 @ t integer @ t >= 1"),
     (r"(1 - \frac1n)^n \le \frac{1}{\mathrm{e}}", "(1 - 1/n)^n <= 1/exp(1)"),
@@ -80,6 +81,8 @@ def test_latex_is_read_as_its_plain_text_is(latex, plain):
         (r"\sum_{k=1,3,\dots,n} k \le n^2", "the range is not read"),
         (r"\Psi^k \le \Psi^0", "first iterate"),
         (r"e \le \frac{x}{2} @ e < x", "may be a variable"),
+        (r"x \le e \text{ where } e > 0", "may be a variable"),
+        (r"x \le 1 @ x \in \{\pm 1\}", "`x^2 = 1`"),
         (r"x \lesssim y", r"\lesssim"),
         (r"1/2x \le 1", "two ways"),
         (r"\log 2x \le x", r"how far `\log` reaches"),

@@ -16,6 +16,10 @@ SAME = [
         "x(k+1) <= x_star @ x sequence @ x_star real",
     ),
     (r"f(0) \le n @ f \colon \mathbb{R}^n \to \mathbb{R}", "f(0) <= n @ f function @ 0 in R^n"),
+    (
+        r"\sum_{t=1}^T \mathrm{TV}(p_t, q) \le T",
+        "sum(TV(p(t), q), t=1..T) <= T @ p sequence of vectors @ p in simplex @ q in simplex",
+    ),
     (r"a^\top b \le 1", "<a, b> <= 1 @ a, b vector"),
     (r"\|\lambda x\| = |\lambda| \|x\|", "norm(lambda*x) = |lambda|*norm(x) @ x vector"),
     (r"\|x - \eta g\| \le \|g\|", "norm(x - eta*g) <= norm(g) @ x, g vector"),
@@ -81,6 +85,8 @@ ASKED = [
     (r"\mathbf{A} b = b \mathbf{A}", "`A` may be a number", "A real"),
     (r"\|x\|_1 \le \sqrt{d} \|x\|_2", "`d` may be the dimension", "x in R^d"),
     (r"\mathrm{tr}(A) \le n @ A \preceq I", "`n` may be the dimension", "A in R^(n*n)"),
+    (r"\|x\|_1 \le n \|x\|_2 @ x vector @ n integer", "`n` may be the dimension", "n real"),
+    (r"\mathrm{TV}(p, (p + q)/2) \le 1", "`q` may be a distribution", "q in simplex"),
     (r"\|f\|_1 \le \|f\|_2", "the norm of a function", "f vector"),
     (r"\langle e_1, x \rangle \le \|x\|", "a vector of the basis", "e_1 vector"),
     (r"\mathrm{Var}(X) \le \mathbb{E}[(X - c)^2]", "`c` may be random or fixed", "c real"),
@@ -130,6 +136,12 @@ def test_a_kind_that_is_not_settled_is_asked_for_and_the_answer_is_read(latex, n
 def test_what_has_another_reading_is_refused(latex, named):
     with pytest.raises(BadInput, match=re.escape(named)):
         echo(latex)
+
+
+def test_a_pasted_potential_knows_the_sequences_of_its_claim():
+    statement = r"\|x_n\| \le \|x_0\|", [r"x_{k+1} = x_k/2"]
+    pasted, plain = (read_statement(*statement, potential=p) for p in (r"\|x_k\|", "norm(x(k))"))
+    assert pasted.potential is plain.potential
 
 
 def test_plain_text_still_needs_its_declarations():

@@ -27,6 +27,7 @@ _SUPPOSING = re.compile(
     r"|(?:suppose|assume|provided|such)(?: that)?|as long as)[\s:]*$",
     re.IGNORECASE,
 )
+_OPENING = re.compile(r"\b(?:For|If|When|Given|[Tt]hen,? for)\b[\w ]*$")
 _WORD = rf"(?:\$[^$]+\$-)?(?:{'|'.join(map(re.escape, {*RESERVED, *QUALITIES} - {'of'}))})(?![\w-])"
 _DECLARATION = re.compile(
     rf"(?P<subject>\$[^$]+\$)(?: (?:be|is|are)(?: an?)?(?P<words>(?:,?(?: and)? {_WORD})+))?"
@@ -63,14 +64,16 @@ class _Said(NamedTuple):
 
 
 def _relations(theorem: Theorem) -> Iterator[_Said]:
-    formulas, words, supposed = iter(theorem.formulas), "", False
+    formulas, words, supposed, opening = iter(theorem.formulas), "", False, False
     for piece in theorem.latex:
         if not (piece.startswith("$") and piece[1:]):
             words += piece
             continue
         formula, words = next(formulas), _MARKUP.sub(" ", words).strip()
         if words not in ("and", ",", ", and"):
-            supposed = bool(_SUPPOSING.search(words))
+            supposed, opening = bool(_SUPPOSING.search(words)), bool(_OPENING.search(words))
+        elif words == "," and opening:  # as in "For x > 0, log x < x"
+            supposed = False
         if len(formula.tokens) <= LONGEST and _RELATION.search(piece):
             rows = _ROWS.split(latex := piece[1:-1].strip())
             whole = not all(_COMPARISON.search(row) and _LEFT_SIDE.match(row) for row in rows)

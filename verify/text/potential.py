@@ -13,7 +13,8 @@ from verify.text.tokens import Piece, tokens
 
 def read_potential(scope: Scope, text: str) -> Term:
     """As a `lam` of the index, which is `k` or else the one name that the statement lacks."""
-    text = plain([text])[0]
+    sequences = [f"{scope.typed[key]} sequence" for key in scope.used if scope.kind(key).sequence]
+    text = plain([text, *sequences])[0]
     (_, tree), *rest = parse(text, tokens(text))
     for _, extra in rest:
         first(extra).refuse("a potential is one formula: remove what follows it")

@@ -298,9 +298,10 @@ def read_statement(
     if not any(map(is_pasted, typed)):
         return _read(outline(typed), potential)
     from verify.text.settled.kinds import Settled
+    from verify.text.settled.numbers import check_numbers
 
     settled = Settled(plain(typed), typed)
-    settled.check_numbers()
+    check_numbers(settled)
     with suppress(BadInput):  # its own declarations may be enough
         return _read(outline(settled.texts), potential)
     return _read(settled.declared(), potential)

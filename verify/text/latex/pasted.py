@@ -7,6 +7,7 @@ whether `c(x + y)` is a product, may be told by any of them.
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import chain, dropwhile
 
 from verify.errors import BadInput
 from verify.text.functions import FUNCTIONS
@@ -15,7 +16,7 @@ from verify.text.latex.layout import Item, Unread, is_words, layout
 from verify.text.latex.lexer import tokenize
 from verify.text.latex.parser import parse
 from verify.text.latex.phrases import as_condition, reworded, with_laws_named, without_signatures
-from verify.text.latex.spelling import Spelling, letter, sign_of, subscripted
+from verify.text.latex.spelling import SIGNS, Spelling, letter, sign_of, subscripted
 from verify.text.latex.tree import EULER, NAMES, NOTHING, Node, bare_names, bound_by, walk
 from verify.text.names import NAME, spelt
 from verify.text.words import QUALITIES, RESERVED
@@ -110,6 +111,8 @@ def _math(latex: str) -> Iterator[Part]:
     ranged = _with_ranges(with_laws_named(latex).replace("{,}", "\0"))
     if re.search(r"\\[lc]?dots", ranged):
         raise Unread(r"`\dots` is read only in a list: write \sum or \prod, or a condition on a_i")
+    if re.search(r"\\(?:pm|mp)(?![a-z])", ranged):
+        raise Unread(r"`\pm` is not read: write `x^2 = 1` for a sign, or one claim for each sign")
     typed = _TYPED.sub(_marked, ranged)
     if re.search(r"\0|\d(?:\s|\\[,; ])+\d", re.sub(r"[_^]\s*\d|\\[a-z]*frac\s*\d", "", typed)):
         raise Unread("digits stand apart, so the number is unclear: write 1000, 0.5 or a product")
@@ -218,9 +221,11 @@ def _translated(texts: Sequence[str], pasted: Sequence[bool]) -> list[str]:
         )
         return not number or bool(function) or inside.op in ("list", "relation", *NAMES, "number")
 
-    # e is Euler's number unless something is said of it alone, or it stands in a norm.
+    # e is Euler's number unless a condition speaks of it alone, or it stands in a norm.
     lengths = (n for tree in trees for n in walk(tree) if n.op in ("norm", "dot", "transpose"))
-    euler = not re.search(r"\be\b", words) and not any(EULER in bare_names(n) for n in lengths)
+    beyond = dropwhile(lambda part: not isinstance(part, str) or part in SIGNS.values(), split[0])
+    said = " ".join(map(_roughly, chain(beyond, *split[1:])))
+    euler = not re.search(r"\be\b", said) and not any(EULER in bare_names(n) for n in lengths)
     indexed = _indexed([parse(formula, is_call) for formula in formulas], words)
     indexed |= lists.keys()
     # Before a bracket these mean something else, unless a declaration overrides it.

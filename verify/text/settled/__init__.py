@@ -4,7 +4,9 @@ A kind is taken only where every other reading is ill-formed or unnatural. Any o
 
 uses       where each name occurs
 shapes     numbers, vectors and matrices
+notation   these two, for one statement
+numbers    the names that must not be taken for numbers
 chance     what is random
 sequences  subscripts that are indices
-kinds      the three together, as declarations
+kinds      the declarations
 """
