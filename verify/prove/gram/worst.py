@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from hashlib import blake2b
+from hashlib import sha256
 
 import numpy as np
 
@@ -30,9 +30,9 @@ _SOLVED: dict[bytes, list[Iterate]] = {}  # the search, the bracket and the proo
 def _remembered(reduced: Reduced, precisely: bool, start: Iterate | None = None) -> list[Iterate]:
     program = reduced.program
     parts = (program.matrices, program.signs, program.equations)
-    key = blake2b(
-        b"".join([bytes([precisely]), *(repr(a.shape).encode() + a.tobytes() for a in parts)])
-    )
+    key = sha256(repr((precisely, *(a.shape for a in parts))).encode())
+    for part in parts:
+        key.update(np.ascontiguousarray(part).data)
     if key.digest() not in _SOLVED:
         if len(_SOLVED) > 20:
             del _SOLVED[next(iter(_SOLVED))]

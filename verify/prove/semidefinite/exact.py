@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from math import lcm
 
 import numpy as np
 from flint import fmpq, fmpq_mat
@@ -27,10 +28,12 @@ def simple(a: Array, denominator: int) -> Array:
 def repaired(equations: Array, point: Array, order: Sequence[int]) -> Array | None:
     """A point with `point @ equations == 0`, that differs only in the first of the places in
     `order` that will do. None if there is none."""
-    equations = equations[:, (equations != 0).any(0)]
+    equations = equations[:, equations.astype(bool).any(0)]
     if not equations.size:
         return point
-    columns = np.vstack([equations[list(order)], point @ equations]).T
+    # FLINT clears each row of its denominators, so a long one would swell all the row's entries.
+    unit = fmpq(lcm(*(int(x.denominator) for x in point)))
+    columns = np.vstack([equations[list(order)], (point * unit) @ equations]).T
     echelon, rank = fmpq_mat(*columns.shape, columns.ravel().tolist()).rref()
     point, pivot = point.copy(), 0
     for k in range(rank):
@@ -38,7 +41,7 @@ def repaired(equations: Array, point: Array, order: Sequence[int]) -> Array | No
             pivot += 1
         if pivot == len(order):
             return None
-        point[order[pivot]] -= echelon[k, len(order)]
+        point[order[pivot]] -= echelon[k, len(order)] / unit
     return point
 
 
