@@ -1,7 +1,8 @@
 """How an audit runs. Effort is counted in evaluations, so results do not depend on the machine."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import ceil
+from typing import NamedTuple
 
 LEAST_SHARE = 1 / 4
 # Python's cycle collector runs after so many new objects, and looks again at those that it has
@@ -9,8 +10,7 @@ LEAST_SHARE = 1 / 4
 GC_THRESHOLDS = 100_000, 100
 
 
-@dataclass(frozen=True)
-class Effort:
+class Effort(NamedTuple):
     scatter: int  # each shape starts with so many populations of random points
     generations: int  # of differential evolution, for each shape
     leaders: int  # the best shapes, which then get three times as many generations
@@ -22,19 +22,18 @@ class Effort:
 
     def glance(self) -> "Effort":
         """The work of one search, on the simplest shapes. Most false claims fail there."""
-        return replace(self, shapes=3, searches=1)
+        return self._replace(shapes=3, searches=1)
 
     def shared(self, searches: int) -> "Effort":
         """For each of so many searches: one for each part of a claim on each shape."""
         share = min(1, max(LEAST_SHARE, self.searches / max(1, searches)))
-        return replace(
-            self, scatter=ceil(self.scatter * share), generations=ceil(self.generations * share)
+        return self._replace(
+            scatter=ceil(self.scatter * share), generations=ceil(self.generations * share)
         )
 
     def lighter(self) -> "Effort":
         """For a side question, such as whether a hypothesis is needed."""
-        return replace(
-            self,
+        return self._replace(
             scatter=self.scatter // 2,
             generations=self.generations // 3,
             leaders=1,

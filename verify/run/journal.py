@@ -5,10 +5,11 @@ import sys
 import sysconfig
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import dataclass
 from hashlib import sha256
 from io import BytesIO
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO
 
 from verify.options import TIME_LIMITS
 from verify.results.finding import Data, Finding
@@ -75,7 +76,8 @@ class Journal:
         return self._file.readline().partition(b" ")[2].decode().rstrip()
 
 
-class _Rebuild(NamedTuple):
+@dataclass(frozen=True)
+class _Rebuild:
     task: Task
 
     def perform(self) -> Data:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import TypeVar, cast
 
@@ -101,6 +102,11 @@ def _write_drawn(path: Path, draw: Callable[[Results], str], results: Results) -
         return {str(path): error}
     folder.write(path, [text])
     return errors
+
+
+def load_report() -> None:
+    """Ahead of `write_page`: for one claim, loading takes longer than drawing."""
+    import_module("verify.report")
 
 
 def write_page(out: Path, results: Results, rates: Data | None) -> Errors:

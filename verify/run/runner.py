@@ -9,7 +9,7 @@ from verify.results.finding import Finding
 from verify.run.catalogue import Entry
 from verify.run.task import Outcome, Task, W
 from verify.run.threads import cores
-from verify.run.workers import on_this_machine
+from verify.run.workers import Chore, on_this_machine
 
 RUN = 20  # claims for each worker, from which each gets a run of neighbours
 
@@ -39,20 +39,24 @@ def plan(
 
 
 def outcomes(
-    work: Sequence[W], machines: Machines, limit: float, in_runs: bool = False
+    work: Sequence[W],
+    machines: Machines,
+    limit: float,
+    in_runs: bool = False,
+    meanwhile: Chore = None,
 ) -> Generator[tuple[W, Outcome], None, None]:
     """Each piece of work with its outcome, as it ends. Closing the generator stops the workers."""
     if machines.cluster is None:
         jobs = min(machines.jobs or cores(), len(work))
         limit = machines.timeout or limit * max(1, jobs / cores())
-        return on_this_machine(work, jobs, limit, in_runs)
+        return on_this_machine(work, jobs, limit, in_runs, meanwhile)
     from verify.run.cluster import on_cluster
 
     return on_cluster(work, machines.cluster, machines.timeout or limit)
 
 
 def findings(
-    tasks: Sequence[Task], machines: Machines
+    tasks: Sequence[Task], machines: Machines, meanwhile: Chore = None
 ) -> Generator[tuple[Task, Finding], None, None]:
     """Each task with its finding, as it ends."""
     if not tasks:
@@ -61,7 +65,8 @@ def findings(
     # more that the long ones start first.
     in_runs = machines.cluster is None and len(tasks) >= RUN * (machines.jobs or cores())
     tasks = tasks if in_runs else sorted(tasks, key=lambda task: -task.size)
-    with closing(outcomes(tasks, machines, TIME_LIMITS[tasks[0].options.effort], in_runs)) as ended:
+    limit = TIME_LIMITS[tasks[0].options.effort]
+    with closing(outcomes(tasks, machines, limit, in_runs, meanwhile)) as ended:
         for task, outcome in ended:
             yield task, task.finding(outcome)
 

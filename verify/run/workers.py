@@ -12,7 +12,7 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import suppress
 from itertools import pairwise
 from multiprocessing.connection import Connection, wait
@@ -24,6 +24,7 @@ from verify.run.threads import one_blas_thread
 
 PR_SET_PDEATHSIG = 1
 TICK = 0.5  # seconds between looks at the clock
+Chore = Callable[[], object] | None  # for this process, which would otherwise only wait
 
 
 class Worker:
@@ -83,10 +84,11 @@ class Worker:
 
 
 def on_this_machine(
-    tasks: Sequence[W], jobs: int, limit: float, in_runs: bool = False
+    tasks: Sequence[W], jobs: int, limit: float, in_runs: bool = False, meanwhile: Chore = None
 ) -> Generator[tuple[W, Outcome], None, None]:
     """Starts the tasks in order, and yields them as they end. With `in_runs` each worker has a run
-    of neighbours to itself, and when that is done it takes from the end of the longest other."""
+    of neighbours to itself, and when that is done it takes from the end of the longest other.
+    `meanwhile` is called once, when the workers have started."""
     fork = sys.platform == "linux" and threading.active_count() == 1
     workers = [Worker(limit, fork) for _ in range(min(jobs, len(tasks)))]
     ends = [len(tasks) * k // max(jobs, 1) for k in range(jobs + 1)]
@@ -102,6 +104,8 @@ def on_this_machine(
     try:
         for worker in workers:
             feed(worker)
+        if meanwhile:
+            meanwhile()
         while busy:
             wait([worker.pipe for worker in busy], TICK)
             for worker in list(busy):

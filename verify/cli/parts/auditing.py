@@ -16,6 +16,7 @@ from verify.run.catalogue import sources
 from verify.run.journal import Journal, open_journal
 from verify.run.runner import Machines, exit_status, findings
 from verify.run.task import Task
+from verify.run.workers import Chore
 
 NAMED = 3  # claims, in one line of complaint
 
@@ -33,7 +34,7 @@ def audit_and_report(
         )
     errors: publish.Errors = {}
     with open_journal(out, tasks) as journal:
-        _fill(journal, tasks, machines)
+        _fill(journal, tasks, machines, publish.load_report if out else None)
         found = [_without_evidence(line) for line in journal.lines()]
         if any(finding.get("failure") != "refused" for finding in found):
             cited = sources([task.entry for task in tasks])
@@ -60,12 +61,13 @@ def audit_and_report(
     return exit_status(found)
 
 
-def _fill(journal: Journal, tasks: Sequence[Task], machines: Machines) -> None:
+def _fill(journal: Journal, tasks: Sequence[Task], machines: Machines, meanwhile: Chore) -> None:
     journal.forget_outdated(machines)
     left = [task for task in tasks if task not in journal]
     if done := len(tasks) - len(left):
         click.echo(f"Going on from {done} of {len(tasks)} claims that were finished.", err=True)
-    with terminal.progress(done, len(tasks)) as advance, closing(findings(left, machines)) as ended:
+    ended = findings(left, machines, meanwhile)
+    with terminal.progress(done, len(tasks)) as advance, closing(ended):
         for task, finding in ended:
             journal.add(task, finding)
             advance(finding["id"])
