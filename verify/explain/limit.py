@@ -12,6 +12,7 @@ from verify.terms.build import ONE
 from verify.terms.term import term
 
 SHORT = 10**12  # of a ratio that is known exactly
+VAST = 10**1000  # any number beyond it matches its own whole part, which is too long to be stored
 
 
 def limit(argument: Argument, judgement: Judgement) -> Limit:
@@ -24,7 +25,7 @@ def limit(argument: Argument, judgement: Judgement) -> Limit:
     attained = (
         rational(worst.witness.evaluator(), claim.left / claim.bound) if worst.light else None
     )
-    guess = closed_form(low)
+    guess = closed_form(low) if abs(low) < VAST else None
     # The lower end lies below the supremum, so a rational beneath it is not the limit.
     if guess is not None and not (guess.op == "num" and guess.data < low):
         return {**formula(guess), "exact": guess.op == "num" and guess.data == attained}
