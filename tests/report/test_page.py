@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import pytest
 
 from verify.report import html
+from verify.report import page as report_page
 from verify.results.formulas import formula, tabled
 from verify.terms.build import exp, sqrt, total
 from verify.terms.term import variable
@@ -237,3 +238,18 @@ def test_long_formulas_break_and_nothing_scrolls_sideways(opened, results, width
             page.goto(page.url.partition("#")[0] + f"#{place}")
             assert page.is_visible(f"#{place}") and page.evaluate(spilt) == []
         assert page.locator("article math").count() > 40
+
+
+def test_a_page_is_the_same_from_fresh_from_kept_and_from_unkept_templates(
+    results, tmp_path, monkeypatch
+):
+    def drawn(bytecode):
+        monkeypatch.setattr(report_page, "cache_from_source", lambda _: str(bytecode / "page.pyc"))
+        report_page._environment.cache_clear()
+        return html(results)
+
+    try:
+        assert drawn(tmp_path) == drawn(tmp_path) == drawn(tmp_path / "missing")
+        assert any(tmp_path.glob("*.template"))
+    finally:
+        report_page._environment.cache_clear()
