@@ -79,14 +79,14 @@ def slipped(path, rng):
             tokens = list(tokenize(latex, "slip"))
             nearby = steps([*around[0], replace(formulas[k], tokens=tokens), *around[1]])
             for slip in (s for s in nearby if s.relation.file == "slip"):
-                yield kind, replace(step, relation=slip.relation, latex=slip.latex)
+                yield kind, replace(step, relation=slip.relation, latex=slip.latex), str(r)
 
 
 def main(paths):
     rng = random.Random(0)
     slips = [pair for path in paths for pair in slipped(Path(path), rng)]
     counts = defaultdict(Counter)
-    for (kind, step), entry in zip(slips, statuses([step for _, step in slips])):
+    for (kind, step, true), entry in zip(slips, statuses([step for _, step, _ in slips])):
         for group in (kind, "equations" if step.relation.sign == "=" else "inequalities", "all"):
             counts[group][entry["status"]] += 1
         if entry["status"] == "unchecked":

@@ -1,7 +1,9 @@
 """A display as chains of relations. Each link of a chain is a step."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from verify.scan.document import Formula
 from verify.text.latex.layout import Group, Item, is_words, layout, split
@@ -79,12 +81,20 @@ def _continues(chain: Chain, clause: Sequence[Item], one_formula: bool) -> bool:
     return first in _JOINING and (first != "-" or texts[0] == "&")
 
 
+def _is_another_case(row: Sequence[Item], above: Sequence[Item]) -> bool:
+    """As in `a &= 1 if x > 0, \\\\ &= 0 otherwise`, which does not say that 1 = 0."""
+    ours, theirs = (
+        {w for i in r if is_words(i) for w in re.findall(r"\w+", i.text)[1:2]} for r in (row, above)
+    )
+    return bool(ours & {"otherwise", "else"}) or "if" in ours & theirs
+
+
 def chains(formula: Formula) -> list[Chain]:
     found, ended = [main := Chain()], False
     items = layout(formula.tokens)
     while len(items) == 1 and isinstance(items[0], Group) and items[0].text == "{":
         items = list(items[0].items)
-    for row in split(items, r"\\"):
+    for above, row in pairwise([[], *split(items, r"\\")]):
         clauses = list(_clauses(row))
         for k, (joint, clause) in enumerate(clauses):
             words = joint.split()
@@ -94,6 +104,11 @@ def chains(formula: Formula) -> list[Chain]:
                 continue
             leads = k == 0 and not implied and OTHER_VERBS.isdisjoint(words)
             whole = formula.environment.startswith("multline") and not ended
+            if leads and texts[0] == "=" and _is_another_case(row, above):
+                main.aside = True
+                found.append(main := Chain([main.sides[0]], aside=True))
+                main.extend(clause)
+                continue
             if leads and (texts[0] in RELATIONS or not ended) and _continues(main, clause, whole):
                 if main.sides[-1] and not (
                     {texts[0], main.sides[-1][-1].text} & {*_JOINING, *RELATIONS}

@@ -10,8 +10,10 @@ _DISPLAY = re.compile(
     r"begin ((?:equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|dmath"
     r"|IEEEeqnarray)\*?)"
 )
+_OUTSIDE_FORMULAS = re.compile(rf"{_DISPLAY.pattern}|\\\[|(begin|end) (proof|document)")
 _RESULT = re.compile(r"theorem|thm|lem|prop(?!erty)|cor|claim|fact", re.IGNORECASE)
 _PREMISE = re.compile(r"assum|def|hypoth|condition|algorithm|exercise|problem", re.IGNORECASE)
+NOTES = 20  # displays that are named as never closed
 CONTEXT = 300  # tokens of prose that are kept on each side of a formula
 
 
@@ -49,21 +51,29 @@ def _typed(tokens: Sequence[Token]) -> Iterator[Token]:
             yield token
 
 
-def _formula(opener: str, rest: Stream) -> tuple[str, list[Token]] | None:
-    """The environment and the tokens of the formula that `opener` begins, if it begins one."""
+def _opened(opener: str, rest: Stream) -> tuple[str, str] | None:
+    """The environment of the formula that `opener` begins, if it begins one, and its closer."""
     if display := _DISPLAY.fullmatch(opener):
         if display[1].startswith(("alignat", "IEEE")):
             rest.argument()
-        return display[1], rest.until(f"end {display[1]}")
-    if opener == r"\[":
-        return "displaymath", rest.until(r"\]")
+        return display[1], f"end {display[1]}"
     if opener == "$" and rest.peek() == "$":
         rest.take()
-        tokens = rest.until("$")
-        rest.skip("$")
-        return "displaymath", tokens
-    if opener in ("$", r"\("):
-        return "$", rest.until("$" if opener == "$" else r"\)")
+        return "displaymath", "$"
+    return {r"\[": ("displaymath", r"\]"), "$": ("$", "$"), r"\(": ("$", r"\)")}.get(opener)
+
+
+def _inside(rest: Stream, closer: str) -> list[Token] | None:
+    """The tokens up to the closer, or None if it does not come before the next display or proof.
+    So one stray dollar sign or brace does not cost the rest of the manuscript."""
+    taken, depth = [], 0
+    while rest and not _OUTSIDE_FORMULAS.fullmatch(rest.peek()):
+        token = rest.take()
+        if token.text == closer and (closer != "$" or not depth):  # $ may nest, within \text{}
+            return taken
+        if (depth := depth + (token.text == "{") - (token.text == "}")) < 0 and closer == "$":
+            return None
+        taken.append(token)
     return None
 
 
@@ -80,11 +90,8 @@ class Document:
         rest = Stream(tokens)
         while rest:
             token = rest.take()
-            if found := _formula(token.text, rest):
-                self._add(token, *found)
-                if not rest and found[1] and found[1][-1] is tokens[-1]:
-                    self.notes.append(f"{token.file}:{token.line}: this formula is never closed")
-                    self.formulas.pop()
+            if opened := _opened(token.text, rest):
+                self._formula(token, *opened, rest)
             elif token.text.startswith(("begin ", "end ")):
                 self._environment(token)
             elif token.text == r"\label" and self._theorem:
@@ -100,6 +107,14 @@ class Document:
         if self._display:
             self._display.after = source_of(self._prose[:CONTEXT])
         self._prose = []
+
+    def _formula(self, opener: Token, environment: str, closer: str, rest: Stream) -> None:
+        if (tokens := _inside(rest, closer)) is not None:
+            if (environment, closer) == ("displaymath", "$"):
+                rest.skip("$")
+            self._add(opener, environment, tokens)
+        elif environment != "$" and len(self.notes) < NOTES:
+            self.notes.append(f"{opener.file}:{opener.line}: this formula is never closed")
 
     def _add(self, opener: Token, environment: str, tokens: list[Token]) -> None:
         premise = any(_PREMISE.match(self._titles.get(e, e)) for e in self._environments[-3:])

@@ -9,13 +9,12 @@ from verify.scan.relation import Relation
 from verify.scan.repair import Repair, nearest_repair
 from verify.scan.steps import Step
 from verify.scan.trial import Trial
-from verify.scan.views import View
+from verify.scan.views import COUNTS, INDICES, View
 from verify.terms.build import ONE
 from verify.terms.term import Term, substitute, subterms
 from verify.text.latex.symbols import commands
 from verify.text.latex.tree import bound_by, stem
 
-COUNTS = {*"nmkdNTK"}
 _POSITIVE = {"L"} | commands("alpha beta gamma eta mu")
 LONE = 3  # quantities that only one side has, beyond which no repair is sought
 
@@ -128,7 +127,7 @@ def _is_misquoted(step: Step, trial: Trial, repair: Repair) -> bool:
 
 
 def _counts(step: Step, trial: Trial) -> frozenset[Term]:
-    names = COUNTS | step.indices & {*"ijst"}
+    names = COUNTS | step.indices & INDICES
     chosen = (q for q in trial.quantities if q.node.op == "symbol" and q.node.text in names)
     return trial.positive.intersection(q.variable for q in chosen)
 

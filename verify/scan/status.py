@@ -6,11 +6,11 @@ from itertools import combinations
 from typing import Literal, NotRequired, TypedDict
 
 from verify.scan.condition import needed
-from verify.scan.doubt import COUNTS, Doubt, doubt, is_alike
+from verify.scan.doubt import Doubt, doubt, is_alike
 from verify.scan.relation import Relation
 from verify.scan.steps import Step
 from verify.scan.trial import Trial
-from verify.scan.views import View, views
+from verify.scan.views import COUNTS, View, views
 from verify.terms.build import ONE
 from verify.terms.term import Term, subterms
 from verify.text.latex.layout import Unread

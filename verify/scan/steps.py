@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import pairwise
 
 from verify.scan import prose
 from verify.scan.chains import Chain, chains
@@ -26,7 +27,7 @@ _ALWAYS_FUNCTIONS = re.compile(r"[EPOo]|\\Theta|\\Omega|\\(math[a-z]+|text)\{(..
 class Step:
     relation: Relation
     latex: tuple[str, str]  # of its two sides
-    chained: bool
+    links: tuple[Relation | None, Relation | None]  # the steps before and after it in its chain
     aside: bool  # it is a condition on its display, or stands in an implication
     supposed: bool  # the text may not be asserting it: it is assumed, or is to be solved
     absurd: bool = False  # it leads to a contradiction
@@ -37,6 +38,10 @@ class Step:
     remarks: tuple[Relation, ...] = ()  # the relations in the prose close by
     facts: tuple[Relation, ...] = ()  # inequalities that were stated earlier, the latest first
     indices: frozenset[str] = frozenset()  # the letters that are subscripts close by
+
+    @property
+    def chained(self) -> bool:
+        return any(self.links)
 
 
 def _side(items: Sequence[Item], is_call: IsCall) -> Node:
@@ -92,12 +97,15 @@ def _steps(formula: Formula, applied: list[set[str]]) -> Iterator[Step]:
         sides = [_side(side, is_call) for side in chain.sides]
         if chain.fault:
             sides[0] = unread([], chain.fault)._replace(op="refused")
-        chained = len(chain.signs) > 1
-        doubt = (chain.aside or supposed) and not chained
-        for k, sign in enumerate(chain.signs):
-            relation = Relation(sides[k], sign.text, sides[k + 1], sign.file, sign.line)
+        doubt = (chain.aside or supposed) and len(chain.signs) == 1
+        relations = [
+            Relation(left, sign.text, right, sign.file, sign.line)
+            for sign, (left, right) in zip(chain.signs, pairwise(sides))
+        ]
+        padded = [None, *relations, None]
+        for k, relation in enumerate(relations):
             latex = tex(chain.sides[k]), tex(chain.sides[k + 1])
-            yield Step(relation, latex, chained, chain.aside, doubt)
+            yield Step(relation, latex, (padded[k], padded[k + 2]), chain.aside, doubt)
 
 
 def _stated(formula: Formula, links: Sequence[Step]) -> list[Relation]:

@@ -14,6 +14,8 @@ from verify.text.latex.layout import Unread
 from verify.text.latex.tree import NAMES, Node, bound_by, is_name, letters, walk
 
 DEFINITIONS = 3  # that are tried on one step
+COUNTS = {*"nmkdNTK"}
+INDICES = {*"ijst"}
 
 
 @lru_cache(maxsize=4096)
@@ -71,6 +73,12 @@ class View:
         return " term by term" * self.termwise + f" with {used}" * bool(used)
 
 
+def _is_special_case(d: Relation, step: Step) -> bool:
+    """As t = 1 is, of an index or a count, and x = 0 of anything."""
+    counts = d.left.text in COUNTS | INDICES | step.indices
+    return d.right.text == "0" or (counts and not letters(d.right))
+
+
 def views(step: Step) -> Iterator[View]:
     """A name that one side has and the other lacks is the first to be replaced."""
     left, right = step.relation.left, step.relation.right
@@ -85,7 +93,7 @@ def views(step: Step) -> Iterator[View]:
         and d.left.text not in indices
         and d.left not in (left, right)
         and d.right.op not in NAMES  # `x = y` is more often a conclusion than a definition
-        and d.right.text != "0"  # a special case
+        and not _is_special_case(d, step)
         and any(_replaced(side, d.left, d.right) != side for side in (left, right))
     ]
     lone = [d for d in useful if d.left in ours ^ theirs][-DEFINITIONS:]
