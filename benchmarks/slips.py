@@ -3,7 +3,8 @@
     python -m benchmarks.slips [PAPER.tex ...]      (default: benchmarks/manuscripts/)
 
 A slip is one edit of a step's LaTeX. Each step gets one of each kind that fits it, at a random
-place. An edit after which the step is still proved is no slip, and is counted apart.
+place in one of its sides, so in one line of its chain. An edit after which the step is still proved
+is no slip, and is counted apart.
 """
 
 import random
@@ -24,7 +25,10 @@ from verify.text.latex.lexer import tokenize
 # Each pattern leaves subscripts alone, except the last.
 SLIPS = {
     "lost square": (r"\^(2|\{2\})", lambda _: " "),
-    "lost factor 2": (r"(?<![\d^_/])(?<![\^_]\{)2(?=[A-Za-z(\\])", lambda _: " "),
+    "lost factor 2": (
+        r"(?<![\d^_/])(?<![\^_]\{)(?<!frac)2(\\cdot|(?=[A-Za-z(\\]))",
+        lambda _: " ",
+    ),
     "stray factor 2": (r"(?:\A|(?<=[-+]))(?=[A-Za-z(]|\\l)", lambda _: "2"),
     "other number": (r"(?<![\d^_])(?<![\^_]\{)\d(?!\d)", lambda found: str(int(found[0]) + 1)),
     "other sign": (r"(?<![\^_])[-+]", lambda found: "+-"[found[0] == "+"]),
@@ -90,7 +94,7 @@ def main(paths):
         for group in (kind, "equations" if step.relation.sign == "=" else "inequalities", "all"):
             counts[group][entry["status"]] += 1
         if entry["status"] == "unchecked":
-            print(f"missed ({kind}): {entry['text'][:200]}\n    {entry['reason'][:100]}")
+            print(f"missed ({kind}): {entry['text'][:200]}\n    for {true[:200]}")
     head("slips", "doubtful", "conditional", "unchecked", "still true")
     for group in (*SLIPS, "reversed inequality", "equations", "inequalities", "all"):
         row(group, *(counts[group][s] for s in ("doubtful", "conditional", "unchecked", "holds")))

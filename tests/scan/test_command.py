@@ -127,9 +127,10 @@ def test_a_file_that_is_missing_or_outside_the_folder_is_named_and_not_read(cli,
         (r"\def\a#1{\a{#1#1}} \a x", r"\a recurses"),
         (r"\input{paper}", "included within itself"),
         ("x" * 2_000_001, "too large"),
+        ("$" + "x" * 600_001 + "$", "tokens in formulas"),
         ("%PDF-1.5", "not LaTeX"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_bad_input_gets_one_line(scan, text, words):
     assert scan(text).refused(words)

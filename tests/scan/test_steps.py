@@ -72,6 +72,46 @@ def test_a_right_step_holds_and_its_slip_is_doubtful(scan, right, old, new):
     assert [step["status"] for step in found] == ["holds", "doubtful"]
 
 
+# A chain that is right, and the edit that spoils one of its lines.
+CHAINS = [
+    (r"\frac{2}{n+1} \le \frac{3}{n} = \frac{6}{2n}", "{3}", "{1}"),
+    (r"\log(1 + y^2) \le y^2 \le y^2 + \log(1 + y^2)", r"\le y^2 \le", r"\le y^3 \le"),
+    (r"2(n-1)e^{-2n\epsilon^2} \le 2n e^{-2n\epsilon^2} \le \delta", "n e^{-2n", "n e^{-3n"),
+    (r"R \le b + \frac{2L^2}{t+1} - \|u\|^2 \le b + \frac{2L^2}{t+1}", "t+1} -", "t-1} -"),
+    (
+        r"R \le \sum_t \|u_t\| \|v_t\| \le \sum_t (\lambda\|u_t\|^2 + \|v_t\|^2/\lambda)/2",
+        r"\| \le",
+        r"\| \ge",
+    ),
+    (r"R \ge \lceil T/3 \rceil + 1 \ge T/3", r"1 \ge", r"1 \le"),
+    (r"r \le (1 - a)^T + c/a \le e^{-aT} + c/a", "1 - a", "1 + a"),
+    (r"(1 + b) F(\|x + g\|) = F(\|x + g\|) + b F(\|x + g\|) = y", "x + g", "x - g"),
+]
+
+
+@pytest.mark.parametrize(("right", "old", "new"), CHAINS)
+def test_a_slip_in_one_line_of_a_chain_is_doubtful(scan, right, old, new):
+    before, after = scan(rf"\[{right}\]"), scan(rf"\[{right.replace(old, new, 1)}\]")
+    changes = {(a["status"], b["status"]) for a, b in zip(before, after)}
+    assert ("holds", "doubtful") in changes and all(a != "doubtful" for a, _ in changes)
+
+
+def test_an_equation_on_the_way_to_a_contradiction_is_still_checked(scan):
+    found = scan(r"\[ 0 > (a + b)^2 = a^2 + ab + b^2, \] a contradiction.")
+    assert [step["status"] for step in found] == ["unchecked", "doubtful"]
+
+
+def test_one_value_of_an_index_proves_no_step(scan):
+    (step,) = scan(r"For $t = 1, \dots, T$, \[ \sqrt{t - 1}/\lambda \le \sqrt{T - 1}/\lambda \]")
+    assert step["status"] == "conditional"
+
+
+@pytest.mark.parametrize("stray", [r"\lstset{other={$}}", "It costs $5.", r"$ { x $", r"\[ a = "])
+def test_a_stray_dollar_sign_or_bracket_costs_no_later_step(scan, stray):
+    found = scan(stray + r" \[ a + a = 2a \] where $a > 0$, and $$ a + a = 3a $$")
+    assert [step["status"] for step in found] == ["holds", "doubtful"]
+
+
 def test_a_sum_of_known_terms_is_added_up(scan):
     (step,) = scan(r"\[ \sum_{k=1}^n k = \frac{n(n-1)}{2} \]")
     assert step["status"] == "doubtful" and "sign" in step["repair"]
@@ -94,6 +134,8 @@ def test_a_doubt_has_a_false_point_and_the_repair(scan):
         (r"\frac{1}{1 - \eta} \le 1 + 2\eta", "needs η ≤ 1/2"),
         (r"T/5 - 2 \ge T/6", "needs 60 ≤ T"),
         (r"e^x \le 1 + x + x^2", "false at x = 2"),
+        (r"\log(2/\delta) + \frac23\log(2/\delta) \le 2\log(2/\delta)", "needs 0 ≤ log(2/δ)"),
+        (r"a + \gamma(f(x) - f(y)) \le a + 2\gamma(f(x) - f(y))", "needs f(y) ≤ f(x)"),
     ],
 )
 def test_a_conditional_step_says_on_what_it_turns(scan, latex, words):
@@ -170,6 +212,14 @@ def test_a_definition_in_the_prose_is_used_and_cited(scan):
         r"\[ \mathbb{E}\|x+y\|^2 \le \mathbb{E}\|x\|^2 + \mathbb{E}\|y\|^2 \]",
         r"\[ 2\eta \le 1 + \eta \]",
         r"\[ A - \|u - v\|^2 \le A/2 \]",
+        r"\[ D \le \|x_k - y\|^2 - \eta^2\|g\|^2 \le \frac12\|x_k - y\|^2 \]",
+        r"\[ D \le \|x_{k+1} - y\|^2 - \|g\|^2 \le \|x_k - y\|^2 \le \|x_0 - y\|^2 \]",
+        r"\[ D \le \frac{\beta - \alpha}{\alpha + \beta} \le \frac{\beta - \alpha}{\beta} \]",
+        r"\[ (1 - \epsilon) a_k \le a_{k+1} \le (1 + \epsilon) a_k \]",
+        r"\[ 0 \le \alpha\|u - v\|^2 \le 0 \]",
+        r"\[ m \le \lfloor n/2 \rfloor + \lceil n/2 \rceil \le n \]",
+        r"\begin{align} M &= 1 \text{ if } i = j \\ &= 0 \text{ otherwise} \end{align}",
+        r"\begin{align} M &= a + 1 \text{ if } i < j \\ &= a + 2 \text{ if } i > j \end{align}",
         r"\[ \|x_{k+1}\|^2 - \|g\|^2 \le \|x_k\|^2 \]",
         r"\[ (1 - \delta)\|x\|^2 \le \|Ax\|^2 \]",
         r"\[ v^\top M v = \|v\|^2 \]",

@@ -66,7 +66,7 @@ def _opened(opener: str, rest: Stream) -> tuple[str, str] | None:
 def _inside(rest: Stream, closer: str) -> list[Token] | None:
     """The tokens up to the closer, or None if it does not come before the next display or proof.
     So one stray dollar sign or brace does not cost the rest of the manuscript."""
-    taken, depth = [], 0
+    taken, depth = list[Token](), 0
     while rest and not _OUTSIDE_FORMULAS.fullmatch(rest.peek()):
         token = rest.take()
         if token.text == closer and (closer != "$" or not depth):  # $ may nest, within \text{}

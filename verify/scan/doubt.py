@@ -10,7 +10,7 @@ from verify.scan.repair import Repair, nearest_repair
 from verify.scan.steps import Step
 from verify.scan.trial import Trial
 from verify.scan.views import COUNTS, INDICES, View
-from verify.terms.build import ONE
+from verify.terms.build import ONE, ZERO
 from verify.terms.term import Term, substitute, subterms
 from verify.text.latex.symbols import commands
 from verify.text.latex.tree import bound_by, stem
@@ -34,14 +34,17 @@ def doubt(step: Step, view: View, trial: Trial) -> Doubt | None:
     near = is_alike(trial) or len(lone) <= min(LONE, 2 * len(shared) + 2)
     if not (asserted or near) or (step.supposed and not (asserted or trial.sign == "=")):
         return None
-    if trial.sign != "=" and view.definitions:
+    if trial.sign != "=" and (step.absurd or (view.definitions and not step.chained)):
         return None
     # With other quantities on each side, or a definition that may be the wrong one, a far-fetched
     # edit could mend the step by chance.
     slight = bool(view.definitions) or step.supposed or not is_alike(trial)
-    repair = nearest_repair(r, view, trial, slight)
+    repair = nearest_repair(step, view, trial, slight)
     is_wrong = _is_wrong_equation if trial.sign == "=" else _is_wrong_inequality
-    if not (asserted or is_wrong(step, view, trial, repair)) or _is_right_in_binary(r, view, trial):
+    confirmed = repair is not None and repair.fit == "chain"
+    if not (asserted or confirmed or is_wrong(step, view, trial, repair)):
+        return None
+    if _is_right_in_binary(r, view, trial):
         return None
     if (point := (asserted or _for_large_counts(step, trial) or trial).false_at()) is None:
         return None
@@ -62,16 +65,20 @@ def _may_be_complex(step: Step, trial: Trial) -> bool:
     return not index and any(q.node.text == "i" for q in trial.quantities)
 
 
-def _is_understood(step: Step) -> bool:
-    """With a floor, a step may be right for whole numbers alone, and a decimal may be rounded."""
+def _is_understood(step: Step, trial: Trial) -> bool:
+    """A decimal may be rounded. With a floor, a step may be right for whole numbers alone."""
     nodes = step.relation.nodes
-    decimal = any(n.op == "number" and "." in n.text for n in nodes)
-    return not decimal and not any(n.op in ("floor", "ceil", "unread") for n in nodes)
+    if any(n.op == "unread" or (n.op == "number" and "." in n.text) for n in nodes):
+        return False
+    if not any(n.op in ("floor", "ceil") for n in nodes):
+        return True
+    whole = replace(trial, counts=trial.positive, on_grid=True, original=None)
+    return trial.sign != "=" and bool((whole.margins < 0).all())
 
 
 def _as_asserted(step: Step, view: View, trial: Trial) -> Trial | None:
     """The step within the bounds of its "for all", if that covers each quantity and it fails."""
-    if not (step.for_all and view.is_literal and _is_understood(step) and is_alike(trial)):
+    if not (step.for_all and view.is_literal and _is_understood(step, trial) and is_alike(trial)):
         return None
     plain = all(q.node.op == "symbol" and q.node in step.for_all.names for q in trial.quantities)
     if not plain or not trial.quantities or step.relation.is_definition:
@@ -92,38 +99,58 @@ def _is_wrong_equation(step: Step, view: View, trial: Trial, repair: Repair | No
     letters = all(q.kind == "parameter" for q in trial.quantities)
     same = trial.low.free == trial.high.free and view.is_literal
     asserted = not step.supposed and (step.chained or len(trial.quantities) != 1)
-    return letters and same and asserted and _is_understood(step) and not trial.is_sometimes_true
+    return (
+        letters
+        and same
+        and asserted
+        and _is_understood(step, trial)
+        and not trial.is_sometimes_true
+    )
 
 
 def _is_wrong_inequality(step: Step, view: View, trial: Trial, repair: Repair | None) -> bool:
     fit = repair.fit if repair else None
-    letters = {q.node.text for q in trial.quantities if q.kind == "parameter"}
-    if fit != "sharp" and not letters.isdisjoint("Cc"):
-        return False  # such a constant may change from line to line
-    sums = any(t.op == "add" for t in subterms(trial.low, trial.high))
-    if fit == "identity" and trial.is_sometimes_true and not (is_alike(trial) and sums):
+    if fit not in ("sharp", "copy") and _turns_on_a_constant(trial):
         return False
-    if repair and trial.is_sometimes_true and _is_misquoted(step, trial, repair):
+    if repair and trial.is_sometimes_true and _is_misquoted(step, view, trial, repair):
         return True
     named = {d.left for d in step.definitions} & {q.node for q in trial.quantities}
-    if fit == "sharp" and not (trial.is_sometimes_true or step.chooses or named or view.termwise):
+    if (
+        fit == "sharp"
+        and not view.definitions
+        and not (trial.is_sometimes_true or step.chooses or named)
+    ):
         return step.chained or bool(trial.low.free and trial.high.free)
-    if not (view.is_literal and is_alike(trial) and _is_understood(step)):
+    # Against 0, it may be there to show that something vanishes.
+    link = step.chained and ZERO not in (trial.low, trial.high)
+    if not (link or view.is_literal and is_alike(trial)) or not _is_understood(step, trial):
         return False
     return _is_never_true(step.relation, (repair and _for_large_counts(step, trial)) or trial)
 
 
-def _is_misquoted(step: Step, trial: Trial, repair: Repair) -> bool:
+def _turns_on_a_constant(trial: Trial) -> bool:
+    """A constant C may change from line to line, unless it merely cancels."""
+    constants = (q for q in trial.quantities if q.kind == "parameter" and q.node.text in ("C", "c"))
+    gap, doubled = trial.high - trial.low, {q.variable: 2 * q.variable for q in constants}
+    return bool(doubled and trial.signs(gap - substitute(gap, doubled)).any())
+
+
+def _is_misquoted(step: Step, view: View, trial: Trial, repair: Repair) -> bool:
     """Whether an inequality that holds for some values is a textbook one with a slip in it, and
     not one that a plain condition, such as η ≤ 1/L, makes right."""
     if repair.fit == "copy":
         return True
+    sums = any(t.op == "add" for t in subterms(trial.low, trial.high))
+    if repair.fit == "identity" and not (is_alike(trial) and sums):
+        return False
+    if view.definitions and repair.fit != "echo":
+        return False
     random = any(n.op == "moment" for n in step.relation.nodes)
     if repair.scales and (step.orthogonal or random):  # as ‖x + y‖² ≤ ‖x‖² + ‖y‖² may be
         return False
     condition = needed(trial)
     plain = condition is not None and not any(t.op == "add" for t in subterms(condition))
-    return repair.fit in ("identity", "sharp") and not plain
+    return repair.fit in ("identity", "sharp", "echo") and not plain
 
 
 def _counts(step: Step, trial: Trial) -> frozenset[Term]:
@@ -173,6 +200,8 @@ def _excuse(step: Step, trial: Trial, mended: bool) -> Relation | None:
         if (said := trial.stated(remark)) is None:
             continue
         left, right = said.args
+        if said.op == "eq" and not trial.signs(left - right).any():
+            continue  # an identity says nothing
         if said.op == "eq" and left in trial.positive and right.op == "num" and mended:
             continue
         freed = replace(trial, positive=trial.positive - said.free)

@@ -55,14 +55,14 @@ def _is_constant(factor: Node, operator: Node) -> bool:
     return not opaque and all(_is_constant(arg, operator) for arg in factor.args)
 
 
-def _factors(node: Node) -> tuple[list[Node], list[Node]]:
+def factors(node: Node) -> tuple[list[Node], list[Node]]:
     """Those above the line, and those below."""
     node = ungrouped(node)
     if node.op == "div":
-        (a, b), (c, d) = map(_factors, node.args)
+        (a, b), (c, d) = map(factors, node.args)
         return a + d, b + c
     if node.op == "mul":
-        parts = [_factors(arg) for arg in node.args]
+        parts = [factors(arg) for arg in node.args]
         return [f for ups, _ in parts for f in ups], [f for _, downs in parts for f in downs]
     return [node] * (node != ONE), []
 
@@ -74,7 +74,7 @@ def _quotient(ups: list[Node], downs: list[Node]) -> Node:
 @lru_cache(maxsize=4096)
 def _split(operator: Node, term: Node) -> tuple[Node, Node]:
     """A term as a constant times the rest."""
-    ups, downs = _factors(term)
+    ups, downs = factors(term)
     constant, rest = (
         _quotient(*([f for f in fs if _is_constant(f, operator) == kept] for fs in (ups, downs)))
         for kept in (True, False)

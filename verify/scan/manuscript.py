@@ -18,6 +18,7 @@ from verify.scan.steps import Step, steps
 from verify.text.latex.symbols import RELATIONS, SPELLINGS
 
 STEPS = 20_000
+TOKENS = 600_000
 TIME_LIMIT = 10.0  # seconds for one step
 
 
@@ -38,6 +39,8 @@ class Manuscript:
             raise BadInput(
                 f"{path.name} is too large: the limit is {STEPS:,} formulas or relations"
             )
+        if sum(len(formula.tokens) for formula in document.formulas) > TOKENS:
+            raise BadInput(f"{path.name} is too large: the limit is {TOKENS:,} tokens in formulas")
         statements = [statement(theorem) for theorem in document.theorems]
         return cls(path.name, steps(document.formulas), statements, source.notes + document.notes)
 

@@ -52,7 +52,7 @@ def status(step: Step) -> Status:
     for view, trial in likely:
         if trial.proved():
             return _holds(view, trial)
-    if step.absurd:
+    if step.absurd and not (step.chained and r.sign == "="):
         return _unchecked(step, plain)
     if any(view.is_literal for view, _ in likely) and not step.supposed:
         return unchecked(
@@ -111,7 +111,10 @@ def _domain(trial: Trial) -> Iterator[Term]:
             x = t.args[t.op == "div"]
             if not x.free or not x.free <= trial.low.free | trial.high.free or x.op == "dot":
                 continue
-            opaque = x.free & sizes or any(s.op in ("dot", "abs", "neg") for s in subterms(x))
+            root = x.op == "sqrt" and x.free - trial.positive
+            opaque = (
+                root or x.free & sizes or any(s.op in ("dot", "abs", "neg") for s in subterms(x))
+            )
             if (trial.signs(x) <= 0).any() or (opaque and t.op != "sqrt"):
                 yield x >= 0 if t.op == "sqrt" else x > 0
 
@@ -179,12 +182,16 @@ def _needing(view: View, trial: Trial, needs: dict[str, Term]) -> Status | None:
     return Status(status="conditional", reason=reason, conditions=[*needs, *conditions])
 
 
-def _complements(trial: Trial) -> Iterator[Term]:
-    """That p ≤ 1, for each factor 1 − p."""
-    factors = (x for t in subterms(trial.low, trial.high) if t.op == "mul" for x in t.args)
-    for one, other in (x.args for x in factors if x.op == "add" and len(x.args) == 2):
-        if one is ONE and other.op == "neg" and other.free and other.free <= trial.positive:
-            yield other.args[0] <= 1
+def _unsaid(trial: Trial) -> Iterator[Term]:
+    """That a factor such as 1 − p, log(2/δ) or f(x) − f(y) is nonnegative goes without saying."""
+    values = {q.variable for q in trial.quantities if q.kind == "value"}
+    products = (t for t in subterms(trial.low, trial.high) if t.op in ("mul", "div"))
+    for x in dict.fromkeys(x for t in products for x in t.args if x.free):
+        difference = x.op == "add" and len(x.args) == 2 and x.args[1].op == "neg"
+        if difference and x.args[0] is ONE and x.free <= trial.positive:
+            yield x.args[1].args[0] <= 1
+        elif x.op == "log" or (difference and {x.args[0], x.args[1].args[0]} <= values):
+            yield x >= 0
 
 
 def _from_facts(step: Step, trials: dict[View, Trial]) -> Status | None:
@@ -193,7 +200,7 @@ def _from_facts(step: Step, trials: dict[View, Trial]) -> Status | None:
         if trial.sign == "=" or not (trial.low.free & trial.high.free and trial.is_sometimes_true):
             continue
         stated = {p: r.cited for r in step.facts[::-1] if (p := trial.stated(r)) is not None}
-        stated |= {p: trial.reading.described(p) for p in _complements(trial) if p not in stated}
+        stated |= {p: trial.reading.described(p) for p in _unsaid(trial) if p not in stated}
         # One that says the step again explains nothing, and nor does one that is always true.
         useful = [p for p in stated if p.args != (trial.low, trial.high) and trial.may_fail(p)]
         for chosen in (c for n in (1, 2) for c in combinations(useful[-FACTS:][::-1], n)):

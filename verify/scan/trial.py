@@ -31,6 +31,7 @@ from verify.text.latex.symbols import ORDERS
 from verify.text.latex.tree import Node
 
 POINTS = 400
+GRID_POINTS = 4000
 SIMPLE_POINTS = 40
 _SIMPLE = [Fraction(text) for text in ["1", "2", "3", "1/2", "4", "1/3", "5", "1/4", "10", "1/10"]]
 _SEARCH = EFFORTS["quick"].lighter()
@@ -50,14 +51,14 @@ def _draws(name: str, signed: bool, least: int = 0) -> Floats:
 def _grid_draws(name: str, signed: bool, least: int = 0) -> Floats:
     """So few values that the case of equality of a textbook inequality is among the points."""
     random = np.random.default_rng(list(name.encode()))
-    sizes = random.choice([1.0, 1, 2, 4] if least else [0.5, 1, 1, 2], POINTS)
-    signs = random.choice([-1, 1], POINTS) if signed else 1
-    return Floats(sizes * signs * (not name.endswith("y")), np.zeros(POINTS))
+    sizes = [1.0, 1, 2, 4] if least else [0.5, 1, 1, 2]
+    values = random.choice([*sizes, 0, *np.negative(sizes)] if signed else sizes, GRID_POINTS)
+    return Floats(values * (not name.endswith("y")), np.zeros(GRID_POINTS))
 
 
 @lru_cache(maxsize=64)
-def _whole_draws(name: str) -> Floats:
-    return Floats.integers(np.random.default_rng(list(name.encode())).integers(1, 30, POINTS))
+def _whole_draws(name: str, points: int) -> Floats:
+    return Floats.integers(np.random.default_rng(list(name.encode())).integers(1, 30, points))
 
 
 def _coordinates(x: Term) -> list[Term]:
@@ -123,13 +124,17 @@ class Trial:
     def reversed(self) -> "Trial":
         return replace(self, low=self.high, sign="<=", high=self.low)
 
+    @property
+    def _points(self) -> int:
+        return GRID_POINTS if self.on_grid else POINTS
+
     @cached_property
     def _floats(self) -> Evaluator:
         if self.original:
             return self.original._floats
         draws = _grid_draws if self.on_grid else _draws
         knobs = {
-            x: _whole_draws(x.name)
+            x: _whole_draws(x.name, self._points)
             if x.sort == "int"
             else draws(x.name, x not in self.nonnegative, int(x in self.counts))
             for q in self.quantities
@@ -145,7 +150,7 @@ class Trial:
     def signs(self, t: Term) -> Array:
         """Of `t` at the random points that meet the conditions; 0 where rounding may hide it."""
         value = self._floats(t)
-        mid, error = (np.broadcast_to(np.ravel(a), POINTS) for a in (value.mid, value.error))
+        mid, error = (np.broadcast_to(np.ravel(a), self._points) for a in (value.mid, value.error))
         kept = np.isfinite(mid) & np.isfinite(error)
         for p in self.given:
             kept = kept & np.ravel(self._floats.truth(p).sure)
@@ -173,9 +178,9 @@ class Trial:
     @property
     def is_sharp(self) -> bool:
         """Of an inequality: whether it is an equality at a point where nothing in it vanishes, as
-        Young's is. One that drops a term is not sharp, nor is one with a minimum or a maximum."""
+        Young's is. One that drops a term is not sharp, nor is one with a minimum or a floor."""
         parts = list(subterms(self.low, self.high))
-        if any(t.op in ("min", "max") for t in parts):
+        if any(t.op in ("min", "max", "floor", "ceil") for t in parts):
             return False
         grid, gap = replace(self, on_grid=True, original=None), self.high - self.low
         inner = (x for t in parts if t.op in ("mul", "pow", "abs", "sqrt") for x in t.args)

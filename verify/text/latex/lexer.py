@@ -8,6 +8,7 @@ from pylatexenc.latexwalker import LatexWalker, LatexWalkerEndOfStream
 from pylatexenc.macrospec import LatexContextDb
 
 _PLAIN = re.compile(r"[^\\%$\n]*[^\\%$\s]")
+_COMMAND_BEFORE_LETTER = re.compile(r"(?<![^\0])(\\[A-Za-z]+)(?=\0+[A-Za-z])")
 
 
 class Token(NamedTuple):
@@ -49,8 +50,8 @@ def tokenize(source: str, file: str = "") -> Iterator[Token]:
 
 def source_of(tokens: Iterable[Token]) -> str:
     """LaTeX that has these tokens."""
-    marked = "".join(t.text + "\0" * bool(re.fullmatch(r"\\[A-Za-z]+", t.text)) for t in tokens)
-    return re.sub(r"\0(?=[A-Za-z])", " ", marked).replace("\0", "").strip()
+    marked = "\0".join(token.text for token in tokens)
+    return _COMMAND_BEFORE_LETTER.sub(r"\1 ", marked).replace("\0", "").strip()
 
 
 class Stream:

@@ -122,9 +122,10 @@ def _name(text: str) -> str:
     if not (styled := re.fullmatch(r"\\(\w+)\{(.*)\}", text)):
         return LETTERS.get(text) or _SIGNS.get(text, text)
     font, word = styled.groups()
-    case = "CAPITAL" if word.isupper() else "SMALL"
+    letter = f"{'CAPITAL' if word.isupper() else 'SMALL'} {word.upper()}"
     try:
-        return unicodedata.lookup(f"MATHEMATICAL {_STYLES[font]} {case} {word.upper()}")
+        name = unicodedata.name(word) if word in ("0", "1") else letter
+        return unicodedata.lookup(f"MATHEMATICAL {_STYLES[font]} {name}")
     except KeyError:
         return _name(word)
 
