@@ -1,5 +1,6 @@
 """Runs z3 within limits, so that it can be interrupted."""
 
+import signal
 from collections.abc import Callable
 from typing import Any
 
@@ -10,9 +11,8 @@ def answer_to(
     """The answer of the solver that `posed` makes in this context, and the effort that it used.
 
     z3 runs in a thread, so that Ctrl-C reaches this one: in z3's own calls and destructors it would
-    be lost.
+    be lost. A worker ignores Ctrl-C, and is spared the thread.
     """
-    from concurrent.futures import ThreadPoolExecutor, wait  # which most checks never need
 
     def solve(context: Any) -> tuple[str, int]:
         solver = posed(context)
@@ -20,6 +20,10 @@ def answer_to(
         answer, used = str(solver.check()), int(getattr(solver.statistics(), "rlimit_count", 0))
         timed_out = answer == "unknown" and solver.reason_unknown() == "timeout"
         return "timeout" if timed_out else answer, used
+
+    if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+        return solve(context)
+    from concurrent.futures import ThreadPoolExecutor, wait
 
     with ThreadPoolExecutor(1) as thread:
         answer = thread.submit(solve, context)
