@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+EVERYWHERE = np.broadcast_to(True, 1)  # true in every cell; it cannot be written to
 
 
 class TooLarge(Exception):
@@ -31,7 +32,7 @@ class Truth(NamedTuple):
     @staticmethod
     def known(value: Any) -> Truth:
         value = np.atleast_1d(value)
-        return Truth(value, value, np.ones(1, bool), value)
+        return Truth(value, value, EVERYWHERE, value)
 
     @staticmethod
     def unknown() -> Truth:

@@ -65,7 +65,8 @@ def whole(x: Number) -> int | None:
 
 
 def divide(a: Number, b: Number) -> Number:
-    return a / b if b > 0 or b < 0 else NAN
+    nonzero = bool(b) if isinstance(b, fmpq) else b > 0 or b < 0
+    return a / b if nonzero else NAN
 
 
 def hull(a: Number, b: Number) -> Number:

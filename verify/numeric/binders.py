@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from verify.numeric import conjugate
-from verify.numeric.arrays import Array, Numbers, TooLarge, Truth, raised
+from verify.numeric.arrays import EVERYWHERE, Array, Numbers, TooLarge, Truth, raised
 from verify.numeric.symmetry import coordinate_read, exchangeable
 from verify.numeric.values import FiniteLaw, Runs, Value, across, choose, compare, stack
 from verify.terms.build import Law, Reals, Sign, Sup, maximum, member_of, norm, trace, unnamed, vec
@@ -45,7 +45,7 @@ def _axis(values: object, depth: int) -> Array:
 
 
 def _defined(laws: Sequence[FiniteLaw]) -> Array:
-    return reduce(and_, (law.defined for law in laws), np.ones(1, bool))
+    return reduce(and_, (law.defined for law in laws if law.defined is not EVERYWHERE), EVERYWHERE)
 
 
 def uniform(ev: Evaluator, t: Term, scope: Scope) -> int:

@@ -10,7 +10,7 @@ from operator import add, and_, mul, neg, or_, truediv
 import numpy as np
 
 from verify.numeric import binders, matrices
-from verify.numeric.arrays import Array, Numbers, TooLarge, Truth
+from verify.numeric.arrays import EVERYWHERE, Array, Numbers, TooLarge, Truth
 from verify.numeric.sequences import Table
 from verify.numeric.symmetry import ignored_indices, without_indices
 from verify.numeric.tables import Calls
@@ -309,12 +309,12 @@ class Evaluator:
         parts = symmetric_if(t)
         if parts is None:
             return equal.sure
-        by_form = reduce(and_, (self._is_symmetric(p, scope) for p in parts), np.ones(1, bool))
+        by_form = reduce(and_, (self._is_symmetric(p, scope) for p in parts), EVERYWHERE)
         return np.asarray(equal.sure | by_form)
 
     def only(self, defined: Array, value: Value) -> Value:
         """`value` in these cells, and undefined in the others."""
-        if defined.all():
+        if defined is EVERYWHERE or defined.all():
             return value
         return self._select(Truth.known(True)._replace(defined=defined), value, value)
 

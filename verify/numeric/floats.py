@@ -215,7 +215,8 @@ class Floats(Numbers):
         return type(self)(np.where(real, values.real.min(-1), np.nan), error)
 
     def as_integer(self) -> Self:
-        return type(self)(self.mid, np.where(self.error < 0.5, 0, self.error))
+        x, dx = self.arrays
+        return type(self)(x, np.where(dx < 0.5, _ZERO, dx), self._size)
 
     def running(self, op: str) -> Self:
         x, dx = self.arrays

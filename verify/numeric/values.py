@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from verify.numeric.arrays import Array, Numbers, TooLarge, Truth
+from verify.numeric.arrays import EVERYWHERE, Array, Numbers, TooLarge, Truth
 
 Value = Any  # Numbers, a tuple of values, Runs or Truth
 
@@ -115,12 +115,10 @@ class FiniteLaw:
         positive weight takes its place."""
         kind, mass = type(weights[0]), reduce(add, weights)
         positive = [w.sign("lt") for w in weights]
-        defined = np.ones(1, bool)
+        defined = EVERYWHERE
 
         def select(test: Truth, if_so: Value, if_not: Value) -> Value:
-            return across(
-                partial(kind.select, test._replace(defined=np.ones(1, bool))), if_so, if_not
-            )
+            return across(partial(kind.select, test._replace(defined=EVERYWHERE)), if_so, if_not)
 
         if not all(test.sure.all() for test in positive):
             defined = reduce(and_, (w.sign("le").sure for w in weights), mass.sign("lt").sure)

@@ -112,12 +112,13 @@ class Objective:
             score = np.broadcast_to(np.where(np.isfinite(score), score, INADMISSIBLE), ev.batch)
             for p in self.constraints:
                 found = ev.truth(p)
+                if (met := found.likely & found.defined).all():
+                    continue
                 miss = np.ones(1)
                 if p.op in ("le", "lt") and not found.likely.all():
                     miss = 1 + np.nan_to_num(
                         np.arcsinh(np.abs(_log_ratio(*map(ev, p.args)))), nan=9
                     )
-                met = found.likely & found.defined
                 score = np.where(met, score, np.minimum(score, INADMISSIBLE) - miss)
         return score
 
