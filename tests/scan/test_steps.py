@@ -133,8 +133,13 @@ def test_a_doubt_has_a_false_point_and_the_repair(scan):
         ),
         (r"\frac{1}{1 - \eta} \le 1 + 2\eta", "needs η ≤ 1/2"),
         (r"T/5 - 2 \ge T/6", "needs 60 ≤ T"),
-        (r"e^x \le 1 + x + x^2", "false at x = 2"),
-        (r"\log(2/\delta) + \frac23\log(2/\delta) \le 2\log(2/\delta)", "needs 0 ≤ log(2/δ)"),
+        (r"e^x \le 1 + x + x^2", "needs x ≤ 1"),
+        (r"e^{-\mu\delta^2/(2 + \delta)} \le e^{-\mu\delta/3}", "needs 1 ≤ δ"),
+        (r"e^x \le 1 + 3x/2", "false at x = 2"),
+        (r"e^{-n\epsilon^2/(2 + \epsilon)} \le e^{-n\epsilon^2/3}", "needs ϵ ≤ 1"),
+        (r"\log(1/\delta) + \log^2(1/\delta) \le 2\log^2(1/\delta)", "needs 1 ≤ log(1/δ)"),
+        (r"\Pr[A]^2 + \Pr[B] - \Pr[C] \le \Pr[A] + \Pr[B]", "needs P[A] ≤ 1"),
+        (r"\log(2/\delta) + \frac23\log(2/\delta) \le 2\log(2/\delta)", "needs δ ≤ 1"),
         (r"a + \gamma(f(x) - f(y)) \le a + 2\gamma(f(x) - f(y))", "needs f(y) ≤ f(x)"),
     ],
 )
@@ -191,6 +196,20 @@ def test_shifted_sums_keep_their_values():
     assert sum(bool(used) for _, (_, _, used) in results) > 500
 
 
+@pytest.mark.parametrize(
+    ("step", "expected"),
+    [
+        (r"\|x_{s}\|^2 = \|x_{s-1} - \eta_{s-1} g_{s-1}\|^2", "holds"),
+        (r"\|x_{s}\|^2 = \|x_{s-1} - 2\eta_{s-1} g_{s-1}\|^2", "doubtful"),
+        (r"\|x_{s}\|^2 = \|x_{s-1} - \eta_s g_s\|^2", "unchecked"),
+        (r"2b_i = 2\sum_{i=1}^i a_i", "unchecked"),
+    ],
+)
+def test_a_recursion_is_used_at_another_index(scan, step, expected):
+    rules = r"$x_{t+1} = x_t - \eta_t g_t$, $b_t = \sum_{i=1}^t a_i$."
+    assert [found["status"] for found in scan(rf"{rules} \[{step}\]")] == [expected]
+
+
 def test_a_definition_in_the_prose_is_used_and_cited(scan):
     text = (
         "Let $x_{k+1} = x_k - \\eta g$. Then\n"
@@ -216,6 +235,8 @@ def test_a_definition_in_the_prose_is_used_and_cited(scan):
         r"\[ D \le \|x_{k+1} - y\|^2 - \|g\|^2 \le \|x_k - y\|^2 \le \|x_0 - y\|^2 \]",
         r"\[ D \le \frac{\beta - \alpha}{\alpha + \beta} \le \frac{\beta - \alpha}{\beta} \]",
         r"\[ (1 - \epsilon) a_k \le a_{k+1} \le (1 + \epsilon) a_k \]",
+        r"\[ V \ge T V \ge T^2 V \]",
+        r"\[ w \le 2^{-k} \le 1/k^2 \]",
         r"\[ 0 \le \alpha\|u - v\|^2 \le 0 \]",
         r"\[ m \le \lfloor n/2 \rfloor + \lceil n/2 \rceil \le n \]",
         r"\begin{align} M &= 1 \text{ if } i = j \\ &= 0 \text{ otherwise} \end{align}",

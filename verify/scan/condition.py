@@ -1,4 +1,4 @@
-"""Suggests the condition on which an inequality turns, by factoring the gap between its sides."""
+"""Suggests the condition on which an inequality turns: a factor of its gap, or a bound by 1."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -9,13 +9,16 @@ from typing import Any
 from flint import fmpz_mpoly_ctx
 
 from verify.scan.trial import Trial
-from verify.terms.term import Term, term
+from verify.scan.views import COUNTS
+from verify.terms.term import Term, subterms, term
 from verify.text.latex.symbols import commands
 from verify.text.latex.tree import stem
 
 DEGREE = 8  # the highest power that is multiplied out
 TERMS = 6  # of a condition that is worth showing
+LENGTHS = {*"DRGL", r"\sigma"}  # nobody supposes that one of these is above or below 1
 _STEP_SIZES = {"h"} | commands("eta gamma alpha tau")
+_SMALL = commands("eta gamma epsilon varepsilon")
 
 
 def _is_rational(t: Term) -> bool:
@@ -97,3 +100,21 @@ def _solved(monomials: dict[tuple[int, ...], int], atoms: list[Term], trial: Tri
             return atoms[k] <= bound if falling else bound <= atoms[k]
     below, above = ({m: c * way for m, c in monomials.items() if c * way > 0} for way in (-1, 1))
     return _term(below, atoms) <= _term(above, atoms)
+
+
+def bound_by_one(trial: Trial) -> list[Term]:
+    """That a letter, a logarithm or the base of a power is at most 1, or at least 1, if that is
+    natural and the inequality then seems true. Nobody supposes it of a norm."""
+    stems = {q.variable: stem(q.node) for q in trial.quantities}
+    norms = {q.variable for q in trial.quantities if q.kind == "vector" or q.node.op == "norm"}
+    parts = list(subterms(trial.low, trial.high))
+    letters = [t for t in parts if t in trial.positive and stems[t] not in LENGTHS]
+    bases = [t.args[0] for t in parts if t.op == "pow" and t.args[0] not in trial.positive]
+    logs = [t for t in parts if t.op == "log"]
+    small = [x for x in (*letters, *bases) if stems.get(x) not in COUNTS]
+    large = [x for x in (*logs, *bases, *letters) if stems.get(x) not in _SMALL]
+    choices = [(x, [x <= 1] if x in trial.nonnegative else [x >= 0, x <= 1]) for x in small]
+    for x, bounds in (*choices, *((x, [x >= 1]) for x in large)):
+        if x.free and not x.free & norms and trial.assuming(*bounds).seems_true:
+            return bounds
+    return []

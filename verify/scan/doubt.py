@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from verify.scan.condition import needed
+from verify.scan.condition import bound_by_one, needed
 from verify.scan.reading import NATURAL_LOG
 from verify.scan.relation import Relation
 from verify.scan.repair import Repair, nearest_repair
@@ -13,9 +13,10 @@ from verify.scan.views import COUNTS, INDICES, View
 from verify.terms.build import ONE, ZERO
 from verify.terms.term import Term, substitute, subterms
 from verify.text.latex.symbols import commands
-from verify.text.latex.tree import bound_by, stem
+from verify.text.latex.tree import NAMES, bound_by, stem
 
 _POSITIVE = {"L"} | commands("alpha beta gamma eta mu")
+LARGE = 6  # a step that holds for all counts from here on may be meant for those alone
 LONE = 3  # quantities that only one side has, beyond which no repair is sought
 
 
@@ -138,6 +139,9 @@ def _turns_on_a_constant(trial: Trial) -> bool:
 def _is_misquoted(step: Step, view: View, trial: Trial, repair: Repair) -> bool:
     """Whether an inequality that holds for some values is a textbook one with a slip in it, and
     not one that a plain condition, such as η ≤ 1/L, makes right."""
+    large = _for_large_counts(step, trial, LARGE)
+    if (large and large.seems_true) or bound_by_one(trial):
+        return False
     if repair.fit == "copy":
         return True
     sums = any(t.op == "add" for t in subterms(trial.low, trial.high))
@@ -154,15 +158,18 @@ def _is_misquoted(step: Step, view: View, trial: Trial, repair: Repair) -> bool:
 
 
 def _counts(step: Step, trial: Trial) -> frozenset[Term]:
-    names = COUNTS | step.indices & INDICES
+    """In T·V or K·x, with nothing but names after it, the letter may be an operator."""
+    products = (n.args for n in step.relation.nodes if n.op == "mul")
+    operators = {stem(first) for first, *rest in products if all(n.op in NAMES for n in rest)}
+    names = (COUNTS | step.indices & INDICES) - (operators & {"T", "K"})
     chosen = (q for q in trial.quantities if q.node.op == "symbol" and q.node.text in names)
     return trial.positive.intersection(q.variable for q in chosen)
 
 
-def _for_large_counts(step: Step, trial: Trial) -> Trial | None:
+def _for_large_counts(step: Step, trial: Trial, least: int = 2) -> Trial | None:
     """The natural reading of an index or a number of steps: nobody means it to stay below 2."""
     counts = _counts(step, trial)
-    large = replace(trial, counts=counts).assuming(*(x >= 2 for x in counts))
+    large = replace(trial, counts=counts).assuming(*(x >= least for x in counts))
     return large if counts and len(large.margins) >= 10 else None
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from verify.scan.condition import LENGTHS
 from verify.scan.edits import SLIGHT, Edit, edited
 from verify.scan.likeness import flat, length, restored
 from verify.scan.relation import Relation
@@ -15,7 +16,6 @@ from verify.text.latex.tree import Node
 
 EDITS = 300  # that are tried on one reading
 LONG = 4  # letters and numbers of a part that is not changed slightly on purpose
-_LENGTHS = {*"DRGL", r"\sigma"}  # nobody supposes that one of these is above or below 1
 
 # What a repair makes of a step, the most telling first:
 #   chain      a true link of a chain, whose neighbouring link it mends too
@@ -38,7 +38,7 @@ class Repair(NamedTuple):
 def _is_magnitude(part: Node) -> bool:
     """A norm, or a power of a norm or of a length such as D."""
     base = part.args[0] if part.op == "pow" and part.args[1].op == "number" else None
-    return part.op == "norm" or bool(base and (base.op == "norm" or base.text in _LENGTHS))
+    return part.op == "norm" or bool(base and (base.op == "norm" or base.text in LENGTHS))
 
 
 def _likeness(step: Step, side: int, edit: Edit) -> Fit:
@@ -69,7 +69,7 @@ def _fit(step: Step, left: Node, right: Node, edit: Edit, mended: Trial) -> Fit:
     if edit.rank <= SLIGHT and not sandwich and _mends_link(step, side, edit.whole):
         return "chain"
     if is_identity:
-        return "same" if moves_index else "identity"
+        return "same" if moves_index or (r.sign != "=" and edit.rank > SLIGHT) else "identity"
     if edit.rank > SLIGHT:
         return "loose"
     return "sharp" if mended.is_sharp else "loose" if sandwich else _likeness(step, side, edit)

@@ -1,4 +1,4 @@
-"""Sums that differ only by a shift of the index, as in a telescoping sum.
+"""Shifts of an index: in a recursion, and between sums, as in a telescoping sum.
 
 `Σ_{t=1}^T a_{t+1}` is written as `Σ_{t=1}^T a_t − a_1 + a_{T+1}`. The reason shows each such
 identity, since the kernel sees only its result.
@@ -6,10 +6,11 @@ identity, since the kernel sees only its result.
 
 from collections.abc import Iterator
 
-from verify.text.latex.tree import NOTHING, Node, bound_by, shown, ungrouped, walk
+from verify.text.latex.tree import NOTHING, Node, bound_by, is_name, shown, ungrouped, walk
 
 FARTHEST = 2  # of a shift, and the most terms by which an end of a range moves
 SUMS = 12  # that are compared in one step
+_RUNNING = {*"ijknst"}
 
 
 def _offset(node: Node) -> tuple[tuple[Node, ...], int]:
@@ -39,6 +40,25 @@ def _at(body: Node, index: Node, value: Node) -> Node:
         return value
     new = body._replace(args=tuple(_at(arg, index, value) for arg in body.args))
     return plus(new, 0) if body.op == "add" and index in body.args else new
+
+
+def _index(name: Node) -> tuple[Node, int] | None:
+    """The k and the 1 of x_{k+1} or x^{k+1}."""
+    if name.op not in ("sub", "pow") or not is_name(name):
+        return None
+    terms, n = _offset(name.args[1])
+    return (terms[0], n) if len(terms) == 1 and terms[0].text in _RUNNING else None
+
+
+def reindexed(name: Node, meaning: Node, other: Node) -> Node | None:
+    """What `other` means, if it is the `name` of a recursion at another index."""
+    ours, theirs = _index(name), _index(other)
+    if not (ours and theirs) or (name.op, name.args[0]) != (other.op, other.args[0]):
+        return None
+    bound = {letter for n in walk(meaning) if n.op == "big" for letter in bound_by(n.args[0])}
+    if bound & {ours[0].text, theirs[0].text} or any(n.op == "unread" for n in walk(meaning)):
+        return None
+    return _at(meaning, ours[0], plus(theirs[0], theirs[1] - ours[1]))
 
 
 def _is_shiftable(node: Node) -> bool:

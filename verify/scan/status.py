@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import combinations
 from typing import Literal, NotRequired, TypedDict
 
-from verify.scan.condition import needed
+from verify.scan.condition import bound_by_one, needed
 from verify.scan.doubt import Doubt, doubt, is_alike
 from verify.scan.relation import Relation
 from verify.scan.steps import Step
@@ -227,6 +227,8 @@ def _on_a_condition(view: View, trial: Trial) -> Status | None:
         if trial.sign == "<":
             condition = condition.args[0] < condition.args[1]
         return _needing(view, trial, {trial.reading.described(condition): condition})
+    if trial.sign != "=" and view.is_literal and (bounds := bound_by_one(trial)):
+        return _needing(view, trial, {trial.reading.described(p): p for p in bounds})
     return None
 
 

@@ -1,13 +1,13 @@
 """The ways to take a step: as it stands, term by term, and with the manuscript's definitions."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from verify.scan.linearity import linearised, term_by_term
 from verify.scan.reading import is_explicit
 from verify.scan.relation import Relation
-from verify.scan.shifts import shifted
+from verify.scan.shifts import reindexed, shifted
 from verify.scan.steps import Step
 from verify.scan.trial import Trial
 from verify.text.latex.layout import Unread
@@ -79,6 +79,17 @@ def _is_special_case(d: Relation, step: Step) -> bool:
     return d.right.text == "0" or (counts and not letters(d.right))
 
 
+def _at_other_indices(step: Step, ours: set[Node], theirs: set[Node]) -> Iterator[Relation]:
+    """A rule for x_{t+1} also gives x_{s+1}. It is of use if the other side has some of that."""
+    defined = {d.left for d in step.definitions}
+    for name in sorted(n for n in (ours ^ theirs) - defined if is_name(n) and n.args):
+        across = theirs if name in ours else ours
+        for d in step.definitions:
+            meaning = reindexed(d.left, d.right, name)
+            if meaning and any(n.args and is_name(n) and n in across for n in walk(meaning)):
+                yield replace(d, left=name, right=meaning)
+
+
 def views(step: Step) -> Iterator[View]:
     """A name that one side has and the other lacks is the first to be replaced."""
     left, right = step.relation.left, step.relation.right
@@ -88,7 +99,7 @@ def views(step: Step) -> Iterator[View]:
     }
     useful = [
         d
-        for d in step.definitions
+        for d in (*_at_other_indices(step, ours, theirs), *step.definitions)
         if d.left in ours | theirs
         and d.left.text not in indices
         and d.left not in (left, right)
