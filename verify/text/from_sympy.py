@@ -5,6 +5,7 @@ The tree is walked and written out, so nothing is evaluated or simplified on the
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import sympy
@@ -26,6 +27,9 @@ _KINDS = {"real": "real", "integer": "integer", "symmetric": "symmetric", "posit
 _SETS = {sympy.S.Reals: "real", sympy.S.Integers: "integer"}
 _SETS |= {sympy.S.Naturals: "positive integer", sympy.S.Naturals0: "nonnegative integer"}
 _PARITIES = {"even": "", "odd": " + 1"}
+# Of the assumptions that cannot be stated, those from which SymPy derives the others come first.
+_TELLING = ("commutative", "imaginary", "finite", "real", "integer", "positive", "negative")
+_MOST_DIGITS = 12  # of a Float
 
 
 def _name(symbol: Any) -> str:
@@ -36,13 +40,52 @@ def _name(symbol: Any) -> str:
     return name
 
 
+def _decimal(number: Any) -> str:
+    """A float means the decimal that it prints as, unless that is long enough to be rounded."""
+    printed: str = sympy.sstr(number, full_prec=False)
+    if len(re.sub(r"e.*|\D", "", printed).strip("0")) > _MOST_DIGITS:
+        raise BadInput(f"the Float {printed:.40} may be rounded: write it exactly, as S(1)/3")
+    return printed
+
+
+def _check_indices(e: Any) -> None:
+    """Of a sum, a product or an integral. Text tells an index from other symbols by its name."""
+    for depth, (index, *_) in enumerate(e.limits):
+        inside = e.function.free_symbols.union(*(inner.free_symbols for inner in e.limits[:depth]))
+        own = {index, *index.free_symbols}
+        if any(spelt(_name(x)) == spelt(_name(index)) for x in inside - own if x.is_Symbol):
+            raise BadInput(f"two different SymPy symbols are both named {index.name}")
+
+
+def _check_forward(e: Any, around: Sequence[Any] = ()) -> None:
+    """SymPy takes a sum from 3 to 1 for minus its term at 2, where text takes it for 0. For ends
+    that are free, the reader adds a condition. `around` are the limits of the sums about `e`."""
+    if not isinstance(e, sympy.Sum | sympy.Product):
+        for arg in e.args:
+            _check_forward(arg, around)
+        return
+    for index, first, last in e.limits[::-1]:
+        count = last - first + 1
+        is_free = count.free_symbols and not count.has(*(limit[0] for limit in around))
+        for outer, low, high in around[::-1]:  # to the least count, if it is linear
+            if (slope := count.diff(outer)).is_Rational:
+                count = count.subs(outer, low if slope >= 0 else high)
+        if not (is_free or count.is_extended_nonnegative):
+            raise BadInput(
+                f"the range of {index} from {first} to {last} may run backwards, where SymPy "
+                "does not take it for empty: write the claim as text"
+            )
+        around = [*around, (index, first, last)]
+    _check_forward(e.function, around)
+
+
 def _written(e: Any) -> str:
     if e in (sympy.true, sympy.false):
         raise BadInput(f"SymPy has already reduced a relation to {e}: build it with evaluate=False")
     if e in _CONSTANTS:
         return _CONSTANTS[e]
-    if isinstance(e, sympy.Rational | sympy.Float):  # a float means the decimal that it prints as
-        return f"({sympy.sstr(e, full_prec=False)})"
+    if isinstance(e, sympy.Rational | sympy.Float):
+        return f"({_decimal(e) if e.is_Float else e})"
     if isinstance(e, sympy.Symbol | sympy.MatrixSymbol):
         return _name(e)
     if isinstance(e, sympy.Idx) and e.lower is None:
@@ -60,6 +103,7 @@ def _written(e: Any) -> str:
         tests = "".join(f"cases({_written(test)}, {_written(piece)}, " for piece, test in pieces)
         return tests + _written(value) + ")" * len(pieces)
     if type(e) in _RANGED and all(len(limit) == 3 for limit in e.limits):
+        _check_indices(e)
         body = _written(e.function)
         for index, first, last in e.limits:
             body = f"{_RANGED[type(e)]}({body}, {_name(index)}={_written(first)}..{_written(last)})"
@@ -72,8 +116,10 @@ def _written(e: Any) -> str:
         return _written(e.args[1].as_relational(e.args[0]))
     if isinstance(e, sympy.AppliedPredicate) and e.function.name in _SIGNS:
         return f"{_written(e.arguments[0])} {_SIGNS[e.function.name]}"
-    if isinstance(e, sympy.Not | sympy.Implies | sympy.ITE) and (plain := e.to_nnf(False)) != e:
-        return _written(plain)
+    if isinstance(e, sympy.Not | sympy.Implies | sympy.ITE):
+        with suppress(ValueError):  # SymPy cannot negate everything
+            if (plain := e.to_nnf(False)) != e:
+                return _written(plain)
     if isinstance(e, sympy.And | sympy.Or):
         return f"({f' {type(e).__name__.lower()} '.join(map(_written, e.args))})"
     if isinstance(e, sympy.Add):
@@ -154,8 +200,10 @@ def _assumed(symbol: Any) -> list[str]:
     parity = next((key for key in _PARITIES if known.get(key)), None)
     kind = "integer" if known.get("integer") else "real"
     stated = sympy.Symbol(name, **dict.fromkeys(filter(None, (kind, sign, parity)), True))
-    if lost := [key for key, value in known.items() if stated.assumptions0.get(key) is not value]:
-        key = next((key for key in ("prime", "rational", "irrational") if key in lost), min(lost))
+    lost = [key for key, value in known.items() if stated.assumptions0.get(key) is not value]
+    if lost := lost or ["complex"] * (symbol.is_complex is True and not symbol.is_real):
+        held = (key for key in ("prime", "rational", "irrational") if known.get(key))
+        key = next((key for key in (*held, *_TELLING) if key in lost), min(lost))
         raise BadInput(f"an assumption on {name} is not supported: {key}={known[key]}")
     conditions = [f"{name} {kind}"] + ([f"{name} {_SIGNS[sign]}"] if sign else [])
     return conditions + ([f"{name} = 2*floor({name}/2){_PARITIES[parity]}"] if parity else [])
@@ -171,7 +219,10 @@ def as_text(claim: Any, where: Sequence[Any], sharpen: Any) -> tuple[str, list[s
     built = [sympy.S(e) for e in (claim, *where) if isinstance(e, sympy.Basic | bool)]
     bases = sorted({i.base for e in built for i in e.atoms(sympy.Indexed)}, key=str)
     matrices = sorted({m for e in built for m in e.atoms(sympy.MatrixSymbol)}, key=str)
-    sizes = {m.shape[0] for m in matrices if m.shape[0].is_Symbol}
+    identities = sorted({m.rows for e in built for m in e.atoms(sympy.Identity)}, key=str)
+    sizes = {size for size in (*identities, *(m.rows for m in matrices)) if size.is_Symbol}
+    for e in built:
+        _check_forward(e)
     labels = {base.label for base in bases}
     free = {x for e in built for x in e.free_symbols if isinstance(x, sympy.Symbol)}
     symbols = sorted((free | sizes) - labels, key=str)
@@ -181,6 +232,7 @@ def as_text(claim: Any, where: Sequence[Any], sharpen: Any) -> tuple[str, list[s
     if "I" in named and any(e.has(sympy.Identity) for e in built):
         raise BadInput("the name I is needed for the identity: rename that symbol")
     declared = [*map(_terms, bases), *map(_space, matrices)]
+    declared += [f"0 in R^{_written(n)}" for n in identities if all(m.rows != n for m in matrices)]
     ranges = {k: first for k in symbols if (first := _first_index(k, claim, where)) is not None}
     declared += [condition for x in symbols if x not in ranges for condition in _assumed(x)]
     conditions = [
