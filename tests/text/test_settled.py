@@ -96,6 +96,27 @@ ASKED = [
     (r"\sum_{i=1}^n x_i = n \bar{x}", "nothing is said of `xbar`", "xbar real"),
     (r"\sum_{i=1}^n a_i \ge 0 @ a \ge 0", "stands alone and with an index", "a vector"),
     (r"\|x_t\| \le \|x_0\| @ x_{t+1} = x_t/2", "may hold for every `t`", "x sequence"),
+    (r"\sum_{t=1}^T x_t^T x_t \ge 0", "`x` may be a number or a vector", "x sequence of vectors"),
+    (r"(A^{T})^T = A", "`A` may be a number or a vector", "A matrix"),
+    (r"\mathrm{Var}(X) \le 1 @ |X - Y| \le 1", "`Y` may be random or fixed", "Y random"),
+    (r"\mathbb{E}[X] \le Z @ X random", "`Z` may be random or fixed", "Z real"),
+    (r"(AB)^{-1} = A^{-1} B^{-1}", "`A` may be a matrix", "A real"),
+    (r"|e^{ix}| = 1", "the imaginary unit", "i real"),
+    (r"\mathbb{E}[x^2] = 1 @ x \sim \mathcal{N}(0, I)", "the identity", "I real"),
+    (r"\Delta x^2 \ge 0", "a difference", "Delta real"),
+    (r"x^{k+1} \le x^k @ x^{k+1} = x^k - 1", "a raised index", "x real"),
+]
+# A statement that is false only on the widest reading, and a condition that says it is meant.
+DOUBTED = [
+    (r"(1+x)^n \ge 1 + nx @ x > -1 @ n \ge 0", "n real"),
+    (r"\frac{1}{n} \le O(1) @ n > 0", "n real"),
+    (r"\sum_{k=0}^{n-1} 2^k \ge 1", "n >= 0"),
+    (r"\|x_T\| \le 1 @ \|x_t\| \le 1, t = 1, \dots, T", "T >= 0"),
+    (r"f(x) \ge f^* @ f convex", "f_star real"),
+    (r"x^+ \ge x", "x_plus real"),
+    (r"\lambda_{\min} \|x\|^2 \le x^\top A x @ A \succeq 0", "lambda_min real"),
+    (r"\Pr(X \ge a) \le \mu/a @ a > 0 @ X \ge 0", "mu real"),
+    (r"x_2 \le x_1 @ x_t = 1/t", "x_t real"),
 ]
 
 
@@ -136,6 +157,31 @@ def test_a_kind_that_is_not_settled_is_asked_for_and_the_answer_is_read(latex, n
 def test_what_has_another_reading_is_refused(latex, named):
     with pytest.raises(BadInput, match=re.escape(named)):
         echo(latex)
+
+
+def audited(statement, *more, sharpen=None):
+    claim, *where = statement.split(" @ ")
+    stated = verify.claim_from_text(claim, [*where, *more], sharpen)
+    return verify.audit(stated, verify.Options(effort="quick"))
+
+
+@pytest.mark.parametrize(("latex", "offered"), DOUBTED)
+def test_a_counterexample_that_a_narrower_reading_excludes_is_asked_about(latex, offered):
+    with pytest.raises(BadInput, match=f"fails as it was read.*`{offered}`"):
+        audited(latex)
+    assert audited(latex, offered)["verdict"] == "refuted"
+
+
+def test_no_question_is_asked_where_the_readings_agree():
+    assert audited(r"\|x - x^*\| \le \|x\| + \|x^*\|")["verdict"] == "proved"
+    assert audited(r"2^n \ge n^2")["witness"] == {"n": "3"}
+    assert audited(r"\sum_{k=1}^n \frac1k \ge 2")["witness"] == {"n": "1"}
+    assert audited(r"x \le k @ 0 \le x \le 1/2", sharpen="k")["constant"]["exact"] == "1/2"
+
+
+def test_a_best_constant_is_not_bounded_by_a_doubtful_counterexample():
+    with pytest.raises(BadInput, match="`n` may be a count"):
+        audited(r"3n - n^2 \le C @ n \ge 1", sharpen="C")
 
 
 def test_a_pasted_potential_knows_the_sequences_of_its_claim():

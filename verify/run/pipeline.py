@@ -29,6 +29,7 @@ from verify.results.profiles import profiles, searched
 from verify.results.record import record
 from verify.search.attack import Attack, attack, widened
 from verify.search.domain import undefined
+from verify.search.doubts import beyond_doubt, check_doubts
 from verify.terms.claim import Claim
 from verify.terms.declared import is_about_methods
 from verify.terms.order import order_of
@@ -104,6 +105,8 @@ def audit(claim: Claim, options: Options, explained: bool = True) -> Finding:
     else:
         argument, found = _with_written_proof(claim, options.seed, effort)
     cases = [] if best or found.counterexample else _first_horizons(argument, found, effort)
+    if claim.doubts and found.counterexample:
+        found.counterexample = beyond_doubt(claim, found.counterexample, options.seed, effort)
     judgement = judge(argument, found.witnesses, found.others)
     if not (judgement.worst or argument.certificate or claim.proof):
         from verify.search.obstacles import obstacle
@@ -117,6 +120,7 @@ def audit(claim: Claim, options: Options, explained: bool = True) -> Finding:
     if best is not None:
         best = replace(best, rising=rising(rows) is not None)
         judgement = best.judged(judgement)
+    check_doubts(claim, judgement, best)
     finding = record(argument, judgement)
     if claim.echo:
         finding["echo"] = claim.echo

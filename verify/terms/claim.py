@@ -123,6 +123,16 @@ class Erratum:
             raise BadInput(f"a severity is error, edge_case or artefact, not {self.severity!r}")
 
 
+@dataclass(frozen=True)
+class Doubt:
+    """A name of a pasted claim may mean something narrower than was read. A proof covers that, but
+    a counterexample may not. One that meets `unless` does."""
+
+    symbol: Term
+    question: str
+    unless: Term | None = None
+
+
 def suggestion(typed: str, known: Iterable[str]) -> str:
     close = get_close_matches(typed, list(known), n=1, cutoff=0.5)
     return f"; did you mean {close[0]}?" if close else ""
@@ -154,6 +164,7 @@ class Claim:
     echo: str = ""  # for a claim from text: how it was understood
     sharpen: Term | None = None  # a constant whose best value is wanted
     potential: Term | None = None  # a hint, never assumed: a `lam` of the index that does not rise
+    doubts: Sequence[Doubt] = ()  # one that is left is asked in place of a refutation
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "left", term(self.left))

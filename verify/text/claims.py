@@ -132,6 +132,7 @@ def claim_from_text(
         strict=main.op == "lt",
         also=also,
         potential=statement.potential,
+        doubts=statement.doubts,
         echo="; ".join([statement.echo, *map(echo, forward)]),
         sharpen=None if sharpen is None else _constant(statement, sharpen),
     )

@@ -9,7 +9,7 @@ from typing import NoReturn
 
 from verify.errors import BadInput
 from verify.terms import chance
-from verify.terms.claim import Hypothesis, dimension, stated
+from verify.terms.claim import Doubt, Hypothesis, dimension, stated
 from verify.terms.classes import psd, symmetric
 from verify.terms.forms import meant
 from verify.terms.sequences import rule_in
@@ -58,6 +58,7 @@ class Statement:
     given: Mapping[str, Hypothesis]
     potential: Term | None = field(default=None, compare=False)
     words: Mapping[Term, str] = field(default_factory=dict, compare=False)  # of each condition
+    doubts: tuple[Doubt, ...] = field(default=(), compare=False)
 
 
 class _Reading:
@@ -297,14 +298,21 @@ def read_statement(
         raise BadInput(f"a statement of {length} characters is too long: the limit is {LENGTH}")
     if not any(map(is_pasted, typed)):
         return _read(outline(typed), potential)
+    from verify.text.settled.customs import Customs
     from verify.text.settled.kinds import Settled
     from verify.text.settled.numbers import check_numbers
 
     settled = Settled(plain(typed), typed)
     check_numbers(settled)
+    statement = None
     with suppress(BadInput):  # its own declarations may be enough
-        return _read(outline(settled.texts), potential)
-    return _read(settled.declared(), potential)
+        statement = _read(outline(settled.texts), potential)
+    statement = statement or _read(settled.declared(), potential)
+    customs = Customs(settled, statement.kinds)
+    customs.check()
+    given = (p for h in statement.given.values() for p in h.parts)
+    said = [*statement.parts, *statement.conditions, *given]
+    return replace(statement, doubts=tuple(customs.doubts(statement.variables, said)))
 
 
 def _read(form: Outline, potential: str | None) -> Statement:

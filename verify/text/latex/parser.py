@@ -10,6 +10,7 @@ from verify.text.latex.tree import (
     NAMES,
     NOTHING,
     ONE,
+    RANGED,
     Node,
     bound_by,
     indices,
@@ -166,6 +167,8 @@ class _Parser:
             elif self.skip("!"):
                 if self.peek() == "!":
                     raise Unread("a double factorial is unsupported: write it as a product")
+                if node.op in ("function", "moment"):
+                    raise Ambiguous(r"in `\log(…)!` the `!` may be inside or outside: add brackets")
                 node = Node("factorial", (node,))
             elif self.peek() in ("_", "^"):
                 if node.op == "add":
@@ -240,9 +243,16 @@ class _Parser:
         command = self.take().text
         name, (below, above) = command[1:], self.scripts()
         if command in symbols.SERIES or (command in symbols.EXTREMES and below != NOTHING):
-            return _apart(Node("big", (below, above, self.summand()), name))
+            start = self.at
+            big = _apart(Node("big", (below, above, self.summand()), name))
+            if name == "prod":
+                _check_last_factor(big, any(i.text == "/" for i in self.items[start : self.at]))
+            return big
         if command in symbols.MOMENTS:
+            is_closed = self.peek() == "[" or symbols.MOMENTS[command] != "E"
             node = Node("moment", (below, self.operand(command)), symbols.MOMENTS[command])
+            if not is_closed and self.multiplies_on():
+                raise Ambiguous(rf"it is unclear how far `{command}` reaches: write {command}[…]")
         elif below != NOTHING and name != "log":
             raise Ambiguous(f"a subscript of `{command}` is not read")
         else:
@@ -251,6 +261,12 @@ class _Parser:
         if above != NOTHING and above.op != "number":
             raise Ambiguous(f"this superscript of `{command}` may not be a power: use brackets")
         return node if above == NOTHING else Node("pow", (node, above))
+
+    def multiplies_on(self) -> bool:
+        """Whether a factor follows that a mean might still be of, as in `E(X - a)(X - b)`."""
+        texts = [item.text for item in self.items[self.at : self.at + 2]] + ["", ""]
+        following = texts[texts[0] == r"\cdot"]
+        return following not in ("", "+", "-", "/", "^", *symbols.MOMENTS)
 
     def summand(self) -> Node:
         return Node("neg", (self.term(),)) if self.skip("-") else self.term()
@@ -261,11 +277,15 @@ class _Parser:
             self.items[self.at] = braced.items[0]  # as in \exp{(x)}
         if self.peek() in _ROUND:
             bracket = self.take()
-            if self.peek() == "^" and bracket.text == "(" and command not in (r"\exp", r"\Pr"):
-                raise Ambiguous(
-                    f"in `{command}(…)^2` the power may be inside or outside: add brackets"
-                )
-            return self.enclosed(bracket)
+            inside = self.enclosed(bracket)
+            if self.peek() == "^" and command not in (r"\exp", r"\Pr"):
+                # A sum needs its brackets for a power too, as in the variance E[X - EX]^2.
+                is_root = re.search(r"/|\\frac", tex(self.items[self.at + 1 : self.at + 2]))
+                if bracket.text == "(" or (inside.op in ("add", "big") and not is_root):
+                    raise Ambiguous(
+                        f"in `{command}(…)^2` the power may be inside or outside: add brackets"
+                    )
+            return inside
         node = self.factor()
         if self.peek() not in ("", "+", "-", r"\cdot", *_OPERATORS):
             raise Ambiguous(
@@ -274,15 +294,31 @@ class _Parser:
         return ungrouped(node)
 
 
+def _running(below: Node) -> set[str]:
+    """The letters that a subscript may bind. The ends of `1 ≤ i ≤ n` are not among them."""
+    return indices(below) if below.op == "relation" and below.args[2:] else bound_by(below)
+
+
 def _apart(big: Node) -> Node:
-    """`\\sum_i a_i \\sum_i b_i` is a product of two sums."""
+    """`\\sum_i a_i \\sum_i b_i` is a product of two sums. So it is with the other `RANGED`."""
     below, above, body = big.args
-    if big.text != "sum" or body.op != "mul" or body.args[-1].op != "big":
+    if big.text not in RANGED or body.op != "mul":
         return big
-    if mentions(body.args[-1], bound_by(below)):
+    last = body.args[-1]  # which may itself be two that were taken apart
+    if (last.args[0] if last.op == "mul" else last).op != "big" or mentions(last, _running(below)):
         return big
     first = big._replace(args=(below, above, product(list(body.args[:-1]))))
-    return Node("mul", (first, body.args[-1]))
+    return Node("mul", (first, last))
+
+
+def _check_last_factor(node: Node, has_slash: bool) -> None:
+    """In `\\prod_i a_i x`, the `x` may be taken once, or once for each `i`."""
+    below, _, body = (node if node.op == "big" else node.args[0]).args
+    is_compound = body.op == "mul" or (body.op == "div" and has_slash)
+    if is_compound and not mentions(body.args[-1], _running(below)):
+        raise Ambiguous(
+            r"it is unclear how far `\prod` reaches: put brackets about it, or about its factors"
+        )
 
 
 def _are_numbers(nodes: Sequence[Node]) -> bool:

@@ -12,12 +12,24 @@ from itertools import chain, dropwhile
 from verify.errors import BadInput
 from verify.text.functions import FUNCTIONS
 from verify.text.latex import symbols
+from verify.text.latex.dots import DOTS, Dotted
 from verify.text.latex.layout import Item, Unread, is_words, layout
 from verify.text.latex.lexer import tokenize
 from verify.text.latex.parser import parse
 from verify.text.latex.phrases import as_condition, reworded, with_laws_named, without_signatures
 from verify.text.latex.spelling import SIGNS, Spelling, letter, sign_of, subscripted
-from verify.text.latex.tree import EULER, NAMES, NOTHING, Node, bare_names, bound_by, walk
+from verify.text.latex.tree import (
+    EULER,
+    NAMES,
+    NOTHING,
+    RANGED,
+    Node,
+    bare_names,
+    bound_by,
+    indices,
+    mentions,
+    walk,
+)
 from verify.text.names import NAME, spelt
 from verify.text.words import QUALITIES, RESERVED
 
@@ -109,13 +121,14 @@ def _math(latex: str) -> Iterator[Part]:
     if re.search(r"(?<!\\)%.*\Z", latex):
         raise Unread("`%` starts a comment, which would hide what follows it: remove it")
     ranged = _with_ranges(with_laws_named(latex).replace("{,}", "\0"))
-    if re.search(r"\\[lc]?dots", ranged):
-        raise Unread(r"`\dots` is read only in a list: write \sum or \prod, or a condition on a_i")
+    ranged = re.sub(r"\\(?:[lc]?dots|dots[bcm])(?![A-Za-z])", lambda _: DOTS.text, ranged)
     if re.search(r"\\(?:pm|mp)(?![a-z])", ranged):
         raise Unread(r"`\pm` is not read: write `x^2 = 1` for a sign, or one claim for each sign")
     typed = _TYPED.sub(_marked, ranged)
     if re.search(r"\0|\d(?:\s|\\[,; ])+\d", re.sub(r"[_^]\s*\d|\\[a-z]*frac\s*\d", "", typed)):
         raise Unread("digits stand apart, so the number is unclear: write 1000, 0.5 or a product")
+    if number := re.search(r"(?<![_^])\de[-+]?\d+", latex):
+        raise Unread(f"in `{number[0]}` the `e` may be Euler's number: write 10^{{…}}, or \\cdot e")
     if script := re.search(r"[_^]\d\d+", latex):
         raise Unread(f"in `{script[0]}` LaTeX takes just one digit as the script: add braces")
     items = [item for item in layout(tokenize(typed)) if item.text != "&"]
@@ -177,6 +190,8 @@ def _indexed(trees: Sequence[Node], words: str) -> set[str]:
     alone = {_letter(n) for t in [*trees, *computed] for n in bare_names(t) if n.op == "symbol"}
     alone |= {index for node in nodes if node.op == "big" for index in bound_by(node.args[0])}
     alone |= set(map(spelt, re.findall(NAME, words)))
+    ranged = (node for node in nodes if node.op == "big" and node.text in RANGED)
+    running = {index for node in ranged for index in indices(node.args[0])}
     indexed = {name for name in alone if re.search(rf"\b{re.escape(name)}[(\[]", words)}
     for name, below in pairs:
         counted = below.op == "mul" and below.args[0].op == "number"
@@ -186,7 +201,8 @@ def _indexed(trees: Sequence[Node], words: str) -> set[str]:
             and not alone.isdisjoint({name, below.text})
         )
         listed = re.search(rf"\b{re.escape(name)}\b(?:\s*,\s*\w+)*[a-z ]* sequence", words)
-        if below != NOTHING and (below in computed or counted or index or listed):
+        runs = below.op in ("symbol", "mul") and mentions(below, running)
+        if below != NOTHING and (below in computed or counted or index or runs or listed):
             indexed.add(name)
     return indexed
 
@@ -206,7 +222,9 @@ def _translated(texts: Sequence[str], pasted: Sequence[bool]) -> list[str]:
     lists = _lists(split)
     words = " ; ".join(" ".join(map(_roughly, parts)) for parts in split)
     formulas = [part for parts in split for part in parts if not isinstance(part, str)]
-    trees = [parse(formula, lambda *_: True) for formula in formulas]
+    letters = re.sub(r"\\[A-Za-z]+", "", " ".join(texts))
+    dotted = Dotted(next((k for k in "ijlkmrsuvw" if not _has_letter(letters, k)), ""))
+    trees = [dotted.parse(formula, lambda *_: True) for formula in formulas]
     bare = {name for tree in trees if tree.op not in NAMES for name in bare_names(tree)}
     numbers = re.findall(
         rf"({NAME})\s*(?:[<>≤≥]|,|real\b|integer\b|in\b)|[<>≤≥]=?\s*({NAME})(?![\w(\[])", words
@@ -226,14 +244,14 @@ def _translated(texts: Sequence[str], pasted: Sequence[bool]) -> list[str]:
     beyond = dropwhile(lambda part: not isinstance(part, str) or part in SIGNS.values(), split[0])
     said = " ".join(map(_roughly, chain(beyond, *split[1:])))
     euler = not re.search(r"\be\b", said) and not any(EULER in bare_names(n) for n in lengths)
-    indexed = _indexed([parse(formula, is_call) for formula in formulas], words)
+    indexed = _indexed([dotted.parse(formula, is_call) for formula in formulas], words)
     indexed |= lists.keys()
     # Before a bracket these mean something else, unless a declaration overrides it.
     taken = {n for n in _TAKEN if not re.search(rf"\b{n}\b[\w ,]* (sequence|vector)", words)}
     spelling = Spelling({name: name + "_" * (name in taken) for name in indexed}, euler, lists)
     spelt_parts = (
         (
-            spelling.words(part) if isinstance(part, str) else spelling(parse(part, is_call))
+            spelling.words(part) if isinstance(part, str) else spelling(dotted.parse(part, is_call))
             for part in parts
         )
         for parts in split
@@ -247,7 +265,17 @@ def _translated(texts: Sequence[str], pasted: Sequence[bool]) -> list[str]:
     claim, *rest = (_ranged(reworded(p)) if latex else p for p, latex in zip(joined, pasted))
     named_sizes = dict.fromkeys([*(size for own in sizes for size in own), *spelling.sizes])
     claim = _conditioned(claim) if pasted[0] else claim
-    return [claim, *map(as_condition, rest), *(f"0 in R^{size}" for size in named_sizes)]
+    rest = [*map(as_condition, rest)]
+    counts = (
+        f"{spelling(end)} >= {start.text}" for start, end in dotted.ends if end.op != "number"
+    )
+    rest += [p for p in counts if not any(p in said.split("; ") for said in rest)]
+    return [claim, *rest, *(f"0 in R^{size}" for size in named_sizes)]
+
+
+def _has_letter(text: str, letter: str) -> bool:
+    """Other than in one of our words."""
+    return any(letter in run for run in re.findall("[A-Za-z]+", text) if run not in _WORDS)
 
 
 def _lists(split: Sequence[Sequence[Part]]) -> dict[str, tuple[Node, Node]]:

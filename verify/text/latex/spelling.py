@@ -9,6 +9,8 @@ from verify.text.latex.tree import (
     EULER,
     NAMES,
     NOTHING,
+    ONE,
+    RANGED,
     Node,
     cause_of,
     shown,
@@ -26,6 +28,7 @@ _SPECIAL = {r"\infty": "inf", r"\varepsilon": "epsilon", r"\varphi": "phi"}
 _CALLED = {r"\mathcal{N}": "Normal", r"λ_{\max}": "eigmax", r"λ_{\min}": "eigmin"}
 _WITH_SUBSCRIPT = {"Pi": "proj", "proj": "proj", "Proj": "proj", "prox": "prox"}
 _DOTS = Node("symbol", text=r"\text{..}")
+_OPERATOR = re.compile(r"\\(?:mathrm|text)\{[a-z]{2,}\}")  # as `sgn` and `rank` are printed
 _ORDERS = {"F": "fro", "op": "2"}  # of a norm
 
 
@@ -81,8 +84,12 @@ class Spelling:
                 refuse(node, "a list with dots is not read: use a vector, a sum or a product")
             case "mul" if args[0] == Node("symbol", text=r"\partial") and args[1].op == "call":
                 return "subgrad " + "*".join(map(self._tight, args[1:]))
+            case "mul" if any(_OPERATOR.fullmatch(a.text) for a in args[:-1] if a.op == "symbol"):
+                refuse(node, "a word may be a function: bracket its argument, or put it last")
             case "mul":
                 return "*".join(self._tight(a, "div") for a in args)
+            case "div" if args[1].op == "mul" and all(map(_is_differential, args)):
+                refuse(node, r"a derivative is not read: write it out, or \nabla f(x)")
             case "div":
                 return f"{self._tight(args[0], 'div')}/{self._tight(args[1], 'mul', 'div')}"
             case "pow" if args[0] == EULER:
@@ -96,11 +103,14 @@ class Spelling:
             case "pow" if args[0].op in NAMES and args[1] == Node("number", text="0"):
                 refuse(node, "this may be a power or the first iterate: write x_0, x_k and so on")
             case "pow":
-                return "^".join(self._tight(a, "mul", "div", "pow", "transpose") for a in args)
+                raised = (_rounded(a) for a in args)
+                return "^".join(self._tight(a, "mul", "div", "pow", "transpose") for a in raised)
             case "transpose":
                 return f"transpose({self(ungrouped(args[0]))})"
             case "factorial":
                 return self._tight(args[0], "mul", "div", "pow", "factorial") + "!"
+            case "group" if node.text in ("[]", "{}") and args[0].op in (*NAMES, "div"):
+                refuse(node, r"this may be a whole or a fractional part: write \lfloor or (…)")
             case "group" if node.text != "{}" or args[0].op not in ("list", "relation"):
                 return self(args[0]).join(node.text if args[0].op == "list" else "()")
             case "group":
@@ -163,7 +173,7 @@ class Spelling:
         if stem(base).startswith(r"\mathbb") and below != NOTHING:
             refuse(node, r"this set is not read: write a condition, such as `x > 0` or `x \ge 0`")
         if below != NOTHING and name in self.indexed and not _is_label(below):
-            if below.op == "list":
+            if below.op == "list" or (below.op == "mul" and not _is_multiple(below)):
                 refuse(node, "two indices are not read: write x(k)[i] in plain text")
             return f"{self.indexed[name]}[{self(below)}]"
         if below != NOTHING:
@@ -213,7 +223,7 @@ class Spelling:
             refuse(node, "write an integral as one term in brackets, and then dx")
         if node.text == "argmin":
             return self._argmin(below, ungrouped(body))
-        if node.text not in ("sum", "prod", "max", "min"):
+        if node.text not in RANGED:
             refuse(node, f"`\\{node.text}` is not read with this range")
         if below.op == "relation" and below.text == "=" and above != NOTHING:
             index, first, last = *below.args, above
@@ -243,6 +253,23 @@ class Spelling:
             functions = " + ".join(self(term.args[0]) for term in summands)
             return f"argmin({functions}{'' if domain == NOTHING else ', ' + self(domain)})"
         return f"argmin({self(body)}, {self(x if domain == NOTHING else below)})"
+
+
+def _rounded(node: Node) -> Node:
+    """Under a power, square brackets and braces only group."""
+    return node._replace(text="()") if node.op == "group" and node.args[0].op == "div" else node
+
+
+def _is_differential(node: Node) -> bool:
+    """Whether it starts with `d` or a power of `d`."""
+    while node.op in ("mul", "pow"):
+        node = node.args[0]
+    return node.op == "symbol" and node.text in ("d", r"\mathrm{d}")
+
+
+def _is_multiple(below: Node) -> bool:
+    """As the subscript of `a_{2n}` is. Those of `a_{ij}` and `a_{1j}` are a row and a column."""
+    return below.args[0].op == "number" and below.args[0] != ONE and len(below.args) == 2
 
 
 def _is_label(below: Node) -> bool:

@@ -36,6 +36,7 @@ NOTHING = Node("list")
 ONE = Node("number", text="1")
 EULER = Node("symbol", text="e")
 NAMES = ("symbol", "sub", "accent", "mark", "nabla")
+RANGED = ("sum", "prod", "max", "min")  # the big operators that run over an index
 
 
 def walk(node: Node) -> Iterator[Node]:

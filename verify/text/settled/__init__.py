@@ -9,4 +9,5 @@ numbers    the names that must not be taken for numbers
 chance     what is random
 sequences  subscripts that are indices
 kinds      the declarations
+customs    what else the names may mean, once the statement is read
 """

@@ -6,10 +6,10 @@ fixed, that one is random. A name is fixed if it stands beside a mean, as t does
 
 from collections.abc import Iterable, Sequence
 
-from verify.text.declarations import Kind, words_of
+from verify.text.declarations import Kind
 from verify.text.grammar import rule
 from verify.text.outline import Outline
-from verify.text.settled.uses import Relation, Use, defined, index_letters
+from verify.text.settled.uses import Relation, Use, defined, index_letters, is_declared_in_words
 
 
 class Chance:
@@ -53,8 +53,7 @@ class Chance:
 
     def _is_fixed(self, use: Use) -> bool:
         """Print declares a random variable too by `X ∈ ℝ`, so that says nothing of a capital."""
-        clauses = (c.clause for c in self.form.conditions if words_of(c.clause.tree))
-        in_words = any(use.name in clause.subjects for clause in clauses)
+        in_words = is_declared_in_words(use.name, self.form)
         declared = use.key in self.form.declared.kinds and (in_words or use.name[0].islower())
         return declared or use.key in self._beside or use.key in self._ranged
 

@@ -1,9 +1,13 @@
 """Refuses an undeclared name that would be read as any number, and may be something else."""
 
 import re
+from collections.abc import Iterator
+from itertools import pairwise
 
+from verify.text.clauses import free_names
+from verify.text.declarations import Kind
 from verify.text.functions import OF_MATRICES
-from verify.text.grammar import arguments, first, rule
+from verify.text.grammar import Node, arguments, rule
 from verify.text.names import spelt
 from verify.text.settled.notation import DIVERGENCES, Notation, has_order
 from verify.text.settled.shapes import MATRIX, NUMBER, key_of
@@ -17,18 +21,32 @@ def check_numbers(pasted: Notation) -> None:
     possible = pasted.shaping.possible if pasted.shaping.consistent else {}
     bold = {spelt(name) for text in pasted.typed for name in _BOLD.findall(text)}
     doubtful = [use for use in pasted.uses if use.key in bold]
-    if not any(use.key == "T" for use in pasted.uses) and "T" not in pasted.form.declared.kinds:
-        products = (node for node in pasted.nodes if rule(node) == "product")
-        bases = [first(f) for p in products for f in p.children[:-1] if is_transpose(f)]
-        doubtful += [use for use in pasted.uses if use.name in bases]
+    transposed = free_names(*_maybe_transposed(pasted))
+    doubtful += [use for use in pasted.uses if use.key in transposed]
     pairs = [(use.name, key_of(use.name, use.index is not None)) for use in doubtful]
     for name, key in [*pasted.shaping.among_vectors(), *pairs] if possible else ():
         if len(shapes := possible[key]) > 1 and name != "I":
             kinds = [s for s in ("number", "vector", "matrix") if s in shapes]
-            words = [f"`{name} {s.replace('number', 'real')}`" for s in kinds]
+            words = [f"`{name} {_declaration(s, key.endswith('[]'))}`" for s in kinds]
             name.refuse(f"`{name}` may be a {' or a '.join(kinds)}: declare {' or '.join(words)}")
     if possible:
         _check_dimension(pasted)
+
+
+def _declaration(shape: str, is_sequence: bool) -> str:
+    if shape == "number":
+        return "real" + " sequence" * is_sequence
+    return str(Kind(shape, sequence=is_sequence))
+
+
+def _maybe_transposed(pasted: Notation) -> Iterator[Node]:
+    """The bases of the powers that may be transposes. `T` may be a horizon beside `x^T y`."""
+    products = (node.children for node in pasted.nodes if rule(node) == "product")
+    leading = {id(f) for parts in products for f, sign in pairwise(parts) if sign == "*"}
+    stands = "T" in pasted.form.declared.kinds or any(use.key == "T" for use in pasted.uses)
+    for power in filter(is_transpose, pasted.nodes):
+        if id(power) in leading or not stands:
+            yield power.children[0]
 
 
 def _check_dimension(pasted: Notation) -> None:

@@ -148,7 +148,9 @@ class Shaping:
                 return _if(of[2] & NUMBER, of[0] & (NUMBER | MATRIX))
             case "group":
                 return _common(map(self._of, arguments(node)))
-            case "number" | "factorial" | "law" | "span":
+            case "span":
+                return _common(of[::2]) & NUMBER
+            case "number" | "factorial" | "law":
                 return of[0] & NUMBER
             case "angles":
                 return self._call("dot", parts[1::2])

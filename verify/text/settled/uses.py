@@ -92,6 +92,11 @@ def defined(relation: Relation) -> Use | None:
     return uses[0] if rule(left) in ("NAME", "call") and uses[0].name is first(left) else None
 
 
+def is_declared_in_words(name: Piece, form: Outline) -> bool:
+    clauses = (c.clause for c in form.conditions if words_of(c.clause.tree))
+    return any(name in clause.subjects for clause in clauses)
+
+
 def index_letters(uses: list[Use]) -> set[str]:
     """The names in their indices that no sum binds."""
     terms = (use for use in uses if use.index is not None)
