@@ -135,6 +135,7 @@ def test_a_doubt_has_a_false_point_and_the_repair(scan):
         (r"T/5 - 2 \ge T/6", "needs 60 ≤ T"),
         (r"e^x \le 1 + x + x^2", "needs x ≤ 1"),
         (r"e^{-\mu\delta^2/(2 + \delta)} \le e^{-\mu\delta/3}", "needs 1 ≤ δ"),
+        (r"a(x + 2y + z) \le a(x + y + z) + b", "needs a ≤ b/y"),
         (r"e^x \le 1 + 3x/2", "false at x = 2"),
         (r"e^{-n\epsilon^2/(2 + \epsilon)} \le e^{-n\epsilon^2/3}", "needs ϵ ≤ 1"),
         (r"\log(1/\delta) + \log^2(1/\delta) \le 2\log^2(1/\delta)", "needs 1 ≤ log(1/δ)"),
@@ -316,3 +317,8 @@ def test_a_wrong_step_does_not_hold(scan, latex):
 def test_an_unchecked_step_says_why(scan, latex, cause, words):
     (step,) = scan(latex)
     assert (step["status"], step["cause"]) == ("unchecked", cause) and words in step["reason"]
+
+
+def test_a_repair_drops_a_factor_without_writing_1(scan):
+    (step,) = scan(r"\[ a(b + c) = ab + 2ac \]")
+    assert step["repair"] == "on the right, write a·c for 2·a·c"

@@ -142,8 +142,10 @@ def _is_misquoted(step: Step, view: View, trial: Trial, repair: Repair) -> bool:
     large = _for_large_counts(step, trial, LARGE)
     if (large and large.seems_true) or bound_by_one(trial):
         return False
+    condition = needed(trial)
+    plain = condition is not None and not any(t.op == "add" for t in subterms(condition))
     if repair.fit == "copy":
-        return True
+        return not plain or trial.low.free == trial.high.free
     sums = any(t.op == "add" for t in subterms(trial.low, trial.high))
     if repair.fit == "identity" and not (is_alike(trial) and sums):
         return False
@@ -152,8 +154,6 @@ def _is_misquoted(step: Step, view: View, trial: Trial, repair: Repair) -> bool:
     random = any(n.op == "moment" for n in step.relation.nodes)
     if repair.scales and (step.orthogonal or random):  # as ‖x + y‖² ≤ ‖x‖² + ‖y‖² may be
         return False
-    condition = needed(trial)
-    plain = condition is not None and not any(t.op == "add" for t in subterms(condition))
     return repair.fit in ("identity", "sharp", "echo") and not plain
 
 

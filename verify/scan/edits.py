@@ -93,6 +93,8 @@ def _edits(node: Node, parent: str, names: list[Node]) -> Iterator[Edit]:
             if edit.is_of_sign and _may_be_even(node, node.args[k], edit):
                 continue
             whole = node._replace(args=(*node.args[:k], edit.whole, *node.args[k + 1 :]))
+            if node.op == "mul" and edit.whole == ONE:
+                whole = product([*node.args[:k], *node.args[k + 1 :]])
             # A letter or a number may stand in many places, so name the product that holds it.
             small = edit.old.op in (*NAMES, "number") and edit.old == node.args[k]
             wider = small and node.op not in ("neg", "group") and len(node.args) < 4
