@@ -10,6 +10,7 @@ import os
 import sys
 from contextlib import suppress
 from pathlib import Path
+from statistics import median_low
 from tempfile import TemporaryDirectory
 from threading import Event, Thread
 from time import perf_counter
@@ -52,6 +53,7 @@ SLOW = {
     "pytest": [sys.executable, "-m", "pytest", "-q", "-m", "theorem", ROOT / "theorems"],
 }
 EVERY = ROWS | SLOW
+SHORT, REPEATS = {"help", "libraries", "line", "check"}, 11  # of which the median run is shown
 NEEDS = {
     "replay-five": "five",
     "render-five": "five",
@@ -145,9 +147,10 @@ def main():
         for name in filter(names.__contains__, EVERY):
             command = EVERY[name] + [name] * (EVERY[name][-1] == "--out")
             before = processor_seconds()
-            seconds, megabytes, status = measure(command, folder)
+            runs = [measure(command, folder) for _ in range(REPEATS if name in SHORT else 1)]
+            seconds, megabytes, status = median_low(runs)
             measured[name] = seconds, megabytes
-            spent = processor_seconds() - before
+            spent = (processor_seconds() - before) / len(runs)
             row(name, f"{seconds:.2f}", f"{spent:.1f}", f"{megabytes:.0f}", status)
         if any(measured.keys() >= set(pair) for pair in PAIRS):
             compare(measured, folder)

@@ -180,7 +180,8 @@ class Field:
             return np.asarray(found * np.array([float(c) for c in p.coeffs()])[:, None])
 
     def values(self, p: fmpq_mpoly) -> Array:
-        return np.asarray(self._monomials(p).sum(0))
+        with np.errstate(all="ignore"):
+            return np.asarray(self._monomials(p).sum(0))
 
     def signs(self, p: fmpq_mpoly) -> Array:
         """0 where rounding leaves the sign in doubt."""
