@@ -1,6 +1,7 @@
 """Slips that an author makes in a module. No true claim is refuted, and no false one proved."""
 
 import json
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -15,6 +16,7 @@ x, y, u = v.variables("x y u", "vector")
 (a, b, s, L), (k, d) = v.variables("a b s L"), v.variables("k d", "int")
 A, B = v.variables("A B", "matrix")
 X, P = v.variable("X", "set real"), v.variable("P", "law real")
+z, T = v.variable("z", "point"), v.variable("T", "set point")
 S, W = v.variables("S W", "sample real")
 g, HALF = v.function("g"), Fraction(1, 2)
 f, h, C, F = v.Function("f"), v.Differentiable("h"), v.ConvexSet("C"), v.Operator("F")
@@ -157,11 +159,24 @@ def test_a_definition_is_added_once_and_outlasts_the_hypothesis_that_held_it():
         (lambda: verdict(on({g: lam(k, k * g(k - 1))}, g(3), 1)), "by itself"),
         (lambda: verdict(on({g: lam(s, s)}, g(1, 2), 1)), r"function of \(real\)"),
         (lambda: verdict(on({g: lam(u, dot(u, u))}, g(1), 1)), r"function of \(vector\)"),
+        (lambda: verdict(on({g: lam(s, s * s), z: vec(1, 2)}, g(z), 1)), "`z` is a vector"),
+        (lambda: verdict(on({g: lam(S, S[1]), T: v.Finite(1)}, v.Sup(z, T, g(z)), 1)), "is a real"),
+        (lambda: verdict(on({T: v.Finite(1), x: vec(1)}, 1, 0, within(x, T))), "takes a real"),
     ],
 )
 def test_a_slip_that_leaves_no_meaning_is_named(make, message):
     with pytest.raises(BadInput, match=message):
         make()
+
+
+@pytest.mark.parametrize("argument", [a, z])
+def test_a_function_of_an_integer_has_no_value_beside_one(argument):
+    def above_one(value):
+        meanings = {g: lam(k, k + 1), argument: value}
+        return verdict(replace(on(meanings, 1, g(argument)), strict=True))
+
+    assert above_one(v.exp(-(10**5))) == "undecided"
+    assert above_one(0) == "refuted"
 
 
 def test_a_random_term_may_stand_for_what_is_known():

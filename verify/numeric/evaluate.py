@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial, reduce
 from operator import add, and_, mul, neg, or_, truediv
 
 import numpy as np
 
+from verify.errors import BadInput
 from verify.numeric import binders, matrices
 from verify.numeric.arrays import EVERYWHERE, Array, Numbers, TooLarge, Truth
 from verify.numeric.sequences import Table
 from verify.numeric.symmetry import ignored_indices, without_indices
 from verify.numeric.tables import Calls
 from verify.numeric.tabulated import sizes_of, written_by_entries
-from verify.numeric.values import FiniteLaw, Runs, Value, across, choose, compare
+from verify.numeric.values import FiniteLaw, Runs, Value, across, choose, compare, sort_of
 from verify.terms.build import unnamed
 from verify.terms.chance import Omega
 from verify.terms.draws import is_drawn
@@ -23,7 +24,7 @@ from verify.terms.linear import symmetric_if, widest
 from verify.terms.operators import computable
 from verify.terms.sequences import is_recursive
 from verify.terms.signs import plainly_nonnegative
-from verify.terms.sorts import BINDERS, RELATIONS
+from verify.terms.sorts import BINDERS, RELATIONS, element, fits
 from verify.terms.term import Term
 
 # No instance gives these a value.
@@ -157,8 +158,30 @@ class Evaluator:
         f = t.args[0]
         while f.op == "var":
             f = self.definition(f)
-        arguments = [self.value(arg, scope) for arg in t.args[1:]]
-        return f.args[-1], self.outside(scope, dict(zip(f.args[:-1], arguments, strict=True)))
+        values = {
+            x: self._handed(arg, x.sort, t, scope)
+            for x, arg in zip(f.args[:-1], t.args[1:], strict=True)
+        }
+        return f.args[-1], self.outside(scope, values)
+
+    def _handed(self, t: Term, wanted: str, whole: Term, scope: Scope) -> Value:
+        """The value of `t`, for a function or a set of the instance that takes the sort `wanted`.
+        Only its value shows what a point is. Where an integer is wanted, no other number serves."""
+        value = self.value(t, scope)
+        if fits(t.sort, wanted):
+            return value
+        *outer, inner = wanted.split()
+        if not fits(
+            held := sort_of(value), " ".join([*outer, "real"]) if inner == "int" else wanted
+        ):
+            raise BadInput(f"in `{whole}` the instance takes a {wanted}, and `{t}` is a {held}")
+        return self._if_whole(value) if inner == "int" else value
+
+    def _if_whole(self, value: Value) -> Value:
+        if isinstance(value, Runs):
+            return replace(value, outcomes=tuple(map(self._if_whole, value.outcomes)))
+        is_whole = compare("eq", value, self.kind.call("floor", value))
+        return self.only(is_whole.possible if self.kind.STEERS else is_whole.sure, value)
 
     def _compute(self, t: Term, scope: Scope) -> Value:
         op, kind = t.op, self.kind
@@ -190,7 +213,12 @@ class Evaluator:
         if op in BINDERS:
             return binders.evaluate(self, t, scope)
         if op == "in":
-            return binders.membership(self, self.value(t.args[0], scope), t.args[1], scope)
+            domain = self.resolve(t.args[1], scope)[0]
+            wanted = element(domain.sort)
+            if wanted == "int" and domain.op != "region":  # any number can be compared with those
+                wanted = "real"
+            member = self._handed(t.args[0], wanted, t, scope)
+            return binders.membership(self, member, t.args[1], scope)
         if op == "holds":
             return binders.has_property(self, t, scope)
         if self.tabulated_sizes and (numbers := written_by_entries(self, t, scope)) is not None:

@@ -101,6 +101,15 @@ class Runs:
         return [b - a for a, b in zip(marks, marks[1:])]
 
 
+def sort_of(value: Value) -> str:
+    """Any number counts as real."""
+    if isinstance(value, Runs):
+        return f"sample {sort_of(value.outcomes[0])}"
+    if isinstance(value, tuple):
+        return "matrix" if isinstance(value[0], tuple) else "vector"
+    return "real"
+
+
 @dataclass(frozen=True)
 class FiniteLaw:
     """The weights sum to 1, and each outcome is in the support."""
