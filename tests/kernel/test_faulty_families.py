@@ -15,7 +15,9 @@ from verify import (
     eigmax,
     eigmin,
     family,
+    lam,
     mirror,
+    norm,
     normed_space,
     psd,
     rows,
@@ -102,3 +104,30 @@ def test_the_reason_names_the_hypothesis_that_the_family_misses(claim):
 def test_a_statement_with_matrices_of_two_sizes_is_refused():
     with pytest.raises(BadInput, match="differ in size"):
         Claim(id="traces", left=trace(THREE), printed=trace(TWO))
+
+
+EUCLIDEAN, FIRST = lam(a, norm(a)), lam(a, abs(a[1]))
+
+
+@pytest.mark.parametrize(
+    ("primal", "dual", "given", "words"),
+    [
+        (EUCLIDEAN, lam(a, 2 * norm(a)), ["norm", "holder"], "by hand"),
+        (lam(a, 0 * norm(a)), EUCLIDEAN, ["norm"], "by hand"),
+        (FIRST, FIRST, ["norm"], "too few coordinates"),
+    ],
+    ids=["an inexact dual", "a seminorm", "a norm of the first entry"],
+)
+def test_a_norm_or_a_dual_that_may_be_none_is_refused(primal, dual, given, words):
+    @family()
+    def by_hand(instance):
+        instance.define(Bregman.primal, primal)
+        instance.define(Bregman.dual, dual)
+        instance.define(b, up)
+
+    given = {name: Bregman.norms[name] for name in given}
+    claim = Claim(
+        id="definite", given=given, left=0, printed=Bregman.norm(b), strict=True, families=[by_hand]
+    )
+    with pytest.raises(BadInput, match=words):
+        audit(claim, Options(effort="quick"))

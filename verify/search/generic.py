@@ -42,4 +42,7 @@ def instances(claim: Claim) -> Iterator[Instance]:
     """Simplest first. A space gives none if it cannot say what some symbol of the claim is."""
     if not claim.families:
         return (instance for space in _spaces(claim) for instance in space.instances())
-    return (instance for family in claim.families for instance in family.instances(claim))
+    from verify.library.convex.dual_pairs import check_norms  # only a module has families
+
+    built = (instance for family in claim.families for instance in family.instances(claim))
+    return (check_norms(claim, instance) for instance in built)

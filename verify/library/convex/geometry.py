@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 
 x, y, v, w = placeholders(__name__, "x y v w", "vector")
 (c,) = placeholders(__name__, "c")
+NORM, HOLDER = "What a norm is.", "Hölder's inequality, which defines the dual norm."
 
 
 def above_chord(f: Term, a: Term, b: Term, share: Term) -> Term:
@@ -97,8 +98,8 @@ class Geometry:
             forall(v, Vectors, dual(v) >= 0),
         )
         return {
-            "norm": defining("What a norm is.", *is_norm(norm)),
-            "holder": defining("Hölder's inequality, which defines the dual norm.", *holder),
+            "norm": defining(NORM, *is_norm(norm)),
+            "holder": defining(HOLDER, *holder),
         }
 
     @property

@@ -13,6 +13,7 @@ from fractions import Fraction
 from typing import Any
 
 from verify.errors import BadInput
+from verify.library.convex.dual_pairs import dual_pair, p_norm
 from verify.library.convex.geometry import Geometry
 from verify.library.convex.p_norms import PNormGeometry
 from verify.library.convex.proximal import hessian, inverse
@@ -29,7 +30,6 @@ from verify.terms.build import (
     log,
     maximum,
     minimum,
-    norm,
     placeholders,
     sqrt,
     total,
@@ -87,15 +87,6 @@ def clip(t: Term, low: Like, high: Like) -> Term:
     return minimum(maximum(t, low), high)
 
 
-def p_norm(entries: list[Term], p: Like | None) -> Term:
-    """None stands for infinity."""
-    if len(entries) == 1 or p is None:
-        return maximum(*map(abs, entries))
-    if p in (1, 2):
-        return total(map(abs, entries)) if p == 1 else norm(vec(*entries))
-    return total(abs(t) ** p for t in entries) ** (1 / (p if isinstance(p, Term) else Fraction(p)))
-
-
 class Mirror:
     """A geometry on one instance: `Phi` is `root`²-strongly convex, and its slopes span twice
     `unit`."""
@@ -122,13 +113,8 @@ class Mirror:
         names = [name] if self.d == 1 else [f"{name}{k}" for k in range(1, self.d + 1)]
         return vec(*map(make or self.instance.real, names))
 
-    def size(self, t: Term, p: Like | None) -> Term:
-        """The Euclidean norm reads no entry, so the kernel may rotate the vectors that it tests."""
-        return norm(t) if p == 2 and self.d > 1 else p_norm(self.entries(t), p)
-
     def dual_norm(self, t: Term) -> Term:
-        q = None if self.p == 1 else 1 if self.p is None else self.p / (self.p - Fraction(1))
-        return self.size(t, q)
+        return dual_pair(self.d, self.p)[1](t)
 
     def centre(self, name: str) -> Term:
         """A point anywhere in the interior of Phi's domain."""
@@ -166,8 +152,9 @@ class Mirror:
             return
         instance.define(geometry.Phi, lam(x, Phi))
         instance.define(geometry.grad, lam(x, grad))
-        instance.define(geometry.primal, lam(v, self.size(v, self.p)))
-        instance.define(geometry.dual, lam(v, self.dual_norm(v)))
+        primal, dual = dual_pair(self.d, self.p)
+        instance.define(geometry.primal, primal)
+        instance.define(geometry.dual, dual)
         slack = Knob(
             Fraction(0), None if instance.relaxed("strong_convexity") else Fraction(1), True
         )

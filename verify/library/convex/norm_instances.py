@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from verify.library.convex.geometry import Bregman
+from verify.library.convex.dual_pairs import dual_pair
+from verify.library.convex.geometry import Bregman, Euclidean
 from verify.library.convex.norms import NormedSpace
 from verify.numeric.instance import Instance
 from verify.terms.build import (
@@ -12,7 +13,6 @@ from verify.terms.build import (
     dot,
     lam,
     maximum,
-    norm,
     placeholders,
     total,
     vec,
@@ -27,8 +27,9 @@ def normed_space(instance: Instance, space: NormedSpace, d: int, kind: str) -> N
     sizes = [abs(v[k]) for k in range(1, d + 1)]
     round_ = kind == "l2"
     instance.define(space.d, d)
-    instance.define(Bregman.primal, lam(v, norm(v) if round_ else maximum(*sizes)))
-    instance.define(Bregman.dual, lam(v, norm(v) if round_ else total(sizes)))
+    primal, dual = (Euclidean.primal, Euclidean.dual) if round_ else dual_pair(d, None)
+    instance.define(Bregman.primal, primal)
+    instance.define(Bregman.dual, dual)
     probes = [vec(*[1, -2, 3][:d]), vec(*[-2, 0, 1][:d])]
     instance.definitions[Vectors] = Finite(*probes)
     instance.builds_in(*space.norms.values())
