@@ -124,6 +124,19 @@ def test_a_divergent_series_is_refused_with_its_place():
         audit(claim_from_text("sum(1/k^p, k=1..inf) >= 1 where p >= 1"))
 
 
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("integral(1/(x - a)^2, x=0..1) >= 0 where a > 0, a != 1", "at a = 1/2"),
+        ("integral(abs(tan(x)), x=0..a) >= 0 where a > 0", r"needs cos\(x\) != 0"),
+        ("sum(1/(k - a)^2, k=1..inf) >= 0 where a > 3/2", "at a = 2"),
+    ],
+)
+def test_a_pole_inside_an_integral_or_a_series_is_refused(text, words):
+    with pytest.raises(BadInput, match=words):
+        audit(claim_from_text(text))
+
+
 @pytest.mark.skipif(not os.environ.get("EVERY_CLAIM"), reason="it takes some seconds")
 def test_the_script_for_a_nested_mean_is_short_and_runs():
     text = "E[max(X, Y)] <= 1/2 where X, Y iid; X ~ Uniform(0, 1)"

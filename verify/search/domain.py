@@ -170,32 +170,65 @@ def undefined(claim: Claim, seed: int, effort: Effort) -> Undefined | None:
             if endless := divergent(claim, instance, seed):
                 return Undefined(*endless)
     closed = [p for p in claim.assumptions if is_closed_form(p)]
-    # The kernel admits no recursion that stops, which is just what may be sought.
-    given = {name: h for name, h in claim.hypotheses.items() if not isinstance(h, Recurrence)}
     doubtful = [need for need in needs(claim) if not _follows(need, closed)]
     shapes = list(islice(instances(claim), SHAPES)) if doubtful else []
-    # Among many knobs, a term is undefined at a simple point if it is anywhere.
-    numbers = all(x.sort in ("int", "real") for x in claim.symbols)
-    strategy = ShapeByShape if numbers else SimplePoints
     for need in doubtful:
-        zeros: list[Term] = []
-        if need.op in ("ne", "lt") and ZERO in need.args:
-            zeros = [t for side in need.args for t in _factors(side) if t.free]
-        for part in [abs(t) > 0 for t in zeros] if need.op == "ne" and zeros else [need]:
-            search = strategy(claim, part, effort.lighter())
-            search.run(shapes, seed)
-            if not search.breaking:
-                search.worst()  # a simpler point that is as near may be the zero itself
-            witness = search.counterexample()
-            need_alone = replace(claim, left=ZERO, printed=ONE, also=[need], given=given)
-            if witness and (found := read(need_alone, witness)) and found.broken is need:
-                return Undefined(_core(need), witness)
-            inside = search.admissible[0] if zeros and search.admissible else None
-            if inside and (end := _failing_end(claim, need, inside)):
-                return Undefined(_core(need), end)
-            for t in filter(_is_continuous, zeros):
-                for population in search.populations:
-                    with balls.precision(PRECISIONS[0]), suppress(TooLarge):
-                        if population.knobs and (ends := _sign_change(population, t)):
-                            return Undefined(_core(need), Between(population.instance, ends))
+        if opened := _opened(claim, need):
+            hole = _hole(*opened, list(islice(instances(opened[0]), SHAPES)), seed, effort)
+        else:
+            hole = _hole(claim, need, shapes, seed, effort)
+        if hole:
+            return hole
+    return None
+
+
+def _has_only_numbers(claim: Claim) -> bool:
+    return all(x.sort in ("int", "real") for x in claim.symbols)
+
+
+def _opened(claim: Claim, need: Term) -> tuple[Claim, Term] | None:
+    """A need throughout an integral or a series, as one of a claim in which the bound variable is
+    free. A search can then move to a pole, which a grid would only straddle."""
+    guards, taken = list[Term](), list(claim.symbols)
+    while need.op == "implies" or (need.op == "forall" and need.args[1].op == "every"):
+        if need.op == "implies":
+            guard, need = need.args
+            guards += guard.args if guard.op == "and" else [guard]
+        else:
+            taken.append(fresh(need.args[0], *taken))
+            need = substitute(need.args[2], {need.args[0]: taken[-1]})
+    if taken == claim.symbols or need.op not in RELATIONS or not _has_only_numbers(claim):
+        return None
+    given = {**claim.given, **{str(p): p for p in guards}}
+    # Each symbol stays in the claim, so that the point gives a value to all of them.
+    return replace(claim, left=total(taken), printed=ZERO, also=[need], given=given), need
+
+
+def _hole(
+    claim: Claim, need: Term, shapes: Sequence[Instance], seed: int, effort: Effort
+) -> Undefined | None:
+    # The kernel admits no recursion that stops, which is just what may be sought.
+    given = {name: h for name, h in claim.hypotheses.items() if not isinstance(h, Recurrence)}
+    # Among many knobs, a term is undefined at a simple point if it is anywhere.
+    strategy = ShapeByShape if _has_only_numbers(claim) else SimplePoints
+    zeros: list[Term] = []
+    if need.op in ("ne", "lt") and ZERO in need.args:
+        zeros = [t for side in need.args for t in _factors(side) if t.free]
+    for part in [abs(t) > 0 for t in zeros] if need.op == "ne" and zeros else [need]:
+        search = strategy(claim, part, effort.lighter())
+        search.run(shapes, seed)
+        if not search.breaking:
+            search.worst()  # a simpler point that is as near may be the zero itself
+        witness = search.counterexample()
+        need_alone = replace(claim, left=ZERO, printed=ONE, also=[need], given=given)
+        if witness and (found := read(need_alone, witness)) and found.broken is need:
+            return Undefined(_core(need), witness)
+        inside = search.admissible[0] if zeros and search.admissible else None
+        if inside and (end := _failing_end(claim, need, inside)):
+            return Undefined(_core(need), end)
+        for t in filter(_is_continuous, zeros):
+            for population in search.populations:
+                with balls.precision(PRECISIONS[0]), suppress(TooLarge):
+                    if population.knobs and (ends := _sign_change(population, t)):
+                        return Undefined(_core(need), Between(population.instance, ends))
     return None
