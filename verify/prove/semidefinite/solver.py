@@ -22,8 +22,11 @@ MOST_STEPS = 80
 TO_BOUNDARY = 0.95  # the share of the longest feasible step that is taken
 LEAST_PIVOT = 1e-10  # as a share of its diagonal entry, for refinement to restore lost digits
 SHIFT, MOST_PASSES = 1e-13, 3
+SMALL, LOW_RANK = 32, 6  # the order up to which matrices stay whole; a rank that is soon found
+SPREAD = 1e12  # of the weights of directions whose inner products floats can add up
 STALLED = 4  # steps without progress, after which rounding errors have taken over
 
+Projection = Callable[[Array, Array], tuple[Array, Array]]
 _middles = np.frompyfunc(lambda x: arb(x).mid(), 1, 1)
 
 
@@ -58,6 +61,17 @@ def _inverse(a: Array) -> Array:
         return _from_arb(_to_arb(a).solve(_to_arb(np.eye(len(a))), algorithm="approx"))
     except ZeroDivisionError:
         raise np.linalg.LinAlgError from None
+
+
+def _triangular_inverse(low: Array) -> Array:
+    """By halves, as NumPy's own takes no heed of the zeros."""
+    if len(low) <= 2 * SMALL:
+        return _inverse(low)
+    half, found = len(low) // 2, np.zeros_like(low)
+    for part in (slice(half), slice(half, None)):
+        found[part, part] = _triangular_inverse(low[part, part])
+    found[half:, :half] = -found[half:, half:] @ (low[half:, :half] @ found[:half, :half])
+    return found
 
 
 def _cholesky(a: Array) -> Array:
@@ -139,7 +153,7 @@ def _least_squares(rows: Array) -> Callable[[Array], tuple[Array, Array]]:
     for _ in range(MOST_PASSES):
         product = turned @ turned.T
         low = np.linalg.cholesky(product + SHIFT * np.diag(np.diag(product)))
-        inverse = np.linalg.inv(low)
+        inverse = _triangular_inverse(low)
         if (np.diag(low) ** 2 > LEAST_PIVOT * np.diag(product)).all():
             break
         turned, root = inverse @ turned, inverse @ root
@@ -149,6 +163,58 @@ def _least_squares(rows: Array) -> Callable[[Array], tuple[Array, Array]]:
         return y @ root, reached
 
     return solve
+
+
+def _eigenpairs(matrix: Array, span: Array | None) -> tuple[Array, Array]:
+    """The eigenvalues that are not zero, and their vectors as rows. They lie in the `span` of the
+    matrix's values at random vectors, unless they are as many as those."""
+    sizes, axes = np.linalg.eigh(matrix if span is None else span.T @ matrix @ span)
+    used = np.abs(sizes) > 1e-14 * np.abs(sizes).max()
+    if span is None:
+        return sizes[used], axes.T[used]
+    return _eigenpairs(matrix, None) if used.all() else (sizes[used], axes.T[used] @ span.T)
+
+
+class _OuterSquares:
+    """The combinations `basis` of matrices, as `weights` on the outer squares of `vectors`. An
+    inequality between two points has two or three, and they are sooner scaled than its matrix."""
+
+    def __init__(self, matrices: Array, basis: Array) -> None:
+        probes = np.random.default_rng(0).normal(size=(matrices.shape[1], LOW_RANK))
+        sizes, vectors = zip(*map(_eigenpairs, matrices, np.linalg.qr(matrices @ probes)[0]))
+        self.vectors = np.vstack(vectors)
+        self.weights = np.repeat(basis, [*map(len, sizes)], axis=1) * np.concatenate(sizes)
+
+    def projection(self, left: Array, right: Array, signs: Array) -> Projection | None:
+        """On the rows that hold `left @ M @ right` and `signs`. None unless this saves work.
+
+        Near the optimum, a few directions outweigh the rest by more than floats can hold. Only the
+        entries in those are written out. For the rest, a root of the rows' inner products will do.
+        """
+        n, (count, squares) = len(left), self.weights.shape
+        if squares**2 * (n + count) >= count * n**2 * (2 * n + count):
+            return None
+        (tall, turn), (wide, spin) = map(np.linalg.eigh, (left @ left.T, right.T @ right))
+        if (k := int((tall * wide <= SPREAD * abs(tall[0] * wide[0])).sum())) < 0.8 * n:
+            return None
+        a, b = self.vectors @ (left.T @ turn), self.vectors @ (right @ spin)
+        i, j = np.nonzero(np.maximum.outer(range(n), range(n)) >= k)
+        written = np.hstack([self.weights @ (a[:, i] * b[:, j]), signs])
+        a, b = a[:, :k], b[:, :k]
+        products = a @ a.T.copy()  # of a matrix and its own transpose, NumPy is slower
+        products *= b @ b.T.copy()
+        noise = SHIFT * (self.weights**2 @ products.diagonal()) + np.finfo(float).tiny
+        root = np.linalg.cholesky(self.weights @ products @ self.weights.T + np.diag(noise))
+        solve = _least_squares(np.hstack([written, root]))
+
+        def project(aim: Array, short: Array) -> tuple[Array, Array]:
+            square = turn.T @ aim[: n * n].reshape(n, n) @ spin
+            rest = self.weights @ ((a @ square[:k, :k]) * b).sum(1)
+            dz, reached = solve(written @ np.append(square[i, j], aim[n * n :]) + rest - short)
+            square[:k, :k], square[i, j] = (a.T * (dz @ self.weights)) @ b, reached[: len(i)]
+            return dz, aim - np.append(turn @ square @ spin.T, reached[len(i) : -count])
+
+        return project
 
 
 def _longest(change: Array, changes: Array) -> float:
@@ -181,6 +247,8 @@ class _Path:
             kept = [0, *sorted(j + 1 for j in eliminated(seen.T, 1e-10)[1])]  # equations may repeat
             self.rows, self.basis = self.rows[kept], basis[kept]
         self.cost = self.basis[1:, 1]
+        is_large = n > SMALL and not _is_precise(flat)
+        self.outer = _OuterSquares(program.matrices, self.basis[1:]) if is_large else None
         ones = np.ones(program.signs.shape[1])
         begun = (np.eye(n), ones, np.eye(n), ones)
         if start is not None:
@@ -204,25 +272,39 @@ class _Path:
         error = max(float(self.gap) / max(abs(float(multipliers[0])), 1e-4), *residuals)
         return Iterate(multipliers, self.S, self.s, self.X, self.x, error)
 
+    def _projection(self, left: Array, right: Array, weights: Array) -> Projection:
+        """For an aim and a residual: the combination of the scaled rows that leaves of the aim
+        just that residual in each row, and what it leaves."""
+        n, count = self.size, len(self.cost)
+        signs = self.rows[1:, n * n :] * weights
+        if self.outer and (found := self.outer.projection(left, right, signs)):
+            return found
+        turned = times(self.rows[1:, : n * n].reshape(count * n, n), left.T).reshape(count, n, n)
+        blocks = times(turned.transpose(0, 2, 1).reshape(count * n, n), right)
+        solve = _least_squares(rows := np.hstack([blocks.reshape(count, n * n), signs]))
+
+        def project(aim: Array, short: Array) -> tuple[Array, Array]:
+            dz, reached = solve(self.tidy(times(rows, aim) - short))
+            return dz, aim - reached
+
+        return project
+
     def step(self) -> None:
         """In the scaling by the Cholesky factors of both matrices, Newton's system is a
         projection."""
-        n, count = self.size, len(self.cost)
+        n = self.size
         right, low = _cholesky(self.X), _cholesky(self.S)
         left, back = _inverse(low), _inverse(right)
         weights = self.tidy((self.x / self.s) ** 0.5)
-        turned = times(self.rows[1:, : n * n].reshape(count * n, n), left.T).reshape(count, n, n)
-        blocks = times(turned.transpose(0, 2, 1).reshape(count * n, n), right)
-        rows = np.hstack([blocks.reshape(count, n * n), self.rows[1:, n * n :] * weights])
-        solve, (off, offs) = _least_squares(rows), self._parts(self.off)
+        project, (off, offs) = self._projection(left, right, weights), self._parts(self.off)
         fixed = times(low.T, right) + times(times(left, off), right)
         mean, wanted, wanteds = self.gap / (n + len(self.x)), 0 * self.X, 0 * self.x
         for share in (1, TO_BOUNDARY):  # the predictor, then the corrector
             free = times(times(left, wanted), back.T) - fixed
             frees = (wanteds / self.s - self.x) / weights - offs * weights
             aim = self.tidy(np.append(free, frees))
-            dz, reached = solve(self.tidy(times(rows, aim) - self.short))
-            scaled, scaleds = self._parts(aim - reached)
+            dz, remainder = project(aim, self.short)
+            scaled, scaleds = self._parts(remainder)
             dX, dx = _symmetric(times(times(left.T, scaled), right.T)), scaleds * weights
             dS, ds = self._parts(self.off + times(dz, self.rows[1:]))
             a = min(1, share * _longest(times(times(back, dX), back.T), dx / self.x))
