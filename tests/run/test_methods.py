@@ -205,3 +205,21 @@ def test_a_claim_whose_weights_the_search_made_equal_gets_a_verdict():
     claim = "norm(sum(w(i)*x(i), i=1..n))^2 <= sum(w(i)*norm(x(i))^2, i=1..n)"
     where = ["w nonnegative sequence", "x sequence of vectors", "sum(w(i), i=1..n) = 1"]
     assert check(claim, where, effort="quick").verdict != "refuted"
+
+
+def bracket(left, *where):
+    constant = check(f"{left} <= C", where, sharpen="C", effort="quick").finding["constant"]
+    return Fraction(constant["low"]), Fraction(constant["high"])
+
+
+def test_a_long_method_is_bracketed_on_outer_squares():
+    low, high = bracket(GAP, *SMOOTH, "N = 40", DESCENT)
+    assert low <= Fraction(1, 162) <= high < low * (1 + Fraction(1, 10**9))
+
+
+def test_a_worst_case_at_which_every_inequality_is_tight_has_a_witness():
+    """Krasnoselskii and Mann's is a rotation, with the residual of Gu and Yang's resolvents."""
+    where = [*START, "N = 24", "T operator, nonexpansive", "T(xs) = xs"]
+    step = "x(k+1) = (x(k) + T(x(k)))/2 for k >= 0"
+    low, high = bracket("norm(x(N) - T(x(N)))^2", *where, step)
+    assert low <= 4 * Fraction(24, 25) ** 24 / 25 <= high < low * (1 + Fraction(1, 10**9))

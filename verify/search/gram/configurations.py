@@ -4,7 +4,6 @@ found."""
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
-from itertools import chain, repeat
 from math import isqrt
 
 import numpy as np
@@ -253,10 +252,12 @@ def nearly_worst(
     level, found = _level(system, solution, whole), system.gaps(whole)
     spare = loss * _size(found[-2]) * system.scales[-2]
     margin = spare / (2 * np.abs(last.multipliers[1:]).sum() + 2)
-    starts = [in_few_dimensions(system, solution, dimension) or truncated(whole, dimension)] * 2
-    starts += [truncated(whole, dimension, seed) for seed in range(1, 4) if loss > 1e-3]
-    for share, start in zip(chain([1], repeat(0.02)), starts):
-        at = system.polished(start, level - 0.9 * loss * _size(level), share * margin)
+    first = in_few_dimensions(system, solution, dimension) or truncated(whole, dimension)
+    ways = [(first, 1.0, False), (first, 0.002, True), (first, 0.02, False)]
+    ways += [(truncated(whole, dimension, k), 0.02, False) for k in range(1, 4) if loss > 1e-3]
+    target = level - 0.9 * loss * _size(level)
+    for start, share, by_projection in ways:
+        at = system.polished(start, target, share * margin, by_projection)
         if at is not None:
             least = level - loss * _size(level)
             span = simple(eliminated(_kept_part(solution, at).T, 1e-12)[0], 10**17)

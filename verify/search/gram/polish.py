@@ -9,8 +9,11 @@ from verify.numeric.arrays import Array
 from verify.prove.gram.model import Inequality
 from verify.prove.gram.sampled import Block, Sampled, gaps, product
 from verify.prove.gram.worst import Configuration
+from verify.prove.semidefinite.solver import Program, follow
 
 STEPS, PATIENCE = 60, 8
+NEAR = 1e-4  # the shortfall up to which the inequalities are as good as linear
+IDLE = 1e5  # times the shortfall: room that no short step uses up
 
 
 class System:
@@ -66,37 +69,58 @@ class System:
         np.add.at(by_values, where, block.floats[1])
         return np.hstack([by_atoms.reshape(len(places), np.prod(by_atoms.shape[1:])), by_values])
 
-    def polished(self, start: Configuration, target: float, margin: float) -> Configuration | None:
-        """Each inequality gets this margin, and the bound keeps its value. None if that fails."""
+    def polished(
+        self, start: Configuration, target: float, margin: float, by_projection: bool = False
+    ) -> Configuration | None:
+        """Each inequality gets this margin, and the bound keeps its value. None if that fails.
+
+        Where most inequalities are tight, a step that mends some breaks others. A step
+        `by_projection` heeds them all, but it is dearer and needs a start that is close."""
         kept = float(self.gaps(start)[-1])
         left = target * kept if self.has_bound else target
         aims = np.append(margin * ~self.equal, self.scales[-2:] * [left, kept])
         both_ways = np.append(self.equal, [False, self.has_bound])
 
-        def shortfall(at: Configuration) -> Array:
+        def excess(at: Configuration) -> Array:
             found = (self.gaps(at) * self.scales - aims).astype(float)
             found[-1] *= self.has_bound
-            return np.asarray(np.where(both_ways, found, np.minimum(found, 0)))
+            return np.asarray(found)
+
+        def shortfall(at: Configuration) -> Array:
+            return np.asarray(np.minimum(excess(at), np.where(both_ways, np.inf, 0)))
 
         at = Configuration(start.atoms.astype(np.longdouble), start.values.astype(np.longdouble))
-        short, history = shortfall(at), list[float]()
+        patience, limit = (1, NEAR) if by_projection else (PATIENCE, np.inf)
+        short, history = shortfall(at), [np.inf] * patience
         for _ in range(STEPS):
             history.append(size := float(np.linalg.norm(short)))
             if np.abs(short).max() <= max(margin / 4, 1e-16):
                 return at
-            if (
-                not np.isfinite(size)
-                or size > 0.7 * (history[-PATIENCE - 1 : -PATIENCE] or [np.inf])[0]
-            ):
+            if not size < limit or size > 0.7 * history[-patience - 1]:
                 break
             rough = Configuration(at.atoms.astype(float), at.values.astype(float))
-            wanted = both_ways | (short < 0)
-            slopes = self.slopes(rough, wanted)
-            damping = np.eye(slopes.shape[1]) * (min(size, size**0.5) / 10 + 1e-13)
-            step = np.linalg.solve(slopes.T @ slopes + damping, -slopes.T @ short[wanted])
+            if by_projection:
+                wanted = np.append(np.ones(len(aims) - 1, bool), self.has_bound)
+                slopes = self.slopes(rough, wanted)
+                step = size * _shortest_step(slopes, excess(at)[wanted] / size, both_ways[wanted])
+            else:
+                slopes = self.slopes(rough, wanted := both_ways | (short < 0))
+                damping = np.eye(slopes.shape[1]) * (min(size, size**0.5) / 10 + 1e-13)
+                step = np.linalg.solve(slopes.T @ slopes + damping, -slopes.T @ short[wanted])
             tries = [_moved(at, share * step) for share in (1.5, 1, 0.3, 0.05)]
             short, at = min(zip(map(shortfall, tries), tries), key=lambda pair: pair[0] @ pair[0])
         return at if margin == 0 and history[-1] < 1e-11 else None
+
+
+def _shortest_step(slopes: Array, excess: Array, equal: Array) -> Array:
+    """The one with the least largest entry at which `excess + slopes @ step` is nonnegative, and
+    zero where `equal`. That is a linear program. The step is zero if it has no solution."""
+    count = slopes.shape[1]
+    rows = np.vstack([excess, 0 * excess, slopes.T]) / np.maximum(excess, 1)
+    within = np.vstack([np.zeros(2 * count), np.ones(2 * count), np.kron([1, -1], np.eye(count))])
+    signs = np.hstack([rows[:, ~equal & (excess < IDLE)], within])
+    found = list(follow(Program(np.zeros((len(rows), 0, 0)), signs, rows[:, equal]), 1e-10))
+    return found[-1].multipliers[1:] if found and found[-1].error < 1e-2 else np.zeros(count)
 
 
 def onto_face(
