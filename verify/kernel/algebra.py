@@ -16,7 +16,7 @@ from flint import fmpq, fmpz
 from verify.kernel.finiteness import finitely_many
 from verify.kernel.ring import ARITHMETIC, Monomial, Polynomial, Ratio, arithmetic, rational
 from verify.kernel.samples import Scope, coordinate, splice
-from verify.terms.build import ONE, ZERO, dot, exp, log, node, sqrt
+from verify.terms.build import ONE, ZERO, dot, exp, log, node, sqrt, unnamed
 from verify.terms.properties import FINITE
 from verify.terms.sorts import BINDERS, RELATIONS, fits
 from verify.terms.term import Term, fresh, substitute, variable
@@ -130,6 +130,8 @@ def _expand(t: Term, scope: Scope) -> Ratio:
             return _ratio(t.args[1], scope)
         case "pow":
             e = _ratio(t.args[1], scope).constant
+            if e == 2 and (root := unnamed(t.args[0])).op == "sqrt":
+                return _ratio(root.args[0], scope)
             if e is not None and e.denominator <= 2 and abs(e) <= MOST_POWER:
                 base = t.args[0] if e.denominator == 1 else sqrt(t.args[0])
                 return _ratio(base, scope) ** e.numerator

@@ -22,7 +22,7 @@ from verify.kernel.finiteness import absolutely, at_each_level, finitely_many, i
 from verify.kernel.products import Products
 from verify.kernel.rejection import Rejected, require
 from verify.numeric.arrays import TooLarge
-from verify.numeric.squares import Equations
+from verify.numeric.squares import Equations, is_sum_of_squares
 from verify.terms import build
 from verify.terms import properties as has
 from verify.terms.abstraction import abstracted
@@ -142,7 +142,7 @@ class _Rules:
 
     def _need(self, *needs: Term) -> None:
         for p in needs:
-            if any(same(p, fact.says) for fact in (*self._step.premises, *self._sides)):
+            if any(same(p, fact.says) for fact in (*self._sides, *self._step.premises)):
                 continue
             fact = self._side(p)
             require(isinstance(fact, Fact) and same(fact.says, p), "a side condition is not met")
@@ -306,8 +306,8 @@ class _Rules:
 
     def squares(self, form: Term, *equations: Proved) -> Term:
         """A quadratic form in vectors is nonnegative, if its matrix is positive semidefinite."""
-        values = Equations(_parts(e, "eq") for e in equations)
-        require(values.is_sum_of_squares(form), "it may be negative")
+        values = tuple(_parts(e, "eq") for e in equations)
+        require(is_sum_of_squares(form, values), "it may be negative")
         return form >= 0
 
     def multiply_out(self, goal: Term, d: Term, *equations: Proved) -> Term:

@@ -213,11 +213,12 @@ def is_semidefinite(a: Array) -> bool:
     """Whether a symmetric matrix of certified numbers is certainly positive semidefinite, by
     Gaussian elimination. Balls go first, since exact entries grow long."""
 
-    def by_elimination(rest: Array) -> bool:
-        while len(rest):
-            row, rest = rest[0], rest[1:, 1:]
+    def by_elimination(whole: Array) -> bool:
+        rest = [row[k:] for k, row in enumerate(whole)]  # each row from the diagonal on
+        while rest:
+            row, *rest = rest
             if row[0] > 0:
-                rest = rest - np.outer(row[1:] / row[0], row[1:])
+                rest = [other - row[k:] * (row[k] / row[0]) for k, other in enumerate(rest, 1)]
             elif not all(x == 0 for x in row):
                 return False
         return True

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 import numpy as np
 from flint import fmpq
@@ -76,3 +77,8 @@ class Equations:
             block = np.ix_([place[u] for u in one], [place[u] for u in other])
             form[block] += np.outer([c * d for d in one.values()], list(other.values()))
         return matrices.is_semidefinite(form + form.T)
+
+
+@lru_cache(maxsize=4)  # a step is checked when it is taken, and again in its certificate
+def is_sum_of_squares(t: Term, equations: tuple[tuple[Term, ...], ...]) -> bool:
+    return Equations(equations).is_sum_of_squares(t)
