@@ -75,8 +75,7 @@ def _added_up(
     given = model.given
     given.prepare([row.said().says for row in multipliers])
     used = [(c, given.p.line(row.said().why, row.said().fact)) for row, c in multipliers.items()]
-    spent = (ratio(-c) * ratio(gap(fact.says)) for c, fact in used)
-    used += rest(Ratio.sum([ratio(gap(goal)), *spent]))
+    used += rest(ratio(total([gap(goal), *(-(c * gap(fact.says)) for c, fact in used)])))
     fact = given.step("combine", goal, *(c for c, _ in used), by=[fact for _, fact in used])
     return given.p.line("add up", fact)
 

@@ -58,10 +58,15 @@ def calls_in(*terms: Term, seen: set[Term] | None = None) -> Iterator[Term]:
             yield from [t] * (t.op == "apply")
 
 
-def _are_near(points: Iterable[Term]) -> bool:
+@cache
+def _step_of(point: Term) -> int | None:
     """An average of many iterates counts as no iterate."""
-    latest = [max(found) for found in map(indices_in, points) if 0 < len(found) < 4]
-    return not latest or max(latest) - min(latest) <= 1
+    return max(found) if 0 < len(found := indices_in(point)) < 4 else None
+
+
+def _are_near(points: Iterable[Term]) -> bool:
+    steps = [k for k in map(_step_of, points) if k is not None]
+    return not steps or max(steps) - min(steps) <= 1
 
 
 class Model:
@@ -273,9 +278,8 @@ class Model:
                 t = substitute(atoms[n], {family.variables[k]: u for k, u in zip(own[n], terms)})
                 return self.vector(t) if t.sort == "vector" else self.value(t)
 
+            said, equal, cut = cache(family.said), family.template.op == "eq", len(shape.vectors)
             for member in family.members:
-                places = tuple(place(n, *(member[k] for k in ks)) for n, ks in enumerate(own))
-                split = places[: len(shape.vectors)], places[len(shape.vectors) :]
-                said, near = cache(partial(family.said, member)), _are_near(member)
-                equal = family.template.op == "eq"
-                self.inequalities.append(Inequality(shape, *split, said, equal, near))
+                places = tuple([place(n, *[member[k] for k in ks]) for n, ks in enumerate(own)])
+                parts = places[:cut], places[cut:], partial(said, member)
+                self.inequalities.append(Inequality(shape, *parts, equal, _are_near(member)))

@@ -4,7 +4,7 @@ matrix."""
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import groupby
+from itertools import chain, compress, groupby
 
 import numpy as np
 from flint import fmpq, fmpq_mat
@@ -77,7 +77,8 @@ class Sampled:
         self.exact = np.array([*map(self.coordinates, forms[: size[0]])], object).reshape(size)
         self.floats = self.exact.astype(float)
         self.floats[np.abs(self.floats) < float(NEGLIGIBLE)] = 0
-        self.rows = [row for row in model.inequalities if not self._is_idle(row)]
+        wanted = chain.from_iterable(map(self._say_something, self.blocks(model.inequalities)))
+        self.rows = list(compress(model.inequalities, wanted))
 
     def coordinates(self, v: Linear) -> Array:
         return sum((self.atoms[a] * self.sample(c) for a, c in v.items()), zeros(len(self.basis)))
@@ -89,15 +90,15 @@ class Sampled:
         weights = np.array([self.sample(c) for c in shape.values.values()], object)
         return matrix + matrix.T, weights, self.sample(shape.constant)
 
-    def _is_idle(self, row: Inequality) -> bool:
-        """Whether it says nothing of the unknowns, as one between a point and itself does."""
-        matrix, weights, _ = self.numbers(row.shape)
-        if len(set(row.values)) == len(row.values) > 0:
-            return False
-        v = self.floats[list(row.vectors)]
-        spread = np.bincount(np.array(row.values, int), weights.astype(float))
-        seen = v.T @ (matrix.astype(float) @ (v @ np.sqrt(np.arange(2, v.shape[1] + 2))))
-        return bool(np.abs([*spread, *seen]).max(initial=0) < 1e-13)
+    def _say_something(self, block: Block) -> Array:
+        """Which are about the unknowns, as one between a point and itself is not."""
+        alike = block.values[:, :, None] == block.values[:, None]
+        says = (np.abs(alike @ block.floats[1]) >= 1e-13).any(1)
+        probe = self.floats @ np.sqrt(np.arange(2, len(self.basis) + 2))
+        places = block.vectors[~says]
+        seen = (probe[places] @ block.rough_matrix)[:, None] @ self.floats[places]
+        says[~says] = (np.abs(seen) >= 1e-13).any((1, 2))
+        return np.asarray(says | (alike.sum((1, 2)) == alike.shape[1]) & (alike.shape[1] > 0))
 
     def is_nonnegative(self, form: Inequality) -> bool:
         """Whatever the vectors and the values are, as far as floats can tell."""
@@ -199,14 +200,17 @@ class Reduced:
 
     def matrices(self, coordinates: Array, one: Sequence[int], other: Sequence[int]) -> Array:
         """These rows and columns of each form's matrix."""
-        found = np.empty((len(self.forms), len(one), len(other)), coordinates.dtype)
+        shape = len(self.forms), len(one), len(other)
+        found = zeros(*shape) if coordinates.dtype.hasobject else np.zeros(shape)
         for k, (form, scale) in enumerate(zip(self.forms, self.scales)):
             v = coordinates[list(form.vectors)]
             matrix = (self.sampled.numbers(form.shape)[0] * scale).astype(v.dtype)
-            found[k] = v[:, one].T @ matrix @ v[:, other]
+            pulls = v[:, one].T @ matrix
+            if (used := pulls.astype(bool).any(0)).any():
+                found[k] = pulls[:, used] @ v[used][:, other]
         if self.bound is None:
-            found[1] = np.equal.outer(one, other).astype(int) * np.isin(other, self.kept)
-        return found + fmpq(0) if found.dtype == object else found
+            found[1] = 0 * found[1] + np.equal.outer(one, other) * np.isin(other, self.kept) * 1
+        return found
 
     @cached_property
     def exact_matrices(self) -> Array:
@@ -229,7 +233,8 @@ class Reduced:
         constants = self.scales * [self.sampled.numbers(form.shape)[2] for form in self.forms]
         self.is_homogeneous = not any(constants)
         constants[1] += self.bound is None
-        own = np.eye(len(self.forms), dtype=int)[:, self.signed] + fmpq(0)
+        own = zeros(len(self.forms), len(self.signed))
+        own[self.signed, range(len(self.signed))] = fmpq(1)
         return own if self.is_homogeneous else np.column_stack([own, constants])
 
     @cached_property

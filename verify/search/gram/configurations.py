@@ -12,7 +12,7 @@ from flint import fmpq, fmpq_mat
 from verify.numeric.arrays import Array
 from verify.prove.gram.rounding import ranges
 from verify.prove.gram.sampled import zeros
-from verify.prove.gram.worst import Configuration, Solution
+from verify.prove.gram.worst import FEW, Configuration, Solution
 from verify.prove.semidefinite.exact import repaired, simple
 from verify.prove.semidefinite.solver import eliminated
 from verify.search.gram.polish import System, onto_face, truncated
@@ -92,9 +92,9 @@ def _kept_part(solution: Solution, at: Configuration) -> Array:
 
 
 def on_face(
-    system: System, solution: Solution, at: Configuration, span: Array, tolerance: float
+    system: System, solution: Solution, at: Configuration, span: Array, tight: Array
 ) -> Iterator[Configuration]:
-    """Configurations near `at` that meet exactly the inequalities that it meets within `tolerance`.
+    """Configurations near `at` that meet the `tight` inequalities exactly.
 
     The kept atoms are the combinations `span` of a few vectors. All is then linear in the inner
     products of those vectors, with each other and with the origins, and in the values.
@@ -105,7 +105,6 @@ def on_face(
         few, at = few / size, Configuration(at.atoms / size, at.values / size**2)
     rough = np.vstack([few, at.atoms[reduced.origins].astype(float)]) @ few.T
     pairs = [(i, j) for i, j in np.ndindex(rough.shape) if i >= j]
-    tight = system.equal | ((system.gaps(at) * system.scales)[:-2] < tolerance)
     coordinates = np.hstack(
         [reduced.exact[:, reduced.kept] @ span.T, reduced.exact[:, reduced.origins]]
     )
@@ -143,7 +142,12 @@ def _attaining(
     least: float,
     tolerance: float,
 ) -> Configuration | None:
-    for found in on_face(system, solution, at, span, tolerance):
+    """One that meets exactly what `at` meets within `tolerance`. Of many such inequalities, those
+    between neighbours imply the rest as a rule."""
+    tight = system.equal | ((system.gaps(at) * system.scales)[:-2] < tolerance)
+    near = tight & np.array([row.is_near or row.is_equation for row in system.rows], bool)
+    faces = [near, tight] if tight.sum() - near.sum() > FEW else [tight]
+    for found in (c for face in faces for c in on_face(system, solution, at, span, face)):
         rough = Configuration(found.atoms.astype(float), found.values.astype(float))
         if not system.meets(system.gaps(rough) * system.scales, 1e-9):
             continue
