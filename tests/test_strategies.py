@@ -113,3 +113,9 @@ def test_a_claim_with_no_instances_says_so():
     claim = verify.Claim(id="c", left=verify.function("f")(0, 0), printed=0)
     with pytest.raises(verify.BadInput, match="give it a family"):
         instances(claim)
+
+
+@FEW
+@given(instances("a(n) <= 1", ["a sequence", "0 < a(k+1) <= a(k)/2 for all k"]))
+def test_a_sequence_is_never_read_where_it_has_no_exact_value(v):
+    assert all(0 < v["a"](k + 1) <= v["a"](k) / 2 for k in range(6))

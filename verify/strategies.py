@@ -8,6 +8,7 @@ from functools import cache
 from math import ceil, floor
 from typing import TYPE_CHECKING, Any
 
+from hypothesis import reject
 from hypothesis import strategies as st
 
 from verify import arguments
@@ -84,7 +85,10 @@ def _exact(unfold: Unfolding, t: Term) -> Any:
 
     def function(*values: Any) -> Any:
         terms = (vec(*a) if isinstance(a, Sequence) else term(a) for a in values)
-        return _exact(unfold, t(*terms))
+        try:
+            return _exact(unfold, t(*terms))
+        except TooLarge:  # there is no exact value here, so Hypothesis draws another instance
+            reject()
 
     function.__name__ = function.__qualname__ = t.name
     return function
