@@ -180,3 +180,18 @@ def test_replay_names_a_claim_whose_file_changed_and_runs_none_of_it(cli, module
 )
 def test_a_bracket_is_shortened_outwards(low, high, shown):
     assert words.bracket({"ratio": {"low": low, "high": high}, "sharp": False}) == shown
+
+
+@pytest.mark.parametrize(
+    ("claim", "conditions", "place"),
+    [
+        (r"\sum_{t=1}^T \eta_t \le 0", [r"\eta_t = 1/\sqrt t"], "t = 0"),
+        ("a(5) <= -1", ["a sequence", "mu > 0", "a(k) = 1/(mu*k) for all k"], "k = 0"),
+        ("a(5) <= 0", ["a sequence", "a(k) = 1/log(k) for k >= 1"], "k = 1"),
+    ],
+)
+def test_nothing_follows_from_a_condition_that_is_undefined_at_its_start(
+    cli, claim, conditions, place
+):
+    where = [word for condition in conditions for word in ("--where", condition)]
+    assert cli("check", claim, *where).refused(f"undefined at {place}", "start later")

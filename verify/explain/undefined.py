@@ -11,10 +11,17 @@ from verify.results.instances import exact_values
 from verify.results.numbers import rounded_down, rounded_up
 from verify.search.domain import Between, Undefined
 from verify.terms.claim import Claim
+from verify.terms.sequences import Rule
 from verify.text.relations import echo
 
 
 def where_undefined(claim: Claim, found: Undefined) -> str:
+    if isinstance(found.place, Rule):
+        rule = found.place
+        return (
+            f"the condition {echo(rule.condition):.200} is undefined at {rule.k} = {rule.first}, "
+            f"as it needs {echo(found.need):.200}: let it start later, with `for {rule.k} >= …`"
+        )
     if isinstance(found.place, Between):
         place = _between(claim, found.place)
     else:

@@ -15,7 +15,7 @@ from verify.numeric.arrays import TooLarge
 from verify.numeric.enclosures import Enclosures
 from verify.numeric.evaluate import Evaluator
 from verify.numeric.instance import Instance, Point
-from verify.numeric.ranges import sign
+from verify.numeric.ranges import constant, sign
 from verify.options import Effort
 from verify.prove.closed import prove
 from verify.search.generic import instances
@@ -28,6 +28,7 @@ from verify.terms.claim import Claim
 from verify.terms.classes import Recurrence
 from verify.terms.defined import conditions, negation
 from verify.terms.monotonicity import is_even
+from verify.terms.sequences import Rule, rule_in
 from verify.terms.signs import plainly_nonnegative
 from verify.terms.solving import bounds
 from verify.terms.sorts import RELATIONS
@@ -47,10 +48,11 @@ class Between(NamedTuple):
 
 class Undefined(NamedTuple):
     """The claim has a value only where `need` holds or converges, and it does not at `place`. A
-    dictionary gives each variable as a closed form, such as pi/2."""
+    dictionary gives each variable as a closed form, such as pi/2. A rule is a condition that has no
+    value at its first index."""
 
     need: Term
-    place: Witness | Between | dict[Term, Term]
+    place: Witness | Between | Rule | dict[Term, Term]
 
 
 def _core(p: Term) -> Term:
@@ -161,8 +163,22 @@ def _follows(need: Term, closed: list[Term]) -> bool:
     return is_closed_form(core) and prove(core, closed, SMALL_BUDGET) is not None
 
 
+def _at_first_index(claim: Claim) -> Undefined | None:
+    """Nothing meets `a(k) <= 1/k for k >= 0`, so anything would follow from it."""
+    for rule in filter(None, map(rule_in, claim.assumptions)):
+        for need in conditions(rule.condition):
+            if need.op in ("ne", "lt") and ZERO in need.args:
+                sides = (side for side in need.args if side is not ZERO)
+                first = (substitute(t, {rule.k: rule.first}) for s in sides for t in _factors(s))
+                if any(not t.free and constant(t) == 0 for t in first):
+                    return Undefined(need, rule)
+    return None
+
+
 def undefined(claim: Claim, seed: int, effort: Effort) -> Undefined | None:
     """None if no such point is found. One that is returned is certain."""
+    if at_start := _at_first_index(claim):
+        return at_start
     if any(t.op in ("series", "integral") for t in subterms(claim.conclusion, *claim.also)):
         from verify.search.divergence import divergent  # few claims need it
 
