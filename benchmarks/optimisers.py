@@ -95,7 +95,7 @@ class Objective:
         exact = (Fraction(*mpmath.libmp.to_rational(mpmath.mpf(x)._mpf_)) for x in values)
         named = dict(zip(self.names, exact))
         point = {knob: named[knob.name] for knob in self.instance.knobs}
-        reading = read(self.claim, Witness(self.instance, point), screened=True)
+        reading = read(self.claim, Witness(self.instance, point))
         return reading is not None and reading.broken is not None
 
 
