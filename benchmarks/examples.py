@@ -9,7 +9,7 @@ import sys
 from fractions import Fraction
 from importlib import import_module
 from inspect import signature
-from time import process_time
+from time import perf_counter
 
 from methods import METHODS
 
@@ -384,7 +384,7 @@ if __name__ == "__main__":
     print("| Example | PEPit | Proved | Width | s |\n" + "| --- " * 5 + "|")
     for left, where, example, arguments in EXAMPLES:
         if any(part in example for part in sys.argv[1:] or [""]):
-            value, start = theirs(example, arguments), process_time()
+            value, start = theirs(example, arguments), perf_counter()
             high, width = ours(left, where)
             cells = f"{value:.6g}", "" if high is None else f"{float(high):.9g}", width
-            print("", example, *cells, f"{process_time() - start:.1f}", "", sep=" | ", flush=True)
+            print("", example, *cells, f"{perf_counter() - start:.1f}", "", sep=" | ", flush=True)
