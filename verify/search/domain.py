@@ -93,6 +93,13 @@ def _factors(t: Term) -> Iterator[Term]:
         yield t
 
 
+def _kept_from_zero(need: Term) -> list[Term]:
+    """`need` fails where one of these is 0."""
+    if need.op not in ("ne", "lt") or ZERO not in need.args:
+        return []
+    return [t for side in need.args if side is not ZERO for t in _factors(side)]
+
+
 def _sign_change(population: Population, t: Term) -> tuple[Point, Point] | None:
     """Two near points between which `t` is certainly 0, under the conditions."""
     objective, knobs = population.objective, population.knobs
@@ -167,11 +174,9 @@ def _at_first_index(claim: Claim) -> Undefined | None:
     """Nothing meets `a(k) <= 1/k for k >= 0`, so anything would follow from it."""
     for rule in filter(None, map(rule_in, claim.assumptions)):
         for need in conditions(rule.condition):
-            if need.op in ("ne", "lt") and ZERO in need.args:
-                sides = (side for side in need.args if side is not ZERO)
-                first = (substitute(t, {rule.k: rule.first}) for s in sides for t in _factors(s))
-                if any(not t.free and constant(t) == 0 for t in first):
-                    return Undefined(need, rule)
+            first = (substitute(t, {rule.k: rule.first}) for t in _kept_from_zero(need))
+            if any(not t.free and constant(t) == 0 for t in first):
+                return Undefined(need, rule)
     return None
 
 
@@ -227,9 +232,7 @@ def _hole(
     given = {name: h for name, h in claim.hypotheses.items() if not isinstance(h, Recurrence)}
     # Among many knobs, a term is undefined at a simple point if it is anywhere.
     strategy = ShapeByShape if _has_only_numbers(claim) else SimplePoints
-    zeros: list[Term] = []
-    if need.op in ("ne", "lt") and ZERO in need.args:
-        zeros = [t for side in need.args for t in _factors(side) if t.free]
+    zeros = [t for t in _kept_from_zero(need) if t.free]
     for part in [abs(t) > 0 for t in zeros] if need.op == "ne" and zeros else [need]:
         search = strategy(claim, part, effort.lighter())
         search.run(shapes, seed)
